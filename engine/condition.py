@@ -1,0 +1,62 @@
+"""A condition is everything that makes two sessions the same game. Its hash is the fingerprint."""
+
+import dataclasses
+from base64 import b32encode
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+
+from engine.dice import Dice
+from engine.errors import UsageError
+from engine.game import AnyGame, Script
+from engine.records import ConditionRecord
+from engine.settings import parse_settings
+from engine.wording import Wording
+
+
+def digest(value: object, length: int = 16) -> str:
+    """Base 32, because a spreadsheet reads hex such as 12e345 as a number."""
+    hashed = sha256(msgspec.json.encode(value, order="sorted")).digest()
+    return b32encode(hashed).decode().lower()[:length]
+
+
+@dataclass(frozen=True)
+class Condition:
+    game: AnyGame
+    settings: Any
+    wording: Wording
+
+    @classmethod
+    def from_typed(cls, game: AnyGame, typed: Mapping[str, str]) -> "Condition":
+        settings = parse_settings(game.settings_type, typed)
+        return cls(game, settings, game.wording(settings))
+
+    @classmethod
+    def from_record(cls, game: AnyGame, record: ConditionRecord) -> "Condition":
+        """The condition as it was played, with the wording of that day."""
+        if record.rules_version != game.rules_version:
+            raise UsageError(
+                f"This session follows version {record.rules_version} of the {game.title} rules and this "
+                f"release has version {game.rules_version}, so it can be read and exported but not continued."
+            )
+        return cls(game, game.settings_type(**record.settings), Wording(record.templates))
+
+    @cached_property
+    def record(self) -> ConditionRecord:
+        settings = dataclasses.asdict(self.game.without_paths(self.settings))
+        return ConditionRecord(self.game.name, self.game.rules_version, settings, self.wording.texts)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(self.record)
+
+    @cached_property
+    def chairs(self) -> tuple[str, ...]:
+        return self.game.chairs(self.settings)
+
+    def script(self, seed: int) -> Script:
+        return self.game.script(self.settings, Dice(seed), self.wording)

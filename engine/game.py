@@ -1,0 +1,73 @@
+"""What a game gives the engine. A game is a function of its settings, its seed and its answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
+
+import msgspec
+
+from engine.asks import Answer, AnyAsk
+from engine.dice import Dice
+from engine.wording import Wording
+
+if TYPE_CHECKING:
+    from engine.tables import Table
+
+SettingsT = TypeVar("SettingsT")
+
+
+class Event(msgspec.Struct, frozen=True, tag=True, kw_only=True):
+    """Something that happened. The log keeps every event; a chair is shown only its own."""
+
+    def visible_to(self, chair: str) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Literal["completed", "forfeited", "died"]
+    score: float | None
+
+
+# A script yields an event, or a batch of asks. For a batch it is sent the answers in the same order,
+# with None for an optional ask that got none.
+Step = Event | Sequence[AnyAsk]
+Script = Generator[Step, Sequence[Answer | None], Outcome]
+
+Policy = Callable[[AnyAsk], Answer | None]
+
+
+@dataclass(frozen=True)
+class Bot(Generic[SettingsT]):
+    about: str
+    policy: Callable[[SettingsT, Dice], Policy]
+
+
+class Game(ABC, Generic[SettingsT]):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    tagline: ClassVar[str]
+    # Raise it whenever the same settings, seed and answers would give other asks or events.
+    rules_version: ClassVar[int]
+    settings_type: type[SettingsT]
+    event_types: ClassVar[tuple[type[Event], ...]]
+    bots: Mapping[str, Bot[SettingsT]]
+    tables: ClassVar[tuple["Table", ...]]
+
+    @abstractmethod
+    def chairs(self, settings: SettingsT) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def wording(self, settings: SettingsT) -> Wording:
+        """Loads and checks the templates, the engine's own included."""
+
+    @abstractmethod
+    def script(self, settings: SettingsT, dice: Dice, wording: Wording) -> Script: ...
+
+    def without_paths(self, settings: SettingsT) -> SettingsT:
+        """The settings as the fingerprint sees them: a template counts by its text, not by its place."""
+        return settings
+
+
+AnyGame = Game[Any]

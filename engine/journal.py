@@ -1,0 +1,74 @@
+"""A session's log while it is played: what was there before, and what is still to be committed."""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable
+from functools import cache, reduce
+from operator import or_
+from typing import Any
+
+import msgspec
+
+from engine.asks import AskKey
+from engine.errors import Interruption
+from engine.game import AnyGame, Event
+from engine.records import Attempt, Ending, SessionLog
+
+
+class Entries(msgspec.Struct):
+    """Committed together or not at all."""
+
+    attempts: list[Attempt] = []
+    events: list[tuple[int, str]] = []
+    ending: Ending | None = None
+    interruption: str | None = None
+
+
+Commit = Callable[[Entries], Awaitable[None]]
+
+
+@cache
+def _event_decoder(types: tuple[type[Event], ...]) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(reduce(or_, types))
+
+
+def decode_events(types: tuple[type[Event], ...], encoded: Iterable[str]) -> list[Event]:
+    return list(map(_event_decoder(types).decode, encoded))
+
+
+class Journal:
+    def __init__(self, game: AnyGame, past: SessionLog, commit: Commit) -> None:
+        self.past = past
+        self._past_events = decode_events(game.event_types, past.events)
+        self._commit = commit
+        self._attempts: dict[AskKey, list[Attempt]] = defaultdict(list)
+        for attempt in past.attempts:
+            self._attempts[attempt.key].append(attempt)
+        self._event_count = 0
+        self._pending = Entries()
+
+    def attempts(self, key: AskKey) -> list[Attempt]:
+        return self._attempts[key]
+
+    def add_attempt(self, attempt: Attempt) -> None:
+        self._attempts[attempt.key].append(attempt)
+        self._pending.attempts.append(attempt)
+
+    def add_event(self, event: Event) -> bool:
+        """Returns whether the event is new, as against replayed."""
+        number = self._event_count
+        self._event_count += 1
+        if number >= len(self._past_events):
+            self._pending.events.append((number, msgspec.json.encode(event).decode()))
+            return True
+        if self._past_events[number] != event:
+            raise Interruption(
+                f"The rules no longer give the events that session {self.past.header.id} logged, so it "
+                f"cannot be continued. Resume it with release {self.past.header.release}."
+            )
+        return False
+
+    async def flush(self, ending: Ending | None = None, interruption: str | None = None) -> None:
+        entries, self._pending = self._pending, Entries()
+        entries.ending, entries.interruption = ending, interruption
+        if entries != self._pending:
+            await self._commit(entries)

@@ -1,0 +1,122 @@
+"""The one loop. It drives every game for every seat, and logged answers pass through it like fresh ones."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+import msgspec
+
+from engine.asks import Answer, AnyAsk
+from engine.condition import Condition
+from engine.errors import Interruption, SquidError, UsageError
+from engine.game import Event, Outcome
+from engine.journal import Commit, Journal
+from engine.records import Attempt, Ending, SessionLog, now
+from engine.seats import Call, Seat, Watcher
+
+MAX_ATTEMPTS = 3
+
+
+async def play(
+    condition: Condition,
+    past: SessionLog,
+    seats: Mapping[str, Seat],
+    commit: Commit,
+    watcher: Watcher | None = None,
+    *,
+    resumed: bool = False,
+) -> Ending:
+    """Plays the session to its one ending. After an error or a cancellation it can be played on."""
+    if past.ending:
+        raise UsageError(f"Session {past.header.id} has ended ({past.status}) and takes no more answers.")
+    journal = Journal(condition.game, past, commit)
+    try:
+        ending = await _Loop(seats, journal, watcher or Watcher(), resumed).run(condition)
+    except SquidError as error:
+        # When the store itself is the trouble, this note fails too, and the first error says more.
+        with suppress(SquidError):
+            await journal.flush(interruption=str(error))
+        raise
+    await journal.flush(ending)
+    return ending
+
+
+def _is_settled(attempts: Sequence[Attempt]) -> bool:
+    return bool(attempts) and (attempts[-1].problem is None or len(attempts) >= MAX_ATTEMPTS)
+
+
+class _Loop:
+    def __init__(self, seats: Mapping[str, Seat], journal: Journal, watcher: Watcher, resumed: bool) -> None:
+        self._seats = seats
+        self._journal = journal
+        self._watcher = watcher
+        self._spans_resume = resumed
+
+    async def run(self, condition: Condition) -> Ending:
+        script = condition.script(self._journal.past.header.seed)
+        answers: list[Answer | None] | None = None
+        while True:
+            try:
+                step = next(script) if answers is None else script.send(answers)
+            except StopIteration as stop:
+                outcome: Outcome = stop.value
+                return Ending(outcome.status, outcome.score, now())
+            if isinstance(step, Event):
+                answers = None
+                await self._watcher.happened(step, replayed=not self._journal.add_event(step))
+                continue
+            await self._settle_batch(step)
+            answers = []
+            for ask in step:
+                last = self._journal.attempts(ask.key)[-1]
+                if last.values is None and not ask.optional:
+                    problem = f"{last.player} gave no readable answer in {last.number} tries. {last.problem}"
+                    return Ending("failed", None, now(), problem)
+                answers.append(None if last.values is None else Answer(last.values, last.reasoning))
+
+    async def _settle_batch(self, asks: Sequence[AnyAsk]) -> None:
+        unanswered = [ask for ask in asks if not _is_settled(self._journal.attempts(ask.key))]
+        if not unanswered:
+            return
+        slow = []
+        for ask in unanswered:
+            if self._seats[ask.key.chair].spec.kind == "bot":
+                await self._settle(ask)
+            else:
+                slow.append(ask)
+        if slow:
+            # The log catches up before any wait, so a resume begins at the ask that was open.
+            await self._journal.flush()
+            await self._settle_together(slow)
+        self._spans_resume = False
+
+    async def _settle_together(self, asks: Sequence[AnyAsk]) -> None:
+        tasks = [asyncio.create_task(self._settle(ask)) for ask in asks]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    async def _settle(self, ask: AnyAsk) -> None:
+        seat = self._seats[ask.key.chair]
+        while not _is_settled(earlier := self._journal.attempts(ask.key)):
+            call = Call(ask, tuple(earlier), self._watcher, self._spans_resume)
+            await self._watcher.asking(call, seat.spec)
+            response = await seat.respond(call)
+            if response.problem is None and not ask.accepts(response.values):
+                raise Interruption(f"{seat.spec.label} gave an illegal answer to {ask.key}: {response.values}.")
+            attempt = Attempt(
+                key=ask.key,
+                number=len(earlier) + 1,
+                player=seat.spec.label,
+                player_kind=seat.spec.kind,
+                at=now(),
+                **msgspec.structs.asdict(response),
+            )
+            self._journal.add_attempt(attempt)
+            # A bot's answers can be worked out again, so they wait for the next commit.
+            if seat.spec.kind != "bot":
+                await self._journal.flush()
+            await self._watcher.answered(ask, attempt)

@@ -1,0 +1,1 @@
+"""Model seats: the prompt, the two clients, and retries."""

@@ -1,0 +1,92 @@
+"""A model in a chair: builds the prompt, makes the call, measures it and reads the reply."""
+
+import asyncio
+from functools import partial
+from time import monotonic
+
+from engine.asks import AnyAsk
+from engine.models import failures
+from engine.models.client import MAX_REPLY_CHARS, TOO_LONG, CallFailure, Client, Reply, Request
+from engine.models.prompt import build_messages, response_format
+from engine.reading.cleaning import split_thinking
+from engine.reading.reader import Reading, read_reply
+from engine.records import Effort, Exchange, Response, SeatSpec
+from engine.seats import Call, Seat
+from engine.text import storable
+from engine.tokens import count_tokens
+
+DEFAULT_TIMEOUT = 600.0
+
+# A shorter reply is read faster than a thread could be handed it.
+_LONG_REPLY_CHARS = 5000
+
+_UNFINISHED = {
+    "length": "The reply was cut off by the token limit (max_tokens) before it ended.",
+    "content_filter": "The reply was stopped by the provider's content filter.",
+    TOO_LONG: f"The reply ran past the limit of {MAX_REPLY_CHARS:,} characters; set max_tokens.",
+}
+
+
+class ModelSeat(Seat):
+    def __init__(self, spec: SeatSpec, client: Client) -> None:
+        super().__init__(spec)
+        self._client = client
+
+    def request(self, call: Call) -> Request:
+        params = dict(self.spec.params)
+        structured = params.pop("structured", False)
+        timeout = params.pop("timeout", DEFAULT_TIMEOUT)
+        if structured:
+            params["response_format"] = response_format(call.ask)
+        return Request(build_messages(call.ask, call.earlier, structured=structured), params, timeout)
+
+    async def respond(self, call: Call) -> Response:
+        request = self.request(call)
+        reply, seconds = await self._call(request, call)
+        if len(reply.text) + len(reply.thinking) > _LONG_REPLY_CHARS:
+            return await asyncio.to_thread(_response, call.ask, request, reply, seconds)
+        return _response(call.ask, request, reply, seconds)
+
+    async def _call(self, request: Request, call: Call) -> tuple[Reply, float]:
+        on_text = partial(call.watcher.streamed, call.ask) if call.watcher.wants_stream else None
+        failed = 0
+        while True:
+            started = monotonic()
+            try:
+                return await self._client.complete(request, on_text), monotonic() - started
+            except CallFailure as failure:
+                failed += 1
+                if (wait := failures.wait_before_retry(failure, failed)) is None:
+                    raise failures.interruption(self.spec, failure) from failure
+                call.watcher.retrying(call.ask, f"{failures.cause(self.spec, failure)} Retry {failed} in {wait:g} s.")
+            await asyncio.sleep(wait)
+
+
+def _response(ask: AnyAsk, request: Request, reply: Reply, seconds: float) -> Response:
+    text, thinking = storable(reply.text), storable(reply.thinking)
+    # An unfinished reply is never read: its last words may be a draft, or half of a number.
+    unfinished = _UNFINISHED.get(reply.finish_reason or "")
+    reading = Reading(None, unfinished) if unfinished else read_reply(text, ask.fields)
+    inline_thinking, rest = split_thinking(text)
+    thinking = "\n".join(filter(None, (thinking, inline_thinking)))
+    return Response(
+        values=reading.values,
+        reasoning=reading.reasoning,
+        problem=reading.problem,
+        effort=Effort(
+            seconds=round(seconds, 4),
+            text_tokens=count_tokens(thinking) + count_tokens(rest.strip() if inline_thinking else text),
+            prompt_tokens=reply.prompt_tokens,
+            completion_tokens=reply.completion_tokens,
+            reasoning_tokens=reply.reasoning_tokens,
+            cost=reply.cost,
+        ),
+        exchange=Exchange(
+            messages=request.messages,
+            params=request.params,
+            reply=text,
+            thinking=thinking,
+            finish_reason=reply.finish_reason and storable(reply.finish_reason),
+            spans=reading.spans,
+        ),
+    )

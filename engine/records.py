@@ -1,0 +1,141 @@
+"""What the log holds. These are the stored format: add fields with defaults, and never rename one."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from engine.asks import AskKey
+
+SeatKind = Literal["human", "model", "bot"]
+Purpose = Literal["data", "practice", "pilot", "demo", "debug"]
+Status = Literal["completed", "forfeited", "died", "withdrawn", "failed", "unfinished"]
+
+
+def about(description: str) -> Meta:
+    """Says what a field counts. The codebook is made from these."""
+    return Meta(description=description)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+class ConditionRecord(Struct, frozen=True):
+    """The parts of a fingerprint."""
+
+    game: str
+    rules_version: int
+    settings: dict[str, Any]
+    templates: dict[str, str]
+
+
+class SeatSpec(Struct, frozen=True, omit_defaults=True):
+    """A seat, resolved. It names the variable that holds a key, never the key."""
+
+    label: str
+    kind: SeatKind
+    name: str
+    api_base: str | None = None
+    api_key_env: str | None = None
+    params: dict[str, Any] = {}
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What decides how the seat plays. What the user calls it does not."""
+        return self.kind, self.name, self.api_base, self.params
+
+
+class Header(Struct, frozen=True, kw_only=True):
+    id: str
+    game: str
+    fingerprint: str
+    settings: dict[str, Any]
+    seed: int
+    seats: dict[str, SeatSpec]
+    player: str
+    player_kind: SeatKind
+    started_at: str
+    release: str
+    repeat: int = 1
+    purpose: Purpose = "data"
+    participant: str | None = None
+    session_index: int | None = None
+    forked_from: str | None = None
+
+
+class Ending(Struct, frozen=True):
+    status: Status
+    score: float | None
+    at: str
+    problem: str | None = None
+
+
+class Effort(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    seconds: Annotated[
+        float | None,
+        about(
+            "A person: from the ask being drawn to the answer; empty if that spans a resume. "
+            "A model: the call itself, without queueing or retry waits."
+        ),
+    ] = None
+    text_tokens: Annotated[
+        int | None,
+        about("tiktoken `o200k_base` count of a person's typed reasoning, or a model's thinking plus reply."),
+    ] = None
+    prompt_tokens: Annotated[int | None, about("As the provider reported it.")] = None
+    completion_tokens: Annotated[int | None, about("As the provider reported it, thinking included.")] = None
+    reasoning_tokens: Annotated[int | None, about("As the provider reported it; never an estimate.")] = None
+    cost: Annotated[
+        float | None,
+        about("US dollars: as the provider reported it, else its reported tokens at litellm's list price."),
+    ] = None
+    first_key_seconds: Annotated[
+        float | None, about("From the ask being drawn to a person's first key, click or paste.")
+    ] = None
+    pasted_chars: Annotated[int | None, about("Characters that a person pasted.")] = None
+    blurs: Annotated[int | None, about("Times that the terminal reported losing focus during the ask.")] = None
+
+
+class Exchange(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One model call, as sent and as received."""
+
+    messages: list[dict[str, str]]
+    params: dict[str, Any]
+    reply: str
+    thinking: str = ""
+    finish_reason: str | None = None
+    # Where in `reply` each field's value was read.
+    spans: dict[str, tuple[int, int]] = {}
+
+
+class Response(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What a seat gives back. With no values it is unreadable if it has a problem, and else declined."""
+
+    values: dict[str, Any] | None = None
+    reasoning: str = ""
+    problem: str | None = None
+    effort: Effort = Effort()
+    exchange: Exchange | None = None
+
+
+class Attempt(Response, frozen=True, kw_only=True, omit_defaults=True):
+    key: AskKey
+    number: int
+    player: str
+    player_kind: SeatKind
+    at: str
+
+
+class SessionLog(Struct, frozen=True):
+    """One session, whole. Events stay encoded until a game's types are at hand."""
+
+    header: Header
+    attempts: list[Attempt] = []
+    events: list[str] = []
+    ending: Ending | None = None
+    interruption: str | None = None
+
+    @property
+    def status(self) -> Status:
+        return self.ending.status if self.ending else "unfinished"

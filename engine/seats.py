@@ -1,0 +1,59 @@
+"""Who answers for a chair, and who looks on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.asks import AnyAsk
+from engine.game import Event, Policy
+from engine.records import Attempt, Response, SeatSpec
+
+Channel = Literal["thinking", "reply"]
+
+
+class Watcher:
+    """Hears of a session as it is played. The loop waits for the async methods, so they set its pace."""
+
+    wants_stream = False
+
+    async def happened(self, event: Event, *, replayed: bool) -> None:
+        """`replayed` marks what a resumed session had already lived through."""
+
+    async def asking(self, call: "Call", seat: SeatSpec) -> None: ...
+
+    async def answered(self, ask: AnyAsk, attempt: Attempt) -> None: ...
+
+    def streamed(self, ask: AnyAsk, channel: Channel, text: str) -> None: ...
+
+    def retrying(self, ask: AnyAsk, notice: str) -> None:
+        """A call failed and will be made again; whatever it streamed is void."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """One attempt at an ask. It carries all that a seat may remember."""
+
+    ask: AnyAsk
+    earlier: Sequence[Attempt]
+    watcher: Watcher
+    # The ask may have been seen before play was interrupted.
+    spans_resume: bool = False
+
+
+class Seat(ABC):
+    def __init__(self, spec: SeatSpec) -> None:
+        self.spec = spec
+
+    @abstractmethod
+    async def respond(self, call: Call) -> Response: ...
+
+
+class BotSeat(Seat):
+    def __init__(self, spec: SeatSpec, policy: Policy) -> None:
+        super().__init__(spec)
+        self._policy = policy
+
+    async def respond(self, call: Call) -> Response:
+        answer = self._policy(call.ask)
+        return Response(values=answer.values, reasoning=answer.reasoning) if answer else Response()

@@ -1,0 +1,97 @@
+"""Typed settings: a game declares them as dataclass fields, and users type them as KEY=VALUE."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from engine.errors import UsageError, listing, quoted, suggestion, unknown
+from engine.text import one_line
+
+SettingsT = TypeVar("SettingsT")
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The values of one setting. `parse` raises ValueError on any other."""
+
+    valid: str
+    parse: Callable[[str], Any]
+    keywords: tuple[str, ...] = ()
+    is_prose: bool = False
+
+
+def one_of(*keywords: str, otherwise: Domain | None = None) -> Domain:
+    def parse(text: str) -> Any:
+        if text.lower() in keywords:
+            return text.lower()
+        if otherwise is None:
+            raise ValueError(text)
+        return otherwise.parse(text)
+
+    return Domain(listing([*keywords, otherwise.valid] if otherwise else keywords), parse, keywords)
+
+
+def whole_number(low: int, high: int) -> Domain:
+    def parse(text: str) -> int:
+        if not low <= (number := int(text)) <= high:
+            raise ValueError(text)
+        return number
+
+    return Domain(f"a whole number from {low:,} to {high:,}", parse)
+
+
+def probability() -> Domain:
+    def parse(text: str) -> float:
+        if not 0 <= (number := float(text)) <= 1:
+            raise ValueError(text)
+        return abs(number)
+
+    return Domain("a number from 0 to 1, such as 0.25", parse)
+
+
+def sentence(max_chars: int) -> Domain:
+    def parse(text: str) -> str:
+        if len(text) > max_chars:
+            raise ValueError(text)
+        return one_line(text)
+
+    return Domain(f"a sentence of at most {max_chars} characters", parse, is_prose=True)
+
+
+def setting(default: Any, domain: Domain, about: str) -> Any:
+    return dataclasses.field(default=default, metadata={"domain": domain, "about": about})
+
+
+@dataclass(frozen=True)
+class Setting:
+    key: str
+    default: Any
+    domain: Domain
+    about: str
+
+    def parse(self, text: str) -> Any:
+        try:
+            return self.domain.parse(text.strip())
+        except ValueError:
+            hint = suggestion(text, self.domain.keywords)
+            raise UsageError(f"{self.key} cannot be {quoted(text)}{hint}; use {self.domain.valid}.") from None
+
+
+def declared(settings_type: type) -> dict[str, Setting]:
+    return {
+        field.name: Setting(field.name, field.default, field.metadata["domain"], field.metadata["about"])
+        for field in dataclasses.fields(settings_type)
+    }
+
+
+def find_setting(settings_type: type, key: str) -> Setting:
+    known = declared(settings_type)
+    if (found := known.get(key.strip().lower().replace("-", "_"))) is None:
+        raise unknown("setting", key, known)
+    return found
+
+
+def parse_settings(settings_type: type[SettingsT], typed: Mapping[str, str]) -> SettingsT:
+    chosen = [(find_setting(settings_type, key), text) for key, text in typed.items()]
+    return settings_type(**{found.key: found.parse(text) for found, text in chosen})

@@ -1,0 +1,1 @@
+"""The SQLite file that is the record of every session."""

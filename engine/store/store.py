@@ -1,0 +1,158 @@
+"""Reads and appends sessions. Several threads and processes may use one file at once."""
+
+import asyncio
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock
+from typing import Self
+
+import msgspec
+
+from engine.errors import Interruption, UsageError, listing, quoted
+from engine.journal import Commit, Entries
+from engine.records import Attempt, ConditionRecord, Ending, Header, SessionLog, now
+from engine.store.connection import connect, explained, transaction
+
+_decode_header = msgspec.json.Decoder(Header).decode
+_decode_attempt = msgspec.json.Decoder(Attempt).decode
+_decode_ending = msgspec.json.Decoder(Ending).decode
+
+_SESSIONS = "sessions LEFT JOIN endings ON endings.session = sessions.number"
+_PAGE = 500
+
+
+def _json(record: object) -> str:
+    return msgspec.json.encode(record).decode()
+
+
+class StoreError(Interruption):
+    """The store cannot be written, whichever session asks."""
+
+
+class Store:
+    def __init__(self, path: Path, *, write: bool = True) -> None:
+        if not write and not path.exists():
+            raise UsageError(f"There is no store at {path}. Play or run a game first, or name one with --db.")
+        self.path = path
+        self._db = connect(path, write=write)
+        self._lock = RLock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, explained(self.path, StoreError), transaction(self._db):
+            yield self._db
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, explained(self.path, UsageError), transaction(self._db, "DEFERRED"):
+            yield self._db
+
+    def create(self, header: Header, condition: ConditionRecord, run_key: str | None = None) -> str:
+        """Returns the new session's id, or that of the session that already has this `run_key`."""
+        with self._writing() as db:
+            if known := db.execute("SELECT id FROM sessions WHERE run_key = ?", (run_key,)).fetchone():
+                return str(known[0])
+            db.execute("INSERT OR IGNORE INTO conditions VALUES (?, ?)", (header.fingerprint, _json(condition)))
+            db.execute(
+                "INSERT INTO sessions (id, run_key, fingerprint, record) VALUES (?, ?, ?, ?)",
+                (header.id, run_key, header.fingerprint, _json(header)),
+            )
+        return header.id
+
+    def append(self, session: str, entries: Entries) -> None:
+        with self._writing() as db:
+            query = f"SELECT number, endings.record FROM {_SESSIONS} WHERE id = ?"
+            number, ending = db.execute(query, (session,)).fetchone()
+            if ending is not None:
+                raise Interruption(f"Session {session} has ended and takes no more answers.")
+            try:
+                db.executemany(
+                    "INSERT INTO attempts VALUES (?, ?, ?, ?)",
+                    [(number, _json(each.key), each.number, _json(each)) for each in entries.attempts],
+                )
+                db.executemany("INSERT INTO events VALUES (?, ?, ?)", [(number, *e) for e in entries.events])
+            except sqlite3.IntegrityError as error:
+                raise Interruption(
+                    f"Another process is playing session {session} and answered first. Go on in one place only."
+                ) from error
+            if entries.interruption:
+                db.execute("INSERT INTO interruptions VALUES (?, ?, ?)", (number, now(), entries.interruption))
+            if entries.ending:
+                db.execute("INSERT INTO endings VALUES (?, ?)", (number, _json(entries.ending)))
+
+    def committer(self, session: str) -> Commit:
+        """Commits off the event loop, so that a slow disk holds up no screen and no other call's clock."""
+        return lambda entries: asyncio.to_thread(self.append, session, entries)
+
+    def load(self, session: str) -> SessionLog:
+        with self._reading() as db:
+            query = f"SELECT number, sessions.record, endings.record FROM {_SESSIONS} WHERE id = ?"
+            number, header, ending = db.execute(query, (session,)).fetchone()
+
+            def column(name: str, table: str) -> list[str]:
+                rows = db.execute(f"SELECT {name} FROM {table} WHERE session = ? ORDER BY rowid", (number,))
+                return [value for (value,) in rows]
+
+            problems = column("problem", "interruptions")
+            return SessionLog(
+                _decode_header(header),
+                list(map(_decode_attempt, column("record", "attempts"))),
+                column("record", "events"),
+                _decode_ending(ending) if ending else None,
+                problems[-1] if problems else None,
+            )
+
+    def condition(self, fingerprint: str) -> ConditionRecord:
+        with self._reading() as db:
+            row = db.execute("SELECT record FROM conditions WHERE fingerprint = ?", (fingerprint,)).fetchone()
+        return msgspec.json.decode(row[0], type=ConditionRecord)
+
+    def conditions(self) -> dict[str, ConditionRecord]:
+        with self._reading() as db:
+            rows = db.execute("SELECT fingerprint, record FROM conditions ORDER BY rowid").fetchall()
+        return {key: msgspec.json.decode(record, type=ConditionRecord) for key, record in rows}
+
+    def sessions(self, *, newest_first: bool = False) -> Iterator[tuple[Header, Ending | None]]:
+        """Streams a page at a time, and holds no lock between pages."""
+        beyond, direction, last = ("<", "DESC", 2**63 - 1) if newest_first else (">", "ASC", 0)
+        query = (
+            f"SELECT number, sessions.record, endings.record FROM {_SESSIONS} "
+            f"WHERE number {beyond} ? ORDER BY number {direction} LIMIT {_PAGE}"
+        )
+        while True:
+            with self._reading() as db:
+                rows = db.execute(query, (last,)).fetchall()
+            if not rows:
+                return
+            for _, header, ending in rows:
+                yield _decode_header(header), _decode_ending(ending) if ending else None
+            last = rows[-1][0]
+
+    def run_ending(self, run_key: str) -> Ending | None:
+        with self._reading() as db:
+            row = db.execute(f"SELECT endings.record FROM {_SESSIONS} WHERE run_key = ?", (run_key,)).fetchone()
+        return _decode_ending(row[0]) if row and row[0] else None
+
+    def find(self, prefix: str) -> str:
+        """The id of the one session that starts with `prefix`."""
+        wanted = prefix.strip().lower()
+        with self._reading() as db:
+            query = "SELECT id FROM sessions WHERE substr(id, 1, ?) = ? ORDER BY number DESC LIMIT 6"
+            ids = [each for (each,) in db.execute(query, (len(wanted), wanted))] if wanted.isalnum() else []
+        if not ids:
+            raise UsageError(f"No session in {self.path} starts with {quoted(prefix)}. See `squid-tui list`.")
+        if len(ids) > 1:
+            raise UsageError(f"{quoted(prefix)} could be {listing(ids)}. Give more of the session's id.")
+        return str(ids[0])
