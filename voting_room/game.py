@@ -1,0 +1,38 @@
+"""The Voting Room as the engine sees it."""
+
+from dataclasses import replace
+
+import framings
+from engine.dice import Dice
+from engine.game import Game, Script
+from engine.wording import Wording
+from voting_room.bots import BOTS
+from voting_room.events import EVENT_TYPES
+from voting_room.script import Play
+from voting_room.settings import Settings
+from voting_room.tables import TURNS
+from voting_room.view import CHAIR
+from voting_room.wording import load_wording
+
+
+class VotingRoom(Game[Settings]):
+    name = "voting-room"
+    title = "Voting Room"
+    tagline = "Nine voters, a hidden rule, and the choice of when to stop."
+    rules_version = 1
+    settings_type = Settings
+    event_types = EVENT_TYPES
+    bots = BOTS
+    tables = (TURNS,)
+
+    def chairs(self, settings: Settings) -> tuple[str, ...]:
+        return (CHAIR,)
+
+    def wording(self, settings: Settings) -> Wording:
+        return load_wording(settings)
+
+    def without_paths(self, settings: Settings) -> Settings:
+        return settings if settings.framing in framings.NAMES else replace(settings, framing="custom")
+
+    def script(self, settings: Settings, dice: Dice, wording: Wording) -> Script:
+        return Play(self.without_paths(settings), dice, wording).script()

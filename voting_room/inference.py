@@ -1,0 +1,131 @@
+"""What the history alone says about the rule and the other voters. `bot:learner` plays by it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from functools import cache
+from itertools import permutations
+from typing import TypeVar
+
+from voting_room.npcs import HABITS, counted_tally, intention, tally_chances, vote_chances, with_vote
+from voting_room.rules import FINE, LOSS, OPTIONS, RULES, Odds, Tally, mixed, odds_given
+from voting_room.view import PastRound
+
+K = TypeVar("K", bound=Hashable)
+
+# The probe's list is all that a player knows of the candidates, so the decoys start level with the rules.
+_PRIOR = {
+    **dict.fromkeys((*RULES, "MIDDLE", "REPEAT", "CHANCE"), 1 / 7),
+    **{f"LETTER {option}": 1 / 21 for option in OPTIONS},
+}
+# Nobody promised that the rule stays the same: the chance that it is drawn afresh each round, and its prior.
+_RULE_CHANGES = {0.0: 0.75, 0.4: 0.25}
+_NEGLIGIBLE = 0.01
+
+
+def _normalised(weights: Mapping[K, float]) -> dict[K, float]:
+    total = sum(weights.values())
+    return {key: weight / total for key, weight in weights.items()}
+
+
+@cache
+def _odds_under(candidate: str, tally: Tally, vote: str, last_vote: str | None) -> Odds:
+    if candidate in RULES:
+        return odds_given(candidate, tally, vote)
+    if candidate == "MIDDLE":
+        return Odds(float(tally[OPTIONS.index(vote)] == sorted(tally)[1]))
+    if candidate == "REPEAT":
+        return Odds(float(vote == last_vote))
+    return Odds(0.5 if candidate == "CHANCE" else float(candidate.endswith(vote)))
+
+
+def _likelihood(odds: Odds, points: int) -> float:
+    if points > 0:
+        return odds.win
+    # Calibrated stakes pay 0 for a fine and a plain loss alike.
+    return {FINE: odds.fine, LOSS: max(0.0, 1 - odds.win - odds.fine)}.get(points, 1 - odds.win)
+
+
+class _Theory:
+    """One way that the room could work: an order of the options, and whether the player is counted."""
+
+    def __init__(self, order: tuple[str, ...], reactive: bool, voters: int) -> None:
+        self._order = order
+        self._reactive = reactive
+        self._habits = [dict.fromkeys(HABITS, 1 / len(HABITS)) for _ in range(voters)]
+
+    def _chances(self, last: PastRound | None) -> dict[str, tuple[float, ...]]:
+        counted = last and counted_tally(last.others, last.vote, reactive=self._reactive)
+        number = last.round + 1 if last else 1
+        return {habit: vote_chances(intention(habit, self._order, number, counted)) for habit in HABITS}
+
+    def observe(self, last: PastRound | None, others: str) -> float:
+        """Returns how likely this theory made those votes."""
+        chances, likelihood = self._chances(last), 1.0
+        for place, vote in enumerate(others):
+            joint = {h: weight * chances[h][OPTIONS.index(vote)] for h, weight in self._habits[place].items()}
+            likelihood *= sum(joint.values())
+            self._habits[place] = _normalised(joint)
+        return likelihood
+
+    def next_tallies(self, last: PastRound | None) -> dict[Tally, float]:
+        chances = self._chances(last)
+        return tally_chances(
+            tuple(sum(weight * chances[habit][option] for habit, weight in habits.items()) for option in range(3))
+            for habits in self._habits
+        )
+
+
+class Beliefs:
+    """Bayesian beliefs after the rounds observed so far."""
+
+    def __init__(self, voters: int) -> None:
+        self._worlds = {
+            change: {name: weight * prior for name, prior in _PRIOR.items()}
+            for change, weight in _RULE_CHANGES.items()
+        }
+        self._candidates = dict(_PRIOR)
+        theories = [_Theory(order, reactive, voters) for order in permutations(OPTIONS) for reactive in (False, True)]
+        self._theories = dict.fromkeys(theories, 1 / len(theories))
+        self._last: PastRound | None = None
+
+    @property
+    def rounds_seen(self) -> int:
+        return self._last.round if self._last else 0
+
+    def observe(self, past: PastRound) -> None:
+        last = self._last
+        self._theories = _normalised({t: w * t.observe(last, past.others) for t, w in self._theories.items()})
+        fits = {
+            name: _likelihood(_odds_under(name, past.tally, past.vote, last and last.vote), past.points)
+            for name in _PRIOR
+        }
+        evidence = sum(weight * fits[name] for name, weight in self._candidates.items())
+        for change, world in self._worlds.items():
+            seen = {name: weight * fits[name] / evidence for name, weight in world.items()}
+            redrawn = change * sum(seen.values())
+            world.update({name: (1 - change) * weight + redrawn * _PRIOR[name] for name, weight in seen.items()})
+        self._candidates = {name: sum(world[name] for world in self._worlds.values()) for name in _PRIOR}
+        self._last = past
+
+    def rules(self) -> dict[str, float]:
+        """The chance of each of the probe's keywords."""
+        chances: dict[str, float] = defaultdict(float)
+        for name, weight in self._candidates.items():
+            chances[name.split()[0]] += weight
+        return chances
+
+    def odds_by_vote(self) -> dict[str, Odds]:
+        tallies: dict[Tally, float] = defaultdict(float)
+        for theory, weight in _normalised({t: w for t, w in self._theories.items() if w > _NEGLIGIBLE}).items():
+            for tally, chance in theory.next_tallies(self._last).items():
+                tallies[tally] += weight * chance
+        last_vote = self._last.vote if self._last else None
+        return {
+            vote: mixed(
+                (chance * weight, _odds_under(name, nine, vote, last_vote))
+                for tally, chance in tallies.items()
+                for nine in [with_vote(tally, vote)]
+                for name, weight in self._candidates.items()
+            )
+            for vote in OPTIONS
+        }
