@@ -119,11 +119,6 @@ class Store:
             row = db.execute("SELECT record FROM conditions WHERE fingerprint = ?", (fingerprint,)).fetchone()
         return msgspec.json.decode(row[0], type=ConditionRecord)
 
-    def conditions(self) -> dict[str, ConditionRecord]:
-        with self._reading() as db:
-            rows = db.execute("SELECT fingerprint, record FROM conditions ORDER BY rowid").fetchall()
-        return {key: msgspec.json.decode(record, type=ConditionRecord) for key, record in rows}
-
     def sessions(self, *, newest_first: bool = False) -> Iterator[tuple[Header, Ending | None]]:
         """Streams a page at a time, and holds no lock between pages."""
         beyond, direction, last = ("<", "DESC", 2**63 - 1) if newest_first else (">", "ASC", 0)

@@ -1,0 +1,67 @@
+"""Turns what was typed after a flag into checked values."""
+
+import os
+import re
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from engine.dice import MAX_SEED
+from engine.errors import UsageError, quoted
+from engine.game import AnyGame
+from engine.settings import Setting, find_setting, whole_number
+from squid_tui.params import parse_param
+from squid_tui.seating import SeatResolver
+
+MAX_SEEDS = 1_000_000
+
+
+def store_path(args: Namespace) -> Path:
+    return Path(args.db or os.environ.get("SQUID_TUI_DB") or "squid.db").expanduser()
+
+
+def number(name: str, text: str, low: int, high: int) -> int:
+    value: int = Setting(name, None, whole_number(low, high), "").parse(text)
+    return value
+
+
+def seed(text: str) -> int:
+    return number("The seed", text, 0, MAX_SEED)
+
+
+def seeds(text: str) -> list[int]:
+    chosen: dict[int, None] = {}
+    for part in text.split(","):
+        if not (match := re.fullmatch(r"\s*(\d{1,30})\s*(?:[-–]\s*(\d{1,30})\s*)?", part)):
+            raise UsageError(f"--seeds cannot be {quoted(text)}; use numbers and ranges, such as 1-30 or 1,5,10-12.")
+        first, last = seed(match[1]), seed(match[2] or match[1])
+        if last < first:
+            raise UsageError(f"The seeds {first}-{last} run backwards; use {last}-{first}.")
+        if len(chosen) + last - first >= MAX_SEEDS:
+            raise UsageError(f"--seeds names more than {MAX_SEEDS:,} seeds, the most that one run may have.")
+        chosen |= dict.fromkeys(range(first, last + 1))
+    return list(chosen)
+
+
+def _pairs(flag: str, texts: Sequence[str]) -> Iterator[tuple[str, str]]:
+    for text in texts:
+        key, has_value, value = text.partition("=")
+        if not (has_value and key.strip()):
+            raise UsageError(f"{flag} {quoted(text)} is not KEY=VALUE.")
+        yield key.strip(), value
+
+
+def settings(game: AnyGame, texts: Sequence[str], *, crossed: bool) -> dict[str, list[str]]:
+    """Each setting's values. Commas part them when `crossed`, except in a sentence."""
+    values: dict[str, list[str]] = {}
+    for key, text in _pairs("--set", texts):
+        setting = find_setting(game.settings_type, key)
+        if setting.key in values and not crossed:
+            raise UsageError(f"{setting.key} is set twice; set it once, or cross its values with `squid-tui run`.")
+        values.setdefault(setting.key, []).extend(text.split(",") if crossed and not setting.domain.is_prose else [text])
+    return values
+
+
+def seat_resolver(game: AnyGame, args: Namespace) -> SeatResolver:
+    params = {key: parse_param(value.strip()) for key, value in _pairs("--param", args.param)}
+    return SeatResolver(game, args.api_base, params)

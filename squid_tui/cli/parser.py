@@ -1,0 +1,81 @@
+"""The commands and their flags. Whatever ships here is kept working."""
+
+import argparse
+from typing import Any, NoReturn
+
+from engine.errors import UsageError
+from engine.settings import declared
+from squid_tui import __version__
+from squid_tui.games import DEFAULT_GAME, GAMES
+
+_WHO = "human, bot:NAME, a litellm model such as openai/NAME, local/NAME, or a seat named in squid.toml"
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def _games_help() -> str:
+    lines = []
+    for game in GAMES.values():
+        lines += [f"{game.name}: {game.tagline}", f"  bots: {', '.join(f'bot:{name}' for name in game.bots)}"]
+        lines += [f"  {each.key}: {each.domain.valid}" for each in declared(game.settings_type).values()]
+    return "\n".join(lines)
+
+
+def _add_store(parser: argparse.ArgumentParser, default: object = argparse.SUPPRESS) -> None:
+    parser.add_argument("--db", metavar="PATH", default=default, help="the store ($SQUID_TUI_DB, else ./squid.db)")
+
+
+def _add_table_options(parser: argparse.ArgumentParser, settings_form: str) -> None:
+    parser.add_argument("--seat", action="append", default=[], metavar="[CHAIR=]WHO", help=_WHO)
+    parser.add_argument("--set", action="append", default=[], metavar=settings_form, help="a setting; see below")
+    parser.add_argument("--api-base", metavar="URL", help="the model seats' endpoint")
+    parser.add_argument(
+        "--param", action="append", default=[], metavar="KEY=VALUE", help="for model seats, such as temperature=0.7"
+    )
+    parser.epilog = _games_help()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="squid-tui",
+        description="Games in which a person or a model takes the same seat. With no command: the home screen.",
+    )
+    parser.add_argument("--version", action="version", version=f"squid-tui {__version__}")
+    _add_store(parser, None)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        subparser = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        _add_store(subparser)
+        return subparser
+
+    play = command("play", "play a game, or watch a model or bot play it")
+    play.add_argument("game", nargs="?", default=DEFAULT_GAME, metavar="GAME", help=", ".join(GAMES))
+    play.add_argument("--seed", metavar="N", help="decides every random draw (default: a fresh one)")
+    _add_table_options(play, "KEY=VALUE")
+
+    resume = command("resume", "go on with an unfinished session")
+    resume.add_argument("session", metavar="SESSION", help="its id, or any unique start of it")
+
+    command("list", "list the stored sessions")
+
+    run = command("run", "play seeds without a screen; the same command again plays only what is missing")
+    run.add_argument("game", metavar="GAME", help=", ".join(GAMES))
+    run.add_argument("--seeds", default="1-30", metavar="1-30", help="numbers and ranges (default: 1-30)")
+    run.add_argument("--repeats", default="1", metavar="N", help="plays of each seed (default: 1)")
+    run.add_argument("--concurrency", default="4", metavar="N", help="sessions at once (default: 4)")
+    _add_table_options(run, "KEY=V1,V2")
+
+    export = command("export", "write a table")
+    tables = ["sessions", "asks", *(table.name for game in GAMES.values() for table in game.tables)]
+    export.add_argument("table", metavar="TABLE", help=", ".join(tables))
+    export.add_argument("--format", choices=("csv", "jsonl"), help="default: csv, or jsonl for a .jsonl file")
+    export.add_argument("--output", metavar="FILE", help="default: standard output")
+    return parser

@@ -1,0 +1,83 @@
+"""Reads the named seats of `squid.toml`, and the keys of `.env`."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from engine.errors import UsageError, quoted, unknown
+from engine.records import SeatSpec
+from squid_tui.params import checked_endpoint, checked_params
+
+CONFIG = Path("squid.toml")
+KEYS = Path(".env")
+MAX_BYTES = 1_000_000
+
+_SEAT_KEYS = {"model": str, "api_base": str, "api_key_env": str, "params": dict}
+
+
+def load_keys() -> None:
+    """The environment wins over the file."""
+    from dotenv import load_dotenv
+
+    try:
+        load_dotenv(KEYS, encoding="utf-8-sig")
+    except (OSError, ValueError):
+        raise UsageError(f"Cannot read {KEYS}; save it as UTF-8 text, with one NAME=value a line.") from None
+
+
+def named_seats() -> dict[str, SeatSpec]:
+    if not CONFIG.exists():
+        return {}
+    try:
+        if CONFIG.stat().st_size > MAX_BYTES:
+            raise UsageError(f"It is larger than {MAX_BYTES:,} bytes.")
+        return _seats(tomllib.loads(CONFIG.read_text("utf-8-sig")))
+    except UnicodeDecodeError:
+        raise UsageError(f"{CONFIG} is not UTF-8 text; save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UsageError(f"{CONFIG} is not valid TOML: {error}.") from None
+    except OSError as error:
+        raise UsageError(f"Cannot read {CONFIG}: {error.strerror}.") from None
+    except UsageError as error:
+        raise UsageError(f"{CONFIG}: {error}") from None
+
+
+def _seats(document: dict[str, Any]) -> dict[str, SeatSpec]:
+    for key in document:
+        if key != "seats":
+            raise unknown("section", key, ["seats"])
+    tables = document.get("seats", {})
+    if not isinstance(tables, dict) or not all(isinstance(table, dict) for table in tables.values()):
+        raise UsageError("Each seat needs a section of its own, headed [seats.NAME].")
+    seats = {}
+    for name, table in tables.items():
+        try:
+            seats[name] = _seat(name, table)
+        except UsageError as error:
+            raise UsageError(f"[seats.{name}] {error}") from None
+    return seats
+
+
+def _seat(name: str, table: dict[str, Any]) -> SeatSpec:
+    if name.lower() == "human" or not re.fullmatch(r"\w[\w.-]*", name):
+        raise UsageError("A seat's name is letters, digits, dots and dashes, and is not `human`.")
+    for key, value in table.items():
+        if key == "api_key":
+            raise UsageError("Keys do not go in this file. Put the key in .env and name it with api_key_env.")
+        if key not in _SEAT_KEYS:
+            raise unknown("key", key, _SEAT_KEYS)
+        if not isinstance(value, _SEAT_KEYS[key]):
+            form = "a table such as { temperature = 0.7 }" if key == "params" else "text in quotes"
+            raise UsageError(f"{key} must be {form}.")
+    if not is_model_name(model := table.get("model", "")):
+        given = f"{quoted(model)} is no model name" if model else "The model is missing"
+        raise UsageError(f'{given}; write model = "PROVIDER/NAME" or "local/NAME".')
+    if not re.fullmatch(r"[A-Za-z_]\w*", table.get("api_key_env", "_")):
+        raise UsageError("api_key_env is the name of a variable, such as MY_KEY, and not the key itself.")
+    endpoint = checked_endpoint(table["api_base"]) if "api_base" in table else None
+    return SeatSpec(name, "model", model, endpoint, table.get("api_key_env"), checked_params(table.get("params", {})))
+
+
+def is_model_name(text: str) -> bool:
+    return bool(re.fullmatch(r"[\w-]+/\S+", text)) and text.isprintable()

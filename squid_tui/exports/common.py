@@ -1,0 +1,125 @@
+"""The columns that every table starts with, and the two tables that every game has."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from engine.condition import digest
+from engine.effort import ri_by_ask, ri_units
+from engine.records import Attempt, ConditionRecord, Effort, SessionLog, about
+from engine.tokens import count_tokens
+
+
+class Identity(Struct):
+    session: Annotated[str, about("The session's id.")]
+    game: Annotated[str, about("The game's name.")]
+    status: Annotated[str, about("`completed`, `forfeited`, `died`, `withdrawn`, `failed` or `unfinished`.")]
+    purpose: Annotated[str, about("`data`, `practice`, `pilot`, `demo` or `debug`. Analyse only `data`.")]
+    fingerprint: Annotated[str, about("Hash of the rules version, settings and templates. Equal means the same game.")]
+    player: Annotated[
+        str,
+        about("In `asks`, whoever answered. Elsewhere the only person, else the only model, else the plain seat."),
+    ]
+    player_kind: Annotated[str, about("`human`, `model` or `bot`.")]
+    participant: Annotated[str | None, about("A study's pseudonym for a person; empty outside a study.")]
+    session_index: Annotated[int | None, about("1 for a participant's first session; empty outside a study.")]
+    seed: Annotated[int, about("Decides every random draw.")]
+    repeat: Annotated[int, about("Which of `--repeats` this is, from 1.")]
+
+
+class Seats(Struct):
+    seats_id: Annotated[
+        str, about("Hash of each chair's model, endpoint and parameters. Do not pool a player across these.")
+    ]
+
+
+class SessionRow(Struct):
+    score: Annotated[float | None, about("The player's final score; empty if failed or unfinished.")]
+    forked_from: Annotated[str | None, about("The session that this one is a fork of.")]
+    rules_version: Annotated[int, about("Part of the fingerprint.")]
+    templates: Annotated[dict[str, str], about("Part of the fingerprint: a hash of each template's text.")]
+    seats: Annotated[dict[str, Any], about("Each chair's resolved seat.")]
+    started_at: Annotated[str, about("UTC.")]
+    ended_at: Annotated[str | None, about("UTC.")]
+    prompt_tokens: Annotated[int | None, about("Sum over all model calls; empty if any of them lacks it.")]
+    completion_tokens: Annotated[int | None, about("Sum over all model calls; empty if any of them lacks it.")]
+    cost: Annotated[float | None, about("US dollars over all model calls; empty if any of them lacks it.")]
+    problem: Annotated[str | None, about("Why the session failed, or the last error that left it unfinished.")]
+    release: Annotated[str, about("The squid-tui release that began it.")]
+
+
+def session_row(log: SessionLog, condition: ConditionRecord) -> SessionRow:
+    calls = [attempt.effort for attempt in log.attempts if attempt.player_kind == "model"]
+
+    def total(column: str) -> Any:
+        values = [getattr(effort, column) for effort in calls]
+        return round(sum(values), 10) if values and None not in values else None
+
+    return SessionRow(
+        score=log.ending and log.ending.score,
+        forked_from=log.header.forked_from,
+        rules_version=condition.rules_version,
+        templates={name: digest(text, 8) for name, text in sorted(condition.templates.items())},
+        seats=msgspec.to_builtins(log.header.seats),
+        started_at=log.header.started_at,
+        ended_at=log.ending and log.ending.at,
+        prompt_tokens=total("prompt_tokens"),
+        completion_tokens=total("completion_tokens"),
+        cost=total("cost"),
+        problem=log.ending.problem if log.ending else log.interruption,
+        release=log.header.release,
+    )
+
+
+class AskRow(Struct, frozen=True):
+    chair: Annotated[str, about("The place in the game that was asked.")]
+    turn: Annotated[int | str, about("The Voting Room's round.")]
+    round: Annotated[int | None, about("The round of messages within a turn, in a game that has them.")]
+    ask: Annotated[str, about("The kind of ask.")]
+    attempt: Annotated[int, about("1, or 2 and 3 when an unreadable reply was asked again.")]
+    prompt: Annotated[list[dict[str, str]] | None, about("The chat messages sent to a model.")]
+    params: Annotated[dict[str, Any] | None, about("The parameters sent with them, any JSON schema included.")]
+    reply: Annotated[str | None, about("A model's reply as received.")]
+    thinking: Annotated[str | None, about("A model's thinking, from its own channel or from tags in the reply.")]
+    finish_reason: Annotated[str | None, about("The provider's; `length` means cut off by `max_tokens`.")]
+    reasoning: Annotated[str | None, about("What a person typed, or a model's reply less its answer lines.")]
+    answer: Annotated[dict[str, Any] | None, about("The fields' values; empty if unreadable or declined.")]
+    problem: Annotated[str | None, about("Why the reply could not be read.")]
+    answered_at: Annotated[str, about("UTC.")]
+    ri: Annotated[float | None, about("The ask's reasoning investment; on first attempts only.")]
+    ri_unit: Annotated[str | None, about("`seconds`, `completion_tokens` or `text_tokens`; empty for a bot.")]
+
+
+def ask_rows(log: SessionLog) -> Iterator[dict[str, Any]]:
+    ri, units = ri_by_ask(log.attempts), ri_units(log.attempts)
+    for attempt in log.attempts:
+        key, call = attempt.key, attempt.exchange
+        row = AskRow(
+            chair=key.chair,
+            turn=key.turn,
+            round=key.round,
+            ask=key.kind,
+            attempt=attempt.number,
+            prompt=call and call.messages,
+            params=call and call.params,
+            reply=call and call.reply,
+            thinking=(call and call.thinking) or None,
+            finish_reason=call and call.finish_reason,
+            reasoning=attempt.reasoning or None,
+            answer=attempt.values,
+            problem=attempt.problem,
+            answered_at=attempt.at,
+            ri=ri.get(key) if attempt.number == 1 else None,
+            ri_unit=None if attempt.player_kind == "bot" else units.get(key.chair),
+        )
+        yield {"player": attempt.player, "player_kind": attempt.player_kind} | asdict(row) | asdict(_effort(attempt))
+
+
+def _effort(attempt: Attempt) -> Effort:
+    """A person's tokens are counted here, from the logged text, to keep the vocabulary out of their game."""
+    if attempt.player_kind != "human":
+        return attempt.effort
+    return msgspec.structs.replace(attempt.effort, text_tokens=count_tokens(attempt.reasoning))

@@ -1,0 +1,34 @@
+"""Writes rows as CSV, which is safe in a spreadsheet, or as JSON Lines, which is exact."""
+
+import csv
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
+
+from engine.text import visible
+from squid_tui.exports.tables import Row
+
+
+def _flag_as_number(value: Any) -> Any:
+    return int(value) if isinstance(value, bool) else value
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, dict | list):
+        value = json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, str):
+        return _flag_as_number(value)
+    text = visible(value)
+    # A spreadsheet would run these as formulas.
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def write_csv(columns: Sequence[str], rows: Iterable[Row], output: TextIO) -> None:
+    writer = csv.writer(output)
+    writer.writerow(columns)
+    writer.writerows([_cell(row[column]) for column in columns] for row in rows)
+
+
+def write_jsonl(columns: Sequence[str], rows: Iterable[Row], output: TextIO) -> None:
+    for row in rows:
+        output.write(json.dumps({column: _flag_as_number(row[column]) for column in columns}) + "\n")

@@ -1,0 +1,107 @@
+"""Resolves WHO, as a user types it, into a seat for each chair."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from engine.condition import digest
+from engine.errors import UsageError, listing, quoted, suggestion, unknown
+from engine.game import AnyGame
+from engine.models.connect import LOCAL
+from engine.records import SeatSpec
+from squid_tui.config import is_model_name, load_keys, named_seats
+from squid_tui.params import checked_endpoint, checked_params
+
+HUMAN = SeatSpec("human", "human", "human")
+
+
+def seats_id(seats: Mapping[str, SeatSpec]) -> str:
+    return digest({chair: seat.identity for chair, seat in seats.items()}, 12)
+
+
+@dataclass(frozen=True)
+class Seating:
+    seats: dict[str, SeatSpec]
+    # Whom the session's rows are about.
+    player: SeatSpec
+
+
+@dataclass(frozen=True)
+class SeatResolver:
+    game: AnyGame
+    api_base: str | None = None
+    params: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def _named(self) -> dict[str, SeatSpec]:
+        return named_seats()
+
+    def resolve(self, who: str) -> SeatSpec:
+        who, named = who.strip(), self._named
+        bots = [f"bot:{name}" for name in self.game.bots]
+        if who.lower() == HUMAN.name:
+            return HUMAN
+        if who.lower() in bots:
+            return SeatSpec(who.lower(), "bot", who.lower().removeprefix("bot:"))
+        if who in named:
+            return self._model(named[who])
+        if is_model_name(who):
+            return self._model(SeatSpec(who, "model", who))
+        known = [HUMAN.name, *bots, *named]
+        forms = ["a litellm model such as openai/NAME", "local/NAME for a server of your own"]
+        raise UsageError(f"Unknown seat {quoted(who)}{suggestion(who, known)}; use {listing(known + forms)}.")
+
+    def _model(self, seat: SeatSpec) -> SeatSpec:
+        load_keys()
+        endpoint = self.api_base or seat.api_base or _endpoint_in_environment(seat.name)
+        if endpoint is None and seat.name.startswith(LOCAL):
+            raise UsageError(f"{seat.label} needs its server's address: add --api-base http://localhost:8080/v1.")
+        params = checked_params({**seat.params, **self.params})
+        return replace(seat, api_base=endpoint and checked_endpoint(endpoint), params=params)
+
+    def seatings(self, typed: Sequence[str], chairs: Sequence[str], default: str | None) -> list[Seating]:
+        """One seating for each plain WHO, with every CHAIR=WHO laid over it."""
+        plain: list[SeatSpec | None] = []
+        overrides: dict[str, SeatSpec] = {}
+        for text in typed:
+            name, has_chair, who = text.partition("=")
+            if not has_chair or "/" in name:
+                plain.append(self.resolve(text))
+                continue
+            chair = next((each for each in chairs if each.lower() == name.strip().lower()), None)
+            if chair is None:
+                raise unknown("chair", name, chairs)
+            if chair in overrides:
+                raise UsageError(f"{chair} is given two seats; give it one.")
+            overrides[chair] = self.resolve(who)
+        seatings = []
+        for filler in plain or [self.resolve(default) if default else None]:
+            seats = {chair: seat for chair in chairs if (seat := overrides.get(chair, filler))}
+            if empty := [chair for chair in chairs if chair not in seats]:
+                raise UsageError(f"Nobody sits at {listing(empty, 'and')}; add a seat, such as --seat bot:random.")
+            seatings.append(Seating(seats, _player(seats, filler)))
+        has_model = any(seat.kind == "model" for each in seatings for seat in each.seats.values())
+        if (self.api_base or self.params) and not has_model:
+            raise UsageError("--api-base and --param apply to model seats, and there is none; add --seat MODEL.")
+        return seatings
+
+
+def _player(seats: Mapping[str, SeatSpec], filler: SeatSpec | None) -> SeatSpec:
+    """The only person, else the only model, else the plain seat."""
+    people = [seat for seat in seats.values() if seat.kind == "human"]
+    models = {seat.label: seat for seat in seats.values() if seat.kind == "model"}
+    if len(people) == 1:
+        return people[0]
+    if len(models) == 1:
+        return next(iter(models.values()))
+    return filler if filler and filler in seats.values() else next(iter(seats.values()))
+
+
+def _endpoint_in_environment(model: str) -> str | None:
+    """litellm would follow these variables unasked; resolving them here puts the endpoint in the log."""
+    provider = model.partition("/")[0].upper().removesuffix("_CHAT")
+    return os.environ.get(f"{provider}_BASE_URL") or os.environ.get(f"{provider}_API_BASE") or None

@@ -1,0 +1,126 @@
+"""Starts and continues sessions: the one way into the engine's loop, for screens and batches alike."""
+
+import asyncio
+import dataclasses
+import secrets
+import string
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from engine.condition import Condition, digest
+from engine.dice import Dice
+from engine.errors import UsageError
+from engine.loop import play
+from engine.models.client import Client
+from engine.models.connect import open_client
+from engine.records import Ending, Header, SeatSpec, SessionLog, now
+from engine.seats import BotSeat, Seat, Watcher
+from engine.store.store import Store
+from squid_tui import __version__
+from squid_tui.config import load_keys
+from squid_tui.games import find_game
+from squid_tui.seating import Seating, seats_id
+
+# Letters alone, so that no spreadsheet takes an id for a number, and no vowels, so that it spells nothing.
+_ID_LETTERS = [letter for letter in string.ascii_lowercase if letter not in "aeiouy"]
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A session to be played: a new one, or one that is in the store already."""
+
+    condition: Condition
+    header: Header
+    is_stored: bool = False
+
+    @classmethod
+    def new(cls, condition: Condition, seating: Seating, seed: int, repeat: int = 1) -> "Plan":
+        header = Header(
+            id="".join(secrets.choice(_ID_LETTERS) for _ in range(12)),
+            game=condition.game.name,
+            fingerprint=condition.fingerprint,
+            settings=dataclasses.asdict(condition.settings),
+            seed=seed,
+            repeat=repeat,
+            seats=seating.seats,
+            player=seating.player.label,
+            player_kind=seating.player.kind,
+            started_at=now(),
+            release=__version__,
+        )
+        return cls(condition, header)
+
+    @classmethod
+    def resuming(cls, store: Store, session: str) -> "Plan":
+        log = store.load(session)
+        if log.ending:
+            raise UsageError(f"Session {session} has ended ({log.status}), so there is nothing to resume.")
+        condition = Condition.from_record(find_game(log.header.game), store.condition(log.header.fingerprint))
+        return cls(condition, log.header, is_stored=True)
+
+    @property
+    def run_key(self) -> str:
+        """How `run` knows a session again."""
+        header = self.header
+        return digest((header.fingerprint, header.seed, header.repeat, seats_id(header.seats)), 32)
+
+    @property
+    def people(self) -> list[str]:
+        return [chair for chair, seat in self.header.seats.items() if seat.kind == "human"]
+
+
+class Cast:
+    """Turns resolved seats into live ones. Each model's client is opened once and shared."""
+
+    def __init__(self, human_seat: Callable[[SeatSpec], Seat] | None = None) -> None:
+        self._human_seat = human_seat
+        self._clients: dict[tuple[str | None, ...], Client] = {}
+
+    async def open(self, seats: Iterable[SeatSpec]) -> None:
+        """A missing key or provider is found here, before anything is written."""
+        for spec in seats:
+            if spec.kind == "model" and _client_key(spec) not in self._clients:
+                load_keys()
+                self._clients[_client_key(spec)] = await open_client(spec)
+
+    async def close(self) -> None:
+        while self._clients:
+            await self._clients.popitem()[1].close()
+
+    def seat(self, spec: SeatSpec, condition: Condition, seed: int) -> Seat:
+        if spec.kind == "bot":
+            return BotSeat(spec, condition.game.bots[spec.name].policy(condition.settings, Dice(seed)))
+        if spec.kind == "model":
+            from engine.models.seat import ModelSeat
+
+            return ModelSeat(spec, self._clients[_client_key(spec)])
+        assert self._human_seat, "only a screen can seat a person"
+        return self._human_seat(spec)
+
+
+def _client_key(spec: SeatSpec) -> tuple[str | None, ...]:
+    return spec.name, spec.api_base, spec.api_key_env
+
+
+async def enter(store: Store, plan: Plan, run_key: str | None = None) -> Plan:
+    """Puts a new session into the store. With a `run_key`, one that is there already takes its place."""
+    if plan.is_stored:
+        return plan
+    session = await asyncio.to_thread(store.create, plan.header, plan.condition.record, run_key)
+    if session == plan.header.id:
+        return plan
+    return Plan(plan.condition, (await asyncio.to_thread(store.load, session)).header, is_stored=True)
+
+
+async def play_session(store: Store, plan: Plan, cast: Cast, watcher: Watcher | None = None) -> Ending:
+    """Plays a session that `enter` has put into the store."""
+    header = plan.header
+    past = await asyncio.to_thread(store.load, header.id) if plan.is_stored else SessionLog(header)
+    if past.ending:
+        return past.ending
+    seats = {chair: cast.seat(spec, plan.condition, header.seed) for chair, spec in header.seats.items()}
+    return await play(plan.condition, past, seats, store.committer(header.id), watcher, resumed=plan.is_stored)
