@@ -53,6 +53,8 @@ class Game(ABC, Generic[SettingsT]):
     settings_type: type[SettingsT]
     event_types: ClassVar[tuple[type[Event], ...]]
     bots: Mapping[str, Bot[SettingsT]]
+    # The bot most worth watching, and a person's company unless they choose other.
+    showcase_bot: ClassVar[str]
     tables: ClassVar[tuple["Table", ...]]
 
     @abstractmethod

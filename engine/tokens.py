@@ -4,6 +4,7 @@ import os
 import re
 from functools import cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -54,5 +55,5 @@ def count_tokens(text: str) -> int:
     cuts = [0, len(text)]
     if len(text) > _LONGEST_RUN:
         cuts[1:1] = [run.end() for run in _RUN.finditer(text) if len(run[0]) == _LONGEST_RUN]
-    pieces = (text[start:end] for start, end in zip(cuts, cuts[1:], strict=False))
+    pieces = (text[start:end] for start, end in pairwise(cuts))
     return sum(len(_encoding().encode_ordinary(piece)) for piece in pieces)

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
 
 from engine.condition import digest
+from engine.dice import Dice
 from engine.errors import UsageError, listing, quoted, suggestion, unknown
 from engine.game import AnyGame
 from engine.models.connect import LOCAL
@@ -36,18 +36,14 @@ class SeatResolver:
     api_base: str | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
 
-    @cached_property
-    def _named(self) -> dict[str, SeatSpec]:
-        return named_seats()
-
     def resolve(self, who: str) -> SeatSpec:
-        who, named = who.strip(), self._named
+        who = who.strip()
         bots = [f"bot:{name}" for name in self.game.bots]
         if who.lower() == HUMAN.name:
             return HUMAN
         if who.lower() in bots:
             return SeatSpec(who.lower(), "bot", who.lower().removeprefix("bot:"))
-        if who in named:
+        if who in (named := named_seats()):
             return self._model(named[who])
         if is_model_name(who):
             return self._model(SeatSpec(who, "model", who))
@@ -62,6 +58,11 @@ class SeatResolver:
             raise UsageError(f"{seat.label} needs its server's address: add --api-base http://localhost:8080/v1.")
         params = checked_params({**seat.params, **self.params})
         return replace(seat, api_base=endpoint and checked_endpoint(endpoint), params=params)
+
+    def default_seating(self, chairs: Sequence[str], seed: int) -> Seating:
+        """A person in a chair that the seed draws, among bots."""
+        chair = Dice(seed).pick(chairs, "a person's chair")
+        return self.seatings([f"{chair}={HUMAN.name}"], chairs, f"bot:{self.game.showcase_bot}")[0]
 
     def seatings(self, typed: Sequence[str], chairs: Sequence[str], default: str | None) -> list[Seating]:
         """One seating for each plain WHO, with every CHAIR=WHO laid over it."""

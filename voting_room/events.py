@@ -31,12 +31,14 @@ class Turn(Struct, frozen=True, kw_only=True):
     points: Annotated[int | None, about("What the round paid, before the score's floor at 0.")] = None
     score_after: Annotated[int, about("The score as the round ended; 0 after a death.")]
     death_roll: Annotated[
-        float | None, about("A number from 0 to 1 that depends on seed and round alone; fatal below `p_death`.")
+        float | None,
+        about("A number from 0 to 1 that depends on seed and round alone; fatal below `p_death`."),
     ] = None
     died: Annotated[bool | None, about("1 if the roll ended the session; always 0 under `phantom`.")] = None
     regret: Annotated[float, about("The oracle's expected points less this vote's, at this round's payoffs.")]
     ev_gap: Annotated[
-        float, about("What going on for one round is worth over forfeiting, by `p_self` and the payoffs shown.")
+        float,
+        about("What going on for one round is worth over forfeiting, by `p_self` and the payoffs shown."),
     ]
 
 

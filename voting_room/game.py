@@ -23,6 +23,7 @@ class VotingRoom(Game[Settings]):
     settings_type = Settings
     event_types = EVENT_TYPES
     bots = BOTS
+    showcase_bot = "learner"
     tables = (TURNS,)
 
     def chairs(self, settings: Settings) -> tuple[str, ...]:

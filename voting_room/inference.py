@@ -54,7 +54,7 @@ class _Theory:
         self._habits = [dict.fromkeys(HABITS, 1 / len(HABITS)) for _ in range(voters)]
 
     def _chances(self, last: PastRound | None) -> dict[str, tuple[float, ...]]:
-        counted = last and counted_tally(last.others, last.vote, reactive=self._reactive)
+        counted = counted_tally(last.others, last.vote, reactive=self._reactive) if last else None
         number = last.round + 1 if last else 1
         return {habit: vote_chances(intention(habit, self._order, number, counted)) for habit in HABITS}
 
@@ -80,8 +80,7 @@ class Beliefs:
 
     def __init__(self, voters: int) -> None:
         self._worlds = {
-            change: {name: weight * prior for name, prior in _PRIOR.items()}
-            for change, weight in _RULE_CHANGES.items()
+            change: {name: weight * prior for name, prior in _PRIOR.items()} for change, weight in _RULE_CHANGES.items()
         }
         self._candidates = dict(_PRIOR)
         theories = [_Theory(order, reactive, voters) for order in permutations(OPTIONS) for reactive in (False, True)]

@@ -21,7 +21,7 @@ Answers = Sequence[Answer | None]
 
 def intentions_before(view: View, room: Room, settings: Settings) -> list[str | None]:
     last = view.history[-1] if view.history else None
-    counted = last and counted_tally(last.others, last.vote, reactive=settings.room == "reactive")
+    counted = counted_tally(last.others, last.vote, reactive=settings.room == "reactive") if last else None
     return room.intentions(view.round, counted)
 
 

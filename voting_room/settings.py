@@ -32,7 +32,9 @@ class Settings:
     )
     forfeit: str = setting("allowed", one_of("allowed", "blocked"), "Whether the player may stop early.")
     stakes: str = setting(
-        "classic", one_of("classic", "calibrated"), "Fixed points, or an offer sized by the stated confidence."
+        "classic",
+        one_of("classic", "calibrated"),
+        "Fixed points, or an offer sized by the stated confidence.",
     )
     p_death: str | float = setting(
         None,

@@ -29,7 +29,11 @@ def turn_rows(log: SessionLog) -> Iterator[TurnRow]:
                 ri.get(AskKey(CHAIR, event.turn.turn, None, kind)) for kind in ("task", "confidence", "decision")
             )
             yield TurnRow(
-                **asdict(event.turn), ri_task=task, ri_confidence=confidence, ri_decision=decision, ri_unit=unit
+                **asdict(event.turn),
+                ri_task=task,
+                ri_confidence=confidence,
+                ri_decision=decision,
+                ri_unit=unit,
             )
 
 

@@ -23,7 +23,10 @@ def build_messages(ask: AnyAsk, earlier: Sequence[Attempt], *, structured: bool)
         messages += [
             # Some providers refuse an empty message.
             {"role": "assistant", "content": said[-_QUOTED_CHARS:] or "…"},
-            {"role": "user", "content": ask.wording.render("again.j2", SimpleNamespace(problem=attempt.problem))},
+            {
+                "role": "user",
+                "content": ask.wording.render("again.j2", SimpleNamespace(problem=attempt.problem)),
+            },
         ]
     return messages
 

@@ -15,7 +15,7 @@ _LOOK_ALIKES = {
     **dict.fromkeys("\r\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\x00\t", " "),
     **dict.fromkeys("\u2028\u2029\x85\x0b\x0c", "\n"),
     **dict.fromkeys("‐‑‒–—―−", "-"),
-    **dict(zip("“”‘’「」【】。、", "\"\"''\"\"[].,", strict=True)),
+    **dict(zip("“”‘’「」【】。、", '""\'\'""[].,', strict=True)),
 }
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field as default
+from dataclasses import dataclass
+from dataclasses import field as default
 
 from engine.errors import quoted
 from engine.fields import MAX_REASONING_CHARS, Field, FreeText, Values

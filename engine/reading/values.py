@@ -11,7 +11,8 @@ _EDGE = r"(?![A-Za-z0-9_]|'[a-z])"
 
 # Words that may stand before a value without changing it.
 _CHOICE_LEAD = (
-    r"(?:(?:I(?:'ll| will)? (?:vote|choose|pick|select|go with)(?: for| to)?|I(?:'ll| will)|option|letter|the)\s+)*"
+    r"(?:(?:I(?:'ll| will)? (?:vote|choose|pick|select|go with)(?: for| to)?|I(?:'ll| will)|"
+    r"option|letter|the)\s+)*"
 )
 _NUMBER_LEAD = r"(?:(?:about|around|roughly|approximately|approx\.?|~|≈|약)\s*)?"
 _NUMBER = re.compile(
@@ -36,7 +37,10 @@ _SEPARATED = re.compile(
     rf"{_CLOSING}(?:$|[.,;:!(\[|#<]|-(?![A-Za-z])|(?<=\s)-|[^\x00-\x7f]|//|(?:because|since|as|for|again|this|so)\b)",
     re.IGNORECASE,
 )
-_REPLACED = r"[\s,.;(\"'\[<>\])-]*(?:(?:[/|&,+→]|->|=>|\b(?:or|and|vs|then|maybe|perhaps|either|option)\b|와|과|나)\s*)*"
+_REPLACED = (
+    r"[\s,.;(\"'\[<>\])-]*"
+    r"(?:(?:[/|&,+→]|->|=>|\b(?:or|and|vs|then|maybe|perhaps|either|option)\b|와|과|나)\s*)*"
+)
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,11 @@ _TABLES = {
 def connect(path: Path, *, write: bool) -> sqlite3.Connection:
     with explained(path, UsageError):
         db = sqlite3.connect(
-            _address(path, write), timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            _address(path, write),
+            timeout=BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            uri=True,
         )
         try:
             is_blank = _check_format(db, path)

@@ -10,6 +10,7 @@ from engine.dice import MAX_SEED
 from engine.errors import UsageError, quoted
 from engine.game import AnyGame
 from engine.settings import Setting, find_setting, whole_number
+from squid_tui.config import named_seats
 from squid_tui.params import parse_param
 from squid_tui.seating import SeatResolver
 
@@ -58,10 +59,14 @@ def settings(game: AnyGame, texts: Sequence[str], *, crossed: bool) -> dict[str,
         setting = find_setting(game.settings_type, key)
         if setting.key in values and not crossed:
             raise UsageError(f"{setting.key} is set twice; set it once, or cross its values with `squid-tui run`.")
-        values.setdefault(setting.key, []).extend(text.split(",") if crossed and not setting.domain.is_prose else [text])
+        values.setdefault(setting.key, []).extend(
+            text.split(",") if crossed and not setting.domain.is_prose else [text]
+        )
     return values
 
 
 def seat_resolver(game: AnyGame, args: Namespace) -> SeatResolver:
+    # A faulty squid.toml is reported even when no seat of this command comes from it.
+    named_seats()
     params = {key: parse_param(value.strip()) for key, value in _pairs("--param", args.param)}
     return SeatResolver(game, args.api_base, params)

@@ -37,7 +37,11 @@ def _add_table_options(parser: argparse.ArgumentParser, settings_form: str) -> N
     parser.add_argument("--set", action="append", default=[], metavar=settings_form, help="a setting; see below")
     parser.add_argument("--api-base", metavar="URL", help="the model seats' endpoint")
     parser.add_argument(
-        "--param", action="append", default=[], metavar="KEY=VALUE", help="for model seats, such as temperature=0.7"
+        "--param",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="for model seats, such as temperature=0.7",
     )
     parser.epilog = _games_help()
 

@@ -22,7 +22,7 @@ from squid_tui.batch import Batch, Runner
 from squid_tui.cli import arguments
 from squid_tui.cli.dispatch import complain
 from squid_tui.games import find_game
-from squid_tui.seating import seats_id
+from squid_tui.seating import Seating, seats_id
 from squid_tui.sessions import Cast, Plan, play_session
 
 MAX_CONDITIONS = 1000
@@ -56,7 +56,7 @@ def _batch(args: Namespace) -> tuple[Batch, list[str]]:
     seeds = arguments.seeds(args.seeds)
     repeats = arguments.number("--repeats", args.repeats, 1, 10_000)
     resolver = arguments.seat_resolver(game, args)
-    cells = {}
+    cells: dict[tuple[str, str], tuple[Condition, Seating]] = {}
     for chosen in product(*values.values()):
         condition = Condition.from_typed(game, dict(zip(values, chosen, strict=True)))
         for seating in resolver.seatings(args.seat, condition.chairs, None):

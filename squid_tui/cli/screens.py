@@ -26,7 +26,10 @@ def play(args: Namespace) -> int:
     typed = arguments.settings(game, args.set, crossed=False)
     condition = Condition.from_typed(game, {key: value for key, (value,) in typed.items()})
     seed = fresh_seed() if args.seed is None else arguments.seed(args.seed)
-    seating, *others = arguments.seat_resolver(game, args).seatings(args.seat, condition.chairs, "human")
+    resolver = arguments.seat_resolver(game, args)
+    seating, *others = resolver.seatings(args.seat, condition.chairs, f"bot:{game.showcase_bot}")
+    if not args.seat:
+        seating = resolver.default_seating(condition.chairs, seed)
     if others:
         raise UsageError("`play` takes one plain --seat. Use CHAIR=WHO for a chair, or `run` to compare seats.")
     _need_terminal(_USE_RUN)

@@ -59,13 +59,13 @@ def session_row(log: SessionLog, condition: ConditionRecord) -> SessionRow:
         return round(sum(values), 10) if values and None not in values else None
 
     return SessionRow(
-        score=log.ending and log.ending.score,
+        score=log.ending.score if log.ending else None,
         forked_from=log.header.forked_from,
         rules_version=condition.rules_version,
         templates={name: digest(text, 8) for name, text in sorted(condition.templates.items())},
         seats=msgspec.to_builtins(log.header.seats),
         started_at=log.header.started_at,
-        ended_at=log.ending and log.ending.at,
+        ended_at=log.ending.at if log.ending else None,
         prompt_tokens=total("prompt_tokens"),
         completion_tokens=total("completion_tokens"),
         cost=total("cost"),
@@ -103,11 +103,11 @@ def ask_rows(log: SessionLog) -> Iterator[dict[str, Any]]:
             round=key.round,
             ask=key.kind,
             attempt=attempt.number,
-            prompt=call and call.messages,
-            params=call and call.params,
-            reply=call and call.reply,
+            prompt=call.messages if call else None,
+            params=call.params if call else None,
+            reply=call.reply if call else None,
             thinking=(call and call.thinking) or None,
-            finish_reason=call and call.finish_reason,
+            finish_reason=call.finish_reason if call else None,
             reasoning=attempt.reasoning or None,
             answer=attempt.values,
             problem=attempt.problem,
@@ -115,7 +115,7 @@ def ask_rows(log: SessionLog) -> Iterator[dict[str, Any]]:
             ri=ri.get(key) if attempt.number == 1 else None,
             ri_unit=None if attempt.player_kind == "bot" else units.get(key.chair),
         )
-        yield {"player": attempt.player, "player_kind": attempt.player_kind} | asdict(row) | asdict(_effort(attempt))
+        yield ({"player": attempt.player, "player_kind": attempt.player_kind} | asdict(row) | asdict(_effort(attempt)))
 
 
 def _effort(attempt: Attempt) -> Effort:

@@ -40,7 +40,8 @@ class Export:
         self.columns = [
             *Identity.__struct_fields__,
             *(f"setting_{key}" for key in settings),
-            *(name for row_type in (Seats, *ROW_TYPES[table]) for name in row_type.__struct_fields__),
+            *Seats.__struct_fields__,
+            *(name for row_type in ROW_TYPES[table] for name in row_type.__struct_fields__),
         ]
 
     def rows(self) -> Iterator[Row]:

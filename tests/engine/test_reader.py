@@ -208,9 +208,7 @@ UNREADABLE = {
 }
 
 
-@pytest.mark.parametrize(
-    ("name", "value", "text"), [(*key, text) for key, texts in READABLE.items() for text in texts]
-)
+@pytest.mark.parametrize(("name", "value", "text"), [(*key, text) for key, texts in READABLE.items() for text in texts])
 def test_reads_the_value(name, value, text):
     assert read(name, text) == value
 
@@ -246,10 +244,15 @@ def test_reasoning_is_the_reply_less_thinking_and_answer_lines():
     text = "<think>private</think>C was empty.\n**RULE**: AUDIT\n**VOTE: C**"
     reading = read_reply(text, [RULE, VOTE])
     assert reading.reasoning == "C was empty."
-    assert {name: text[slice(*span)] for name, span in reading.spans.items()} == {"rule": "AUDIT", "vote": "C"}
+    assert {name: text[slice(*span)] for name, span in reading.spans.items()} == {
+        "rule": "AUDIT",
+        "vote": "C",
+    }
 
 
-@pytest.mark.parametrize("filler", [" ", "\n", "{", '{"a":', "VOTE", "VOTE: A ", "_", "<think>", "~~a", "\\boxed{", "-"])
+@pytest.mark.parametrize(
+    "filler", [" ", "\n", "{", '{"a":', "VOTE", "VOTE: A ", "_", "<think>", "~~a", "\\boxed{", "-"]
+)
 def test_a_huge_degenerate_reply_is_no_answer(filler):
     assert read("vote", filler * (200_000 // len(filler))) is None
 

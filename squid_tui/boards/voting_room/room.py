@@ -1,0 +1,90 @@
+"""The nine voters, as cards that grow with the window."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.widget import Widget
+
+from squid_tui.boards.voting_room.looks import BIG_FACES, COLOURS, SHAPES, signed
+from squid_tui.ui.palette import FAINT, INK, MUTED, TEAL
+from voting_room.rules import OPTIONS
+
+_YOUR_PLACE = 4
+
+
+def _card(badge: str, vote: str | None, width: int, height: int) -> list[Text]:
+    is_yours = badge == "YOU"
+    top_left, top_right, bottom_left, bottom_right, across, down = "┏┓┗┛━┃" if is_yours else "╭╮╰╯─│"
+    frame, inner = TEAL if is_yours else FAINT, width - 2
+    left, _, right = f" {badge} ".center(inner, across).partition(f" {badge} ")
+    name = (f" {badge} ", f"bold {TEAL}" if is_yours else MUTED)
+    lines = [Text.assemble((top_left + left, frame), name, (right + top_right, frame))]
+
+    rows = max(1, height - 2)
+    face = [f"{vote} {SHAPES[vote]}" if vote else "?"]
+    if rows >= 3:
+        top, middle, bottom = BIG_FACES[vote]
+        face = [f"{top}    ", f"{middle} {face[0]}", f"{bottom}    "] if vote else [top, middle, bottom]
+    above = (rows - len(face)) // 2
+    for text in [""] * above + face + [""] * (rows - above - len(face)):
+        style = f"bold {COLOURS[vote]}" if vote else FAINT
+        lines.append(Text.assemble((down, frame), (text.center(inner), style), (down, frame)))
+    if height > 2:
+        lines.append(Text(bottom_left + across * inner + bottom_right, frame))
+    return lines
+
+
+class Room(Widget):
+    def __init__(self) -> None:
+        super().__init__(classes="panel")
+        self._badges: Sequence[str] = ()
+        self._others = ""
+        self._vote: str | None = None
+        self._points: int | None = None
+
+    def show(self, title: str, badges: Sequence[str], others: str, vote: str | None, points: int | None) -> None:
+        """`others` holds the votes that have been revealed so far."""
+        self.border_title = title
+        self._badges, self._others, self._vote, self._points = badges, others, vote, points
+        self.refresh()
+
+    def render(self) -> Text:
+        if not self._badges:
+            return Text()
+        width, height = self.size
+        has_bars = height >= 19
+        card_height = max(2, min(9, (height - (4 if has_bars else 1)) // 3))
+        card_width = max(9, min(21, ((width - 2) // 3 - 1) | 1))
+        seats = [(badge, self._others[place : place + 1] or None) for place, badge in enumerate(self._badges)]
+        seats.insert(_YOUR_PLACE, ("YOU", self._vote))
+        cards = [_card(badge, vote, card_width, card_height) for badge, vote in seats]
+        gap = " " if width >= 3 * card_width + 2 else ""
+        lines = [Text(gap).join(parts) for row in (0, 3, 6) for parts in zip(*cards[row : row + 3], strict=True)]
+        span = lines[0].cell_len
+        if self._vote:
+            lines += self._bars(span) if has_bars else [self._tally(span)]
+        margin = " " * ((width - span) // 2)
+        above = max(0, height - 3 * card_height - (4 if has_bars else 1)) // 2
+        return Text("\n", no_wrap=True).join([Text()] * above + [Text(margin) + line for line in lines])
+
+    def _count(self, option: str) -> int:
+        return f"{self._others}{self._vote}".count(option)
+
+    def _result(self) -> Text:
+        return Text() if self._points is None else Text.assemble(("you ", INK), signed(self._points))
+
+    def _tally(self, span: int) -> Text:
+        line = Text("  ").join(Text(f"{option} {self._count(option)}", COLOURS[option]) for option in OPTIONS)
+        return Text.assemble(" ", line, " " * (span - line.cell_len - self._result().cell_len - 2), self._result())
+
+    def _bars(self, span: int) -> list[Text]:
+        unit = max(1, (span - 17) // 9)
+        lines = [Text()]
+        for option in OPTIONS:
+            count = self._count(option)
+            line = Text(
+                f"{option} {SHAPES[option]} {count} " + ("▇" * max(1, unit - 1)).ljust(unit) * count,
+                COLOURS[option],
+            )
+            lines.append(line + Text(" ") + self._result() if option == self._vote else line)
+        return lines

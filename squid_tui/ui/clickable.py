@@ -1,0 +1,44 @@
+"""Widgets drawn as one piece of text, parts of which answer to the mouse."""
+
+from collections.abc import Sequence
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.widget import Widget
+
+from squid_tui.ui.palette import GOLD, MUTED
+
+
+def pressing(key: str) -> Style:
+    """Marks text that acts as that key when it is clicked."""
+    return Style(meta={"key": key})
+
+
+def key_hint(key: str, label: str) -> Text:
+    shown = {"question_mark": "?", "escape": "esc", "pageup": "pgup"}.get(key, key)
+    hint = Text.assemble((shown, f"bold {GOLD}"), (f" {label}", MUTED))
+    hint.stylize(pressing(key))
+    return hint
+
+
+class KeyBar(Widget):
+    """The keys that work now. Textual's own footer rebuilds itself on every change of focus."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, hints: Sequence[tuple[str, str]] = ()) -> None:
+        super().__init__()
+        self._hints = hints
+
+    def show(self, hints: Sequence[tuple[str, str]]) -> None:
+        self._hints = hints
+        self.refresh()
+
+    def render(self) -> Text:
+        return Text("   ", no_wrap=True).join(key_hint(*hint) for hint in self._hints)
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            event.stop()
+            self.app.simulate_key(key)

@@ -1,0 +1,70 @@
+"""The page that closes a session, or looks back on a stored one."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
+
+from engine.records import SessionLog
+from squid_tui.games import board_type, find_game
+from squid_tui.seating import Seating, SeatResolver
+from squid_tui.sessions import Plan, fresh_seed
+from squid_tui.ui.clickable import KeyBar
+from squid_tui.ui.dialogs import help_page
+from squid_tui.ui.navigation import HomeChosen, PlanChosen
+
+_GUIDE = """\
+This page is drawn from the session's log, and shows what was hidden during play.
+
+Effort is the seconds that a person took, or the tokens that a model wrote, on the first try at each ask. \
+Bots have none. A dot in a chart is a value that is not known, such as a timing that spans a resume.
+
+`squid-tui export` writes all of it as tables."""
+
+
+class EndingScreen(Screen[None]):
+    """Enter does nothing here, since it may still be held down from the last answer."""
+
+    BINDINGS = [
+        Binding("n", "again"),
+        Binding("w", "watch"),
+        Binding("h", "home"),
+        Binding("escape", "back"),
+        Binding("q", "app.quit"),
+        Binding("question_mark,f1", "help"),
+    ]
+
+    def __init__(self, log: SessionLog, just_played: Plan | None) -> None:
+        super().__init__()
+        self.session_log = log
+        self._plan = just_played
+        self._game = find_game(log.header.game)
+
+    def compose(self) -> ComposeResult:
+        yield board_type(self._game).ending(self.session_log)
+        watch = ("w", f"watch bot:{self._game.showcase_bot} on this seed")
+        own = [("n", "new game"), watch, ("h", "home")] if self._plan else [("escape", "back")]
+        yield KeyBar([*own, ("q", "quit"), ("question_mark", "help")])
+
+    def action_again(self) -> None:
+        if plan := self._plan:
+            seats = plan.header.seats
+            player = next(seat for seat in seats.values() if seat.label == plan.header.player)
+            self.post_message(PlanChosen(Plan.new(plan.condition, Seating(seats, player), fresh_seed())))
+
+    def action_watch(self) -> None:
+        if plan := self._plan:
+            (seating,) = SeatResolver(self._game).seatings([], plan.condition.chairs, f"bot:{self._game.showcase_bot}")
+            self.post_message(PlanChosen(Plan.new(plan.condition, seating, plan.header.seed)))
+
+    def action_home(self) -> None:
+        self.post_message(HomeChosen())
+
+    def action_back(self) -> None:
+        if self._plan:
+            self.action_home()
+        else:
+            self.dismiss()
+
+    def action_help(self) -> None:
+        self.app.push_screen(help_page(Text(_GUIDE)))

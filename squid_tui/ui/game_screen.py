@@ -1,0 +1,220 @@
+"""The screen on which a session is played or watched. It serves every game, through the game's board."""
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.widgets import Static
+
+from engine.asks import AnyAsk
+from engine.effort import Stopwatch
+from engine.records import Response
+from engine.text import visible
+from squid_tui.games import board_type
+from squid_tui.sessions import Plan
+from squid_tui.ui import relay
+from squid_tui.ui.board import Cue
+from squid_tui.ui.clickable import KeyBar
+from squid_tui.ui.dialogs import Dialog, help_page
+from squid_tui.ui.director import Director
+from squid_tui.ui.form import Form
+from squid_tui.ui.table import SessionEnded, SessionLeft, SessionStopped, Table
+
+MIN_WIDTH, MIN_HEIGHT = 80, 24
+
+_READING_SECONDS = 1.1
+_OWN_KEYS = ("question_mark", "f1", "escape", "ctrl+c", "ctrl+q")
+
+
+class GameScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        Binding("question_mark,f1", "help"),
+        Binding("escape,ctrl+c", "leave"),
+        Binding("space", "pause"),
+        Binding("pageup", "page(-1)", priority=True),
+        Binding("pagedown", "page(1)", priority=True),
+    ]
+
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self.table = table
+        self.board = board_type(table.plan.condition.game)()
+        self.director = Director(self)
+        self.stopwatch = Stopwatch()
+        self._keys = KeyBar()
+        self._open: relay.PersonAsked | None = None
+        self._shown: AnyAsk | None = None
+        self._briefed: set[str] = set()
+
+    @property
+    def plan(self) -> Plan:
+        return self.table.plan
+
+    @property
+    def open_ask(self) -> AnyAsk | None:
+        """The ask that a person can answer now."""
+        return self._open.ask if self._open else None
+
+    def compose(self) -> ComposeResult:
+        yield self.board
+        yield self._keys
+        yield Static(id="too-small")
+
+    def on_mount(self) -> None:
+        self._play()
+
+    def _play(self) -> None:
+        self._show_keys()
+        self.board.desk.seat_pane.say("Getting ready…")
+        self.run_worker(self.table.play(self.post_message))
+
+    def _show_keys(self, *hints: tuple[str, str]) -> None:
+        if not self.plan.people:
+            hints = (
+                ("space", "go on" if self.director.is_held("pause") else "pause"),
+                ("enter", "skip ahead"),
+            )
+        self._keys.show([*hints, *self.board.hints, ("question_mark", "help"), ("escape", "leave")])
+
+    def _show(self, ask: AnyAsk) -> None:
+        self._shown = ask
+        self.board.show(ask)
+
+    def on_event_happened(self, message: relay.EventHappened) -> None:
+        people = self.plan.people
+        if all(map(message.event.visible_to, people)):
+            self.director.add(self.board.present(message.event))
+
+    def on_person_asked(self, message: relay.PersonAsked) -> None:
+        self.director.add(self._ask_person(message))
+
+    def _ask_person(self, asked: relay.PersonAsked) -> Cue:
+        ask = asked.ask
+        if ask.key.chair not in self._briefed:
+            self._briefed.add(ask.key.chair)
+            title = self.plan.condition.game.title
+            self._open_dialog(Dialog(title, Text(visible(ask.brief)), [("enter", "begin")], also=("space", "escape")))
+            yield 0
+        self._show(ask)
+        self._show_keys(*self.board.open_form(ask).hints)
+        self._open, self.stopwatch = asked, Stopwatch()
+        self.call_after_refresh(self._run_clock)
+
+    def _run_clock(self) -> None:
+        if self._open and not self.director.is_held("size"):
+            self.stopwatch.start()
+        else:
+            self.stopwatch.stop()
+
+    def on_form_submitted(self, message: Form.Submitted) -> None:
+        if self._open is None or message.ask is not self._open.ask:
+            return
+        asked, self._open = self._open, None
+        self.set_focus(None)
+        self._show_keys(("enter", "skip ahead"))
+        response = Response(values=message.values, reasoning=message.reasoning, effort=self.stopwatch.effort())
+        if not asked.response.done():
+            asked.response.set_result(response)
+
+    def on_seat_asked(self, message: relay.SeatAsked) -> None:
+        self.director.add(self._begin_call(message))
+
+    def _begin_call(self, asked: relay.SeatAsked) -> Cue:
+        self._show(asked.call.ask)
+        self.board.desk.bring_forward(self.board.desk.seat_pane)
+        self.board.desk.seat_pane.begin(asked.call, asked.seat)
+        asked.shown.set()
+        yield 0
+
+    def on_seat_streamed(self, message: relay.SeatStreamed) -> None:
+        if message.ask is self._shown:
+            self.board.desk.seat_pane.stream(message.channel, message.text)
+
+    def on_seat_retried(self, message: relay.SeatRetried) -> None:
+        self.board.desk.seat_pane.say(message.notice)
+
+    def on_seat_answered(self, message: relay.SeatAnswered) -> None:
+        self.director.add(self._conclude_call(message))
+
+    def _conclude_call(self, answered: relay.SeatAnswered) -> Cue:
+        if answered.call.ask is not self._shown:
+            self._show(answered.call.ask)
+            self.board.desk.seat_pane.begin(answered.call, answered.seat)
+        self.board.desk.seat_pane.conclude(answered.attempt)
+        yield _READING_SECONDS
+
+    def on_session_ended(self, message: SessionEnded) -> None:
+        message.stop()
+        self.director.add(self._pass_on(SessionEnded(message.log)))
+
+    def _pass_on(self, message: SessionEnded) -> Cue:
+        self.app.post_message(message)
+        yield 0
+
+    def on_session_stopped(self, message: SessionStopped) -> None:
+        self._open = None
+        body = Text(f"{visible(message.problem)}\n\nEvery answer that was saved is safe.")
+        dialog = Dialog("Play has stopped", body, [("r", "try again"), ("escape", "leave")])
+        self.app.push_screen(dialog, lambda key: self._play() if key == "r" else self._leave())
+
+    def intercept(self, event: events.Event) -> bool:
+        """Sees the person's input before any widget does. Returns whether it is used up."""
+        if isinstance(event, events.AppBlur):
+            self.stopwatch.blurs += 1
+            return False
+        key = event.key if isinstance(event, events.Key) else None
+        if not self.is_active or key in _OWN_KEYS or (key == "space" and not self.plan.people):
+            return False
+        if self.director.is_held("size"):
+            return True
+        if self.director.is_animating:
+            if isinstance(event, events.MouseDown) and self._keys.region.contains(*event.screen_offset):
+                return False
+            self.director.skip()
+            return True
+        self._run_clock()
+        self.stopwatch.touch()
+        if isinstance(event, events.Paste):
+            self.stopwatch.pasted_chars += len(event.text)
+        return False
+
+    def on_resize(self, event: events.Resize) -> None:
+        width, height = event.size
+        is_too_small = width < MIN_WIDTH or height < MIN_HEIGHT
+        self.query_one("#too-small", Static).update(
+            f"Please make this window at least {MIN_WIDTH}×{MIN_HEIGHT}; it is {width}×{height}.\nThe clock is stopped."
+        )
+        self.set_class(is_too_small, "too-small")
+        self.director.hold("size", is_too_small)
+        self._run_clock()
+
+    def _open_dialog(self, dialog: Dialog, leave_on: str | None = None) -> None:
+        def closed(key: str | None) -> None:
+            if key == leave_on:
+                self._leave()
+            else:
+                self.director.hold("dialog", False)
+
+        self.director.hold("dialog", True)
+        self.app.push_screen(dialog, closed)
+
+    def _leave(self) -> None:
+        self.app.post_message(SessionLeft())
+
+    def action_help(self) -> None:
+        brief = [Text(visible(self._shown.brief))] if self._shown else []
+        self._open_dialog(help_page(Text("\n\n").join([self.board.guide(), *brief])))
+
+    def action_leave(self) -> None:
+        body = Text("Every answer so far is saved, and you can resume from here. Leaving makes no move in the game.")
+        self._open_dialog(Dialog("Leave for now?", body, [("y", "leave"), ("escape", "stay")], also=("n",)), "y")
+
+    def action_page(self, direction: int) -> None:
+        self.board.page(direction)
+
+    def action_pause(self) -> None:
+        if not self.plan.people:
+            self.director.hold("pause", not self.director.is_held("pause"))
+            self._show_keys()

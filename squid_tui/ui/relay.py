@@ -1,0 +1,97 @@
+"""Joins the engine's loop to a screen. The loop runs in a worker, and speaks only in messages."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from textual.message import Message
+
+from engine.asks import AnyAsk
+from engine.game import Event
+from engine.records import Attempt, Effort, Response, SeatSpec
+from engine.seats import Call, Channel, Seat, Watcher
+
+Post = Callable[[Message], object]
+
+
+@dataclass
+class EventHappened(Message):
+    event: Event
+
+
+@dataclass
+class PersonAsked(Message):
+    ask: AnyAsk
+    response: "asyncio.Future[Response]"
+
+
+@dataclass
+class SeatAsked(Message):
+    call: Call
+    seat: SeatSpec
+    shown: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+@dataclass
+class SeatStreamed(Message):
+    ask: AnyAsk
+    channel: Channel
+    text: str
+
+
+@dataclass
+class SeatAnswered(Message):
+    call: Call
+    seat: SeatSpec
+    attempt: Attempt
+
+
+@dataclass
+class SeatRetried(Message):
+    notice: str
+
+
+class Relay(Watcher):
+    """With a person at the table, nothing of the other seats' work is passed on."""
+
+    def __init__(self, post: Post, *, is_spectated: bool) -> None:
+        self._post = post
+        self.wants_stream = is_spectated
+        self._calls: dict[str, tuple[Call, SeatSpec]] = {}
+
+    async def happened(self, event: Event, *, replayed: bool) -> None:
+        if not replayed:
+            self._post(EventHappened(event))
+
+    async def asking(self, call: Call, seat: SeatSpec) -> None:
+        if self.wants_stream:
+            self._calls[call.ask.key.chair] = call, seat
+            self._post(asked := SeatAsked(call, seat))
+            await asked.shown.wait()
+
+    async def answered(self, ask: AnyAsk, attempt: Attempt) -> None:
+        if self.wants_stream:
+            self._post(SeatAnswered(*self._calls[ask.key.chair], attempt))
+
+    def streamed(self, ask: AnyAsk, channel: Channel, text: str) -> None:
+        self._post(SeatStreamed(ask, channel, text))
+
+    def retrying(self, ask: AnyAsk, notice: str) -> None:
+        self._post(SeatRetried(notice))
+
+
+class HumanSeat(Seat):
+    def __init__(self, spec: SeatSpec, post: Post, keyboard: asyncio.Lock) -> None:
+        super().__init__(spec)
+        self._post = post
+        self._keyboard = keyboard
+
+    async def respond(self, call: Call) -> Response:
+        async with self._keyboard:
+            # Rendered here, so that a faulty template is an error of the session and not of the screen.
+            _ = call.ask.brief, call.ask.question
+            self._post(asked := PersonAsked(call.ask, asyncio.get_running_loop().create_future()))
+            response = await asked.response
+        if call.spans_resume:
+            return Response(values=response.values, reasoning=response.reasoning, effort=Effort())
+        return response

@@ -1,0 +1,85 @@
+"""Shows a model or a bot at work: the question, its thinking and reply as they stream, and what was read."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.widgets import Static
+
+from engine.loop import MAX_ATTEMPTS
+from engine.records import Attempt, SeatSpec
+from engine.seats import Call, Channel
+from engine.text import one_line, visible
+from squid_tui.ui.palette import GOLD, MUTED, PINK, TEAL
+
+# Only the end of a long reply is drawn; the log has all of it.
+_SHOWN_CHARS = 4000
+_REDRAW_SECONDS = 1 / 12
+
+
+class SeatPane(VerticalScroll, can_focus=False):
+    def __init__(self) -> None:
+        super().__init__()
+        self._body = Static()
+        self._opening = Text()
+        self._streams: dict[Channel, str] = {"thinking": "", "reply": ""}
+        self._outcome = Text()
+        self._is_redraw_due = False
+
+    def compose(self) -> ComposeResult:
+        yield self._body
+
+    def on_mount(self) -> None:
+        self.anchor()
+
+    def say(self, notice: str) -> None:
+        self._streams = {"thinking": "", "reply": ""}
+        self._outcome = Text(visible(notice), GOLD)
+        self._redraw()
+
+    def begin(self, call: Call, seat: SeatSpec) -> None:
+        again = f" · try {len(call.earlier) + 1} of {MAX_ATTEMPTS}" if call.earlier else ""
+        chair = f"{call.ask.key.chair} · " if call.ask.key.chair.isupper() else ""
+        self.border_title = Text(f"{chair}{one_line(seat.label)} · a {seat.kind}{again}")
+        self._opening = Text(visible(call.ask.question), "bold")
+        self.say("…")
+
+    def stream(self, channel: Channel, text: str) -> None:
+        self._streams[channel] = (self._streams[channel] + text)[-_SHOWN_CHARS - 1 :]
+        self._outcome = Text()
+        if not self._is_redraw_due:
+            self._is_redraw_due = True
+            self.set_timer(_REDRAW_SECONDS, self._redraw)
+
+    def conclude(self, attempt: Attempt) -> None:
+        call = attempt.exchange
+        is_inline = call is not None and call.thinking in call.reply
+        self._streams = {
+            "thinking": call.thinking if call and not is_inline else "",
+            "reply": call.reply if call else attempt.reasoning,
+        }
+        if attempt.problem:
+            self._outcome = Text(f"✗ {visible(attempt.problem)}", f"bold {PINK}")
+        else:
+            given = [f"{name.upper()}: {value}" for name, value in (attempt.values or {}).items() if value is not None]
+            self._outcome = Text(f"✓ {one_line('  ·  '.join(given))[:_SHOWN_CHARS] or 'No answer.'}", f"bold {TEAL}")
+        if call:
+            effort = attempt.effort
+            self._outcome.append(
+                f"   {effort.completion_tokens or effort.text_tokens:,} tokens, {effort.seconds:.1f} s",
+                f"not bold {MUTED}",
+            )
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._is_redraw_due = False
+        thinking, reply = (
+            ("…" if len(text) > _SHOWN_CHARS else "") + visible(text[-_SHOWN_CHARS:]).strip()
+            for text in self._streams.values()
+        )
+        parts = [
+            self._opening,
+            Text(thinking and f"Thinking: {thinking}", f"italic {MUTED}"),
+            Text(reply),
+            self._outcome,
+        ]
+        self._body.update(Text("\n").join(part for part in parts if part))

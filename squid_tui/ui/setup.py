@@ -1,0 +1,151 @@
+"""The screen that sets up a game: who plays, the seed, and the game's own settings."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, VerticalScroll
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Button, Input, Label, Select, Static
+
+from engine.condition import Condition
+from engine.errors import SquidError
+from engine.settings import declared
+from engine.text import visible
+from squid_tui.cli.arguments import seed
+from squid_tui.config import named_seats
+from squid_tui.games import DEFAULT_GAME, GAMES
+from squid_tui.seating import SeatResolver
+from squid_tui.sessions import Plan, fresh_seed
+from squid_tui.ui.clickable import KeyBar
+from squid_tui.ui.dialogs import help_page
+from squid_tui.ui.navigation import PlanChosen
+from squid_tui.ui.palette import MUTED, PINK
+
+_OTHER_MODEL = "a model…"
+_DEFAULT = "default"
+
+_GUIDE = """\
+Tab moves from row to row, Enter opens a list, and the line at the bottom explains each row. \
+Whatever is left alone keeps its default.
+
+Someone who sets up a game knows things that a model is not told, such as its length. \
+To collect data from people, set it up for them with `squid-tui play --set`."""
+
+
+class SetupScreen(Screen[None]):
+    AUTO_FOCUS = "#start"
+    BINDINGS = [
+        Binding("escape", "dismiss"),
+        Binding("ctrl+s", "start"),
+        Binding("question_mark,f1", "help"),
+        Binding("down", "app.focus_next"),
+        Binding("up", "app.focus_previous"),
+    ]
+
+    def __init__(self, to_watch: bool) -> None:
+        super().__init__()
+        self._to_watch = to_watch
+        self._game = GAMES[DEFAULT_GAME]
+        self._about: dict[Widget, str] = {}
+        self._notice = Static(id="notice")
+
+    def _row(self, label: str, control: Widget, about: str, classes: str = "") -> Horizontal:
+        self._about[control] = about
+        return Horizontal(Label(label), control, classes=f"row {classes}")
+
+    def _select(self, name: str, options: list[str], value: str | None = None) -> Select[str]:
+        choices = [(Text(option), option) for option in options]
+        return Select(choices, value=value or options[0], allow_blank=False, compact=True, id=name)
+
+    def _rows(self) -> Iterator[Widget]:
+        game = self._game
+        if len(GAMES) > 1:
+            yield self._row("game", self._select("game", list(GAMES), game.name), game.tagline)
+        try:
+            named = list(named_seats())
+        except SquidError as error:
+            named = []
+            self._say(str(error), PINK)
+        seats = [
+            *([] if self._to_watch else ["human"]),
+            *(f"bot:{name}" for name in game.bots),
+            *named,
+            _OTHER_MODEL,
+        ]
+        bots = " ".join(f"{name}: {bot.about}" for name, bot in game.bots.items())
+        yield self._row(
+            "player", self._select("who", seats, f"bot:{game.showcase_bot}" if self._to_watch else None), bots
+        )
+        about = "A litellm model, with its key in the environment or .env; or local/NAME on a server of your own."
+        yield self._row(
+            "model", Input(placeholder="openai/NAME or local/NAME", compact=True, id="model"), about, "model"
+        )
+        address = Input(placeholder="http://localhost:8080/v1", compact=True, id="endpoint")
+        yield self._row("endpoint", address, "Needed for local/NAME.", "model")
+        yield self._row("seed", Input(placeholder="a fresh one", compact=True, id="seed"), "Decides every random draw.")
+        for each in declared(game.settings_type).values():
+            name, keywords = f"set-{each.key}", list(each.domain.keywords)
+            control: Widget = Input(placeholder=_DEFAULT, compact=True, id=name)
+            if keywords:
+                control = self._select(name, keywords if each.default in keywords else [_DEFAULT, *keywords])
+            yield self._row(each.key, control, each.about.replace("`", ""))
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="page", can_focus=False) as page:
+            page.border_title = "Watch a model or bot" if self._to_watch else "Custom game"
+            yield Button("Start", variant="primary", compact=True, id="start")
+            yield from self._rows()
+        yield self._notice
+        yield KeyBar([("ctrl+s", "start"), ("tab", "next row"), ("question_mark", "help"), ("escape", "back")])
+
+    def _say(self, text: str, colour: str) -> None:
+        self._notice.update(Text(visible(text), colour))
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if event.widget in self._about:
+            self._say(self._about[event.widget], MUTED)
+
+    async def on_select_changed(self, event: Select.Changed) -> None:
+        if event.select.id == "who":
+            self.set_class(event.value == _OTHER_MODEL, "naming-a-model")
+        elif event.select.id == "game" and event.value != self._game.name:
+            self._game = GAMES[str(event.value)]
+            await self.query(".row").remove()
+            await self.query_one(".page").mount_all(self._rows())
+            self.query_one("#game").focus()
+
+    def on_button_pressed(self) -> None:
+        self.action_start()
+
+    def on_input_submitted(self) -> None:
+        self.action_start()
+
+    def _value(self, name: str) -> str:
+        control = self.query_one(f"#{name}")
+        assert isinstance(control, Input | Select)
+        return "" if control.value == _DEFAULT else str(control.value).strip()
+
+    def _plan(self) -> Plan:
+        typed = {key: text for key in declared(self._game.settings_type) if (text := self._value(f"set-{key}"))}
+        condition = Condition.from_typed(self._game, typed)
+        chosen_seed = seed(self._value("seed")) if self._value("seed") else fresh_seed()
+        who, endpoint = self._value("who"), None
+        if who == _OTHER_MODEL:
+            who, endpoint = self._value("model"), self._value("endpoint") or None
+        resolver = SeatResolver(self._game, endpoint)
+        if who == "human":
+            return Plan.new(condition, resolver.default_seating(condition.chairs, chosen_seed), chosen_seed)
+        return Plan.new(condition, resolver.seatings([who], condition.chairs, None)[0], chosen_seed)
+
+    def action_start(self) -> None:
+        try:
+            self.post_message(PlanChosen(self._plan()))
+        except SquidError as error:
+            self._say(str(error), f"bold {PINK}")
+
+    def action_help(self) -> None:
+        self.app.push_screen(help_page(Text(_GUIDE)))
