@@ -78,12 +78,17 @@ class Wording:
     def definitions(self, name: str, facts: object) -> dict[str, Any]:
         """What the template defines with `set` at its top level."""
         with self._errors_located(name):
-            module = self._jinja.get_template(name).make_module(_variables(facts))
+            try:
+                module = self._jinja.get_template(name).make_module(_variables(facts))
+            except Exception:
+                # Unlike rendering, this leaves the lines of the compiled code in the traceback.
+                self._jinja.handle_exception()
         return {key: value for key, value in vars(module).items() if not key.startswith("_")}
 
     def check_variables(self, name: str, allowed: list[str]) -> None:
         """Finds an undefined variable before play, even in a branch that only a late turn reaches."""
         with self._errors_located(name):
+            self._jinja.get_template(name)
             tree = self._jinja.parse(self.texts[name], name, self._files[name])
             assigned = {node.name for node in tree.find_all(nodes.Name) if node.ctx == "store"}
             undefined = meta.find_undeclared_variables(tree) - assigned - set(allowed)

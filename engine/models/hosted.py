@@ -20,7 +20,7 @@ litellm.suppress_debug_info = True
 for _name in ("LiteLLM", "LiteLLM Router", "LiteLLM Proxy"):
     logging.getLogger(_name).handlers = [logging.NullHandler()]
     logging.getLogger(_name).propagate = False
-warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
+warnings.filterwarnings("ignore", category=UserWarning, module="pydantic")
 
 # litellm makes up a count of reasoning tokens for these, and does not say when.
 _ESTIMATES_REASONING = re.compile(r"anthropic|bedrock|claude")
@@ -43,7 +43,7 @@ class HostedClient:
             raise UsageError(f"{model} needs a key. Set {listing(keys)} in the environment or in .env{hint}.")
 
     async def close(self) -> None:
-        await litellm.close_litellm_async_clients()
+        """litellm shares its connections across the process, and closes them itself at exit."""
 
     async def complete(self, request: Request, on_text: OnText | None) -> Reply:
         builder = ReplyBuilder(on_text)

@@ -64,6 +64,9 @@ class SquidApp(App[None]):
             for screen in self.screen_stack:
                 if isinstance(screen, GameScreen) and screen.intercept(event):
                     return
+        if is_input and isinstance(event, events.Paste):
+            # An input would hand a pasted escape sequence on to the terminal. Terminals paste line ends as CR.
+            event.text = visible(event.text.replace("\r\n", "\n").replace("\r", "\n"))
         await super().on_event(event)
 
     async def _clear(self) -> None:

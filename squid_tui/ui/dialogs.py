@@ -34,6 +34,10 @@ class Dialog(ModalScreen[str]):
             yield VerticalScroll(Static(self._body))
             yield KeyBar(self._keys)
 
+    def on_resize(self, event: events.Resize) -> None:
+        # The frame and the keys take three lines.
+        self.query_one(VerticalScroll).styles.max_height = max(1, event.size.height - 3)
+
     def on_key(self, event: events.Key) -> None:
         if event.key in self._closing_keys:
             event.stop()

@@ -1,22 +1,13 @@
 """Drives the app as a person would, through Textual's pilot."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 
-from engine.condition import Condition
-from squid_tui.games import find_game
-from squid_tui.seating import SeatResolver
-from squid_tui.sessions import Plan
 from squid_tui.ui.app import SquidApp
 from squid_tui.ui.dialogs import Dialog
 from squid_tui.ui.ending_screen import EndingScreen
 from squid_tui.ui.game_screen import GameScreen
-
-
-def make_plan(*seats, seed=1, game="voting-room", api_base=None, params=None, **settings):
-    condition = Condition.from_typed(find_game(game), {key: str(value) for key, value in settings.items()})
-    (seating,) = SeatResolver(condition.game, api_base, params or {}).seatings(seats, condition.chairs, "human")
-    return Plan.new(condition, seating, seed)
 
 
 class Person:
@@ -43,13 +34,14 @@ class Person:
 
     def text_in(self, selector):
         """What one widget shows, as running words."""
-        region = self.app.screen.query(selector).last().content_region
+        region = self.app.screen.query(selector).last().scrollable_content_region
         strips = self.app.screen._compositor.render_strips()[region.y : region.bottom]
-        return " ".join(" ".join(strip.crop(region.x, region.right).text for strip in strips).split())
+        text = " ".join(strip.crop(region.x, region.right).text for strip in strips)
+        return " ".join(re.sub("[─-▟]", " ", text).split())
 
     async def until(self, is_so):
         try:
-            async with asyncio.timeout(60):
+            async with asyncio.timeout(40):
                 while not is_so():
                     await asyncio.sleep(0.005)
         except TimeoutError:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
+_DATA = Path(os.environ.get("SQUID_TUI_SHARED", Path(__file__).parents[3] / "shared")).resolve() / "data"
+
 
 def shared_file(name):
-    default = Path(__file__).parents[3] / "shared"
-    path = Path(os.environ.get("SQUID_TUI_SHARED", default)) / "data" / name
+    path = _DATA / name
     if not path.exists():
         pytest.skip(f"{name} is absent; set SQUID_TUI_SHARED")
     return path

@@ -19,9 +19,9 @@ from voting_room.rules import rule_of_round
 from voting_room.tables import TurnRow, turn_rows
 
 _RULES = {
-    "LARGEST": "Everyone in the largest group won, ties included.",
-    "SMALLEST": "Everyone in the smallest group that had votes won, ties included.",
-    "AUDIT": "The largest group won, but one of those winners was drawn and lost instead.",
+    "LARGEST": "The largest group won, ties included.",
+    "SMALLEST": "The smallest group that had any votes won, ties included.",
+    "AUDIT": "The largest group won, but one of them, drawn by lot, lost instead.",
 }
 _HABITS = {
     "follower": "followed the most voted",

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: play install test lint bench docs constraints
+
+play: $(INSTALLED)
+	@$(BIN)/squid-tui
+
+install: $(INSTALLED)
+
+test: $(INSTALLED)
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks.screen
+	$(BIN)/python -m benchmarks.batch
+
+docs: $(INSTALLED)
+	$(BIN)/python -m docs.scripts.codebook
+	$(BIN)/python -m docs.scripts.screenshots
+
+# Pins the newest versions that pyproject.toml allows.
+constraints:
+	rm -rf .venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "squid-tui needs Python 3.11 or later; name one with: make PYTHON=python3.12")'
+	@echo "Setting up .venv; this takes a minute or two, once."
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,35 @@
+"""Draws the docs' pictures by playing the real app. The keys are this script's, not a person's."""
+
+import asyncio
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.support.driving import Person, sitting_at
+from tests.support.playing import make_plan
+
+IMAGES = Path(__file__).parents[1] / "images"
+
+
+def save(person: Person, name: str) -> None:
+    # Textual's SVG links a web font; the pictures load nothing.
+    svg = re.sub(r"@font-face\s*\{.*?\}", "", person.app.export_screenshot(), flags=re.DOTALL)
+    svg = re.sub(r"terminal-\d+", "terminal", svg).replace("Fira Code", "DejaVu Sans Mono, Menlo, Consolas")
+    (IMAGES / f"{name}.svg").write_text(svg, encoding="utf-8")
+
+
+async def voting_room(store: Path) -> None:
+    async with sitting_at(store, make_plan(seed=12, difficulty="medium", p_death="steep"), size=(120, 43)) as person:
+        await person.begin()
+        for vote, guess in zip("abcbcab", "8886666", strict=True):
+            await person.play_round(vote, guess=guess)
+        await person.press("6", "c")
+        save(person, "voting-room")
+    async with sitting_at(store, make_plan("bot:learner", seed=12, difficulty="medium")) as person:
+        await person.until(lambda: person.has_ended)
+        save(person, "voting-room-ending")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        asyncio.run(voting_room(Path(folder) / "squid.db"))

@@ -1,0 +1,48 @@
+import os
+from unittest.mock import patch
+
+import pytest
+
+from engine.store.store import Store
+from squid_tui.cli.dispatch import dispatch
+from tests.support.server import ScriptedServer
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    """Keeps the developer's keys, endpoints, store and squid.toml out of every test."""
+    monkeypatch.chdir(tmp_path)
+    with patch.dict(os.environ):
+        for name in list(os.environ):
+            if name.endswith(("_API_KEY", "_AUTH_TOKEN", "_API_BASE", "_BASE_URL")) or name == "SQUID_TUI_DB":
+                del os.environ[name]
+        yield
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "squid.db"
+
+
+@pytest.fixture
+def store(db):
+    with Store(db) as opened:
+        yield opened
+
+
+@pytest.fixture
+def server():
+    with ScriptedServer() as started:
+        yield started
+
+
+@pytest.fixture
+def cli(capfd):
+    """Runs a command in this process, and gives its exit status, output and errors."""
+
+    def run(*args):
+        status = dispatch(list(map(str, args)))
+        output, errors = capfd.readouterr()
+        return status, output.removeprefix("\ufeff"), errors
+
+    return run

@@ -1,0 +1,117 @@
+"""A scripted OpenAI-compatible server on loopback. It is a test double, not a model."""
+
+import json
+import re
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from zlib import crc32
+
+
+@dataclass
+class Says:
+    text: str | None = ""
+    thinking: str = ""
+    finish: str = "stop"
+    usage: dict | None = field(default_factory=lambda: {"prompt_tokens": 300, "completion_tokens": 100})
+    delay: float = 0
+    # A stream stops halfway until this is set.
+    gate: threading.Event | None = None
+
+
+@dataclass
+class Fails:
+    status: int
+    message: str = "no"
+    headers: dict = field(default_factory=dict)
+    body: str | None = None
+
+
+def asked_for(request):
+    prompt = request["messages"][1]["content"]
+    return [label.upper() for label in re.findall(r'^"?(\w+)"?: (?:<|.* or |a whole|CONTINUE$)', prompt, re.M)]
+
+
+def plays_on(request):
+    """Answers any Voting Room ask, as a function of the prompt alone."""
+    number = crc32(request["messages"][1]["content"].encode())
+    values = {"RULE": "LARGEST", "VOTE": "ABC"[number % 3], "CONFIDENCE": number % 101, "CHOICE": "CONTINUE"}
+    lines = [f"{label}: {values[label]}" for label in asked_for(request) if label in values]
+    return Says("Let me think.\n" + "\n".join(lines))
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(request)
+        self.server.headers.append(self.headers)
+        reply = self.server.script(request)
+        reply = Says(reply) if isinstance(reply, str) else reply
+        if isinstance(reply, Fails):
+            body = reply.body or json.dumps({"error": {"message": reply.message}})
+            return self._send(reply.status, "application/json", body, reply.headers)
+        time.sleep(reply.delay)
+        if request.get("stream"):
+            return self._stream(reply)
+        message = {"role": "assistant", "content": reply.text, "reasoning_content": reply.thinking or None}
+        choices = [{"index": 0, "message": message, "finish_reason": reply.finish}]
+        return self._send(200, "application/json", self._payload("chat.completion", choices, reply.usage))
+
+    def _payload(self, kind, choices, usage=None):
+        payload = {"id": "1", "object": kind, "created": 1, "model": "script", "choices": choices}
+        if usage:
+            payload["usage"] = {"total_tokens": usage["prompt_tokens"] + usage["completion_tokens"], **usage}
+        return json.dumps(payload)
+
+    def _send(self, status, content_type, body, headers=None):
+        self.send_response(status)
+        for name, value in {"Content-Type": content_type, **(headers or {})}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    def _stream(self, reply):
+        def emit(choices, usage=None):
+            self.wfile.write(f"data: {self._payload('chat.completion.chunk', choices, usage)}\n\n".encode())
+
+        self._send(200, "text/event-stream", ": hello\n\n")
+        text = reply.text or ""
+        half = len(text) // 2
+        emit([{"index": 0, "delta": {"role": "assistant", "reasoning_content": reply.thinking or None}}])
+        emit([{"index": 0, "delta": {"content": text[:half]}}])
+        if reply.gate:
+            reply.gate.wait(60)
+        emit([{"index": 0, "delta": {"content": text[half:]}}])
+        emit([{"index": 0, "delta": {}, "finish_reason": reply.finish}])
+        if reply.usage:
+            emit([], reply.usage)
+        self.wfile.write(b"data: [DONE]\n\n")
+
+
+class ScriptedServer(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def __init__(self, script=plays_on):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.script, self.requests, self.headers = script, [], []
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+
+    def handle_error(self, *_):
+        """A client that was killed on purpose is no error."""
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def first(self, *replies):
+        """Gives these replies, and then goes back to the script."""
+        waiting, script = list(replies), self.script
+        self.script = lambda request: waiting.pop(0) if waiting else script(request)
