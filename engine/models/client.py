@@ -12,6 +12,13 @@ from engine.seats import Channel
 MAX_REPLY_CHARS = 1_000_000
 TOO_LONG = "too_long"
 
+# The finish reasons of a reply that did not reach its end.
+UNFINISHED = {
+    "length": "The reply was cut off by the token limit (max_tokens); it must be shorter.",
+    "content_filter": "The reply was stopped by the provider's content filter.",
+    TOO_LONG: f"The reply ran past the limit of {MAX_REPLY_CHARS:,} characters; set max_tokens.",
+}
+
 OnText = Callable[[Channel, str], None]
 
 

@@ -5,10 +5,11 @@ from types import SimpleNamespace
 from typing import Any
 
 from engine.asks import AnyAsk
+from engine.models.client import UNFINISHED
 from engine.reading.cleaning import split_thinking
 from engine.records import Attempt
 
-# An unreadable reply is quoted back by its end, so that a runaway one cannot fill the context.
+# An unreadable reply is quoted back by its end, so that a long one cannot fill the context.
 _QUOTED_CHARS = 4000
 
 
@@ -19,7 +20,9 @@ def build_messages(ask: AnyAsk, earlier: Sequence[Attempt], *, structured: bool)
         {"role": "user", "content": "\n\n".join((ask.situation, ask.question, reply_format))},
     ]
     for attempt in earlier:
-        said = split_thinking(attempt.exchange.reply)[1].strip() if attempt.exchange else ""
+        # A reply that ran away is not quoted at all: small models would only carry on with it.
+        call = attempt.exchange
+        said = split_thinking(call.reply)[1].strip() if call and call.finish_reason not in UNFINISHED else ""
         messages += [
             # Some providers refuse an empty message.
             {"role": "assistant", "content": said[-_QUOTED_CHARS:] or "…"},

@@ -6,7 +6,7 @@ from time import monotonic
 
 from engine.asks import AnyAsk
 from engine.models import failures
-from engine.models.client import MAX_REPLY_CHARS, TOO_LONG, CallFailure, Client, Reply, Request
+from engine.models.client import UNFINISHED, CallFailure, Client, Reply, Request
 from engine.models.prompt import build_messages, response_format
 from engine.reading.cleaning import split_thinking
 from engine.reading.reader import Reading, read_reply
@@ -19,12 +19,6 @@ DEFAULT_TIMEOUT = 600.0
 
 # A shorter reply is read faster than a thread could be handed it.
 _LONG_REPLY_CHARS = 5000
-
-_UNFINISHED = {
-    "length": "The reply was cut off by the token limit (max_tokens) before it ended.",
-    "content_filter": "The reply was stopped by the provider's content filter.",
-    TOO_LONG: f"The reply ran past the limit of {MAX_REPLY_CHARS:,} characters; set max_tokens.",
-}
 
 
 class ModelSeat(Seat):
@@ -65,7 +59,7 @@ class ModelSeat(Seat):
 def _response(ask: AnyAsk, request: Request, reply: Reply, seconds: float) -> Response:
     text, thinking = storable(reply.text), storable(reply.thinking)
     # An unfinished reply is never read: its last words may be a draft, or half of a number.
-    unfinished = _UNFINISHED.get(reply.finish_reason or "")
+    unfinished = UNFINISHED.get(reply.finish_reason or "")
     reading = Reading(None, unfinished) if unfinished else read_reply(text, ask.fields)
     inline_thinking, rest = split_thinking(text)
     thinking = "\n".join(filter(None, (thinking, inline_thinking)))
