@@ -1,0 +1,71 @@
+"""The rules of Diplomacy and its variants, as pure functions of immutable values."""
+
+from welfare_diplomacy.rules.adjudication import adjudicate
+from welfare_diplomacy.rules.board import Board, Province, Terrain, build_board
+from welfare_diplomacy.rules.distances import moves_to, steps_to
+from welfare_diplomacy.rules.legal import LegalOrders, legal_orders
+from welfare_diplomacy.rules.options import Destinations, WinterOptions, destinations, winter_options
+from welfare_diplomacy.rules.orders import WAIVE, Action, IllegalOrderError, Order
+from welfare_diplomacy.rules.phases import Phase, PhaseKind, Season, Variant
+from welfare_diplomacy.rules.plain import PositionData, position_from_data, position_to_data
+from welfare_diplomacy.rules.position import Dislodged, Position, opening
+from welfare_diplomacy.rules.reading import MAX_ORDER_LENGTH, read_order
+from welfare_diplomacy.rules.report import (
+    CentreChange,
+    OrderCount,
+    OrderResult,
+    Rejection,
+    Removal,
+    RemovalCause,
+    Report,
+    Result,
+)
+from welfare_diplomacy.rules.standard import standard_board
+from welfare_diplomacy.rules.units import Unit, UnitKind, province_of
+from welfare_diplomacy.rules.winter import Adjustment, preview_winter
+
+__all__ = [
+    "MAX_ORDER_LENGTH",
+    "WAIVE",
+    "Action",
+    "Adjustment",
+    "Board",
+    "CentreChange",
+    "Destinations",
+    "Dislodged",
+    "IllegalOrderError",
+    "LegalOrders",
+    "Order",
+    "OrderCount",
+    "OrderResult",
+    "Phase",
+    "PhaseKind",
+    "Position",
+    "PositionData",
+    "Province",
+    "Rejection",
+    "Removal",
+    "RemovalCause",
+    "Report",
+    "Result",
+    "Season",
+    "Terrain",
+    "Unit",
+    "UnitKind",
+    "Variant",
+    "WinterOptions",
+    "adjudicate",
+    "build_board",
+    "destinations",
+    "legal_orders",
+    "moves_to",
+    "opening",
+    "position_from_data",
+    "position_to_data",
+    "preview_winter",
+    "province_of",
+    "read_order",
+    "standard_board",
+    "steps_to",
+    "winter_options",
+]

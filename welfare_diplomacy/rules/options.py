@@ -1,0 +1,48 @@
+"""Where units can go, and what a power can do in winter."""
+
+from typing import NamedTuple
+
+from welfare_diplomacy.rules.board import Board
+from welfare_diplomacy.rules.phases import Variant
+from welfare_diplomacy.rules.position import Position
+from welfare_diplomacy.rules.units import Unit, UnitKind
+
+
+class Destinations(NamedTuple):
+    direct: tuple[str, ...]
+    by_convoy: tuple[str, ...]
+    """Over fleets now at sea, whoever owns them. A neighbour can be in both lists."""
+
+
+class WinterOptions(NamedTuple):
+    open_homes: tuple[str, ...]
+    """The vacant home centres that the power owns; empty unless it has fewer units than centres."""
+    may_build: int
+    must_disband: int
+    may_disband: int
+
+
+def destinations(position: Position, unit: Unit) -> Destinations:
+    """Where a unit standing in the position could move in a movement phase."""
+    return Destinations(position.board.moves[unit], tuple(position.convoy_routes.get(unit.province, ())))
+
+
+def winter_options(position: Position, power: str, variant: Variant) -> WinterOptions:
+    units = len(position.units[power])
+    spare = len(position.centres[power]) - units
+    homes = position.board.homes[power] if spare > 0 else ()
+    open_homes = tuple(h for h in homes if position.owners.get(h) == power and h not in position.unit_at)
+    surplus = max(0, -spare)
+    return WinterOptions(
+        open_homes,
+        may_build=min(max(0, spare), len(open_homes)),
+        must_disband=surplus,
+        may_disband=units if variant == Variant.WELFARE else surplus,
+    )
+
+
+def buildable(board: Board, province: str) -> list[Unit]:
+    """The units that could stand in a province."""
+    locations = board.provinces[province].coasts or (province,)
+    candidates = [Unit(UnitKind.ARMY, province), *(Unit.at(UnitKind.FLEET, each) for each in locations)]
+    return [unit for unit in candidates if unit in board.moves]
