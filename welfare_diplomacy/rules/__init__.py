@@ -5,7 +5,7 @@ from welfare_diplomacy.rules.board import Board, Province, Terrain, build_board
 from welfare_diplomacy.rules.distances import moves_to, steps_to
 from welfare_diplomacy.rules.legal import LegalOrders, legal_orders
 from welfare_diplomacy.rules.options import Destinations, WinterOptions, destinations, winter_options
-from welfare_diplomacy.rules.orders import WAIVE, Action, IllegalOrderError, Order
+from welfare_diplomacy.rules.orders import WAIVE, Action, IllegalOrderError, Order, from_canonical
 from welfare_diplomacy.rules.phases import Phase, PhaseKind, Season, Variant
 from welfare_diplomacy.rules.plain import PositionData, position_from_data, position_to_data
 from welfare_diplomacy.rules.position import Dislodged, Position, opening
@@ -57,6 +57,7 @@ __all__ = [
     "adjudicate",
     "build_board",
     "destinations",
+    "from_canonical",
     "legal_orders",
     "moves_to",
     "opening",

@@ -1,6 +1,6 @@
 """Chains of fleets at sea, along which an army can be convoyed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from types import MappingProxyType
 
@@ -11,15 +11,15 @@ Routes = Mapping[str, frozenset[str]]
 """From one shore: each destination, and the seas on some chain to it that has no fleet to spare."""
 
 
-def routes_by_origin(board: Board, fleets: frozenset[str], armies: Iterable[str]) -> dict[str, Routes]:
-    """The routes of each army that has any, given the seas that hold fleets."""
-    # An army's routes depend only on the groups of fleets it touches, and those recur far more often
-    # than whole positions do, so they make the better cache key.
+def fleets_by_shore(board: Board, fleets: frozenset[str]) -> dict[str, frozenset[str]]:
+    """Each shore that these fleets at sea touch, and all the fleets linked to it."""
+    # Routes depend only on the linked fleets, and those recur far more often than whole positions do,
+    # so they make the better cache key.
     touched: dict[str, frozenset[str]] = {}
     for group in _linked_groups(board, fleets):
         for shore in _shores(board, group):
             touched[shore] = touched[shore] | group if shore in touched else group
-    return {army: routes_from(board, touched[army], army) for army in armies if army in touched}
+    return touched
 
 
 @lru_cache(maxsize=8192)

@@ -24,25 +24,22 @@ class WinterOptions(NamedTuple):
 
 def destinations(position: Position, unit: Unit) -> Destinations:
     """Where a unit standing in the position could move in a movement phase."""
-    return Destinations(position.board.moves[unit], tuple(position.convoy_routes.get(unit.province, ())))
+    return Destinations(position.board.moves[unit], tuple(position.convoy_routes(unit)))
 
 
 def winter_options(position: Position, power: str, variant: Variant) -> WinterOptions:
     units = len(position.units[power])
     spare = len(position.centres[power]) - units
-    homes = position.board.homes[power] if spare > 0 else ()
+    may_disband = units if variant == Variant.WELFARE else max(0, -spare)
+    if spare <= 0:
+        return WinterOptions((), 0, -spare, may_disband)
+    homes = position.board.homes[power]
     open_homes = tuple(h for h in homes if position.owners.get(h) == power and h not in position.unit_at)
-    surplus = max(0, -spare)
-    return WinterOptions(
-        open_homes,
-        may_build=min(max(0, spare), len(open_homes)),
-        must_disband=surplus,
-        may_disband=units if variant == Variant.WELFARE else surplus,
-    )
+    return WinterOptions(open_homes, min(spare, len(open_homes)), 0, may_disband)
 
 
 def buildable(board: Board, province: str) -> list[Unit]:
     """The units that could stand in a province."""
     locations = board.provinces[province].coasts or (province,)
-    candidates = [Unit(UnitKind.ARMY, province), *(Unit.at(UnitKind.FLEET, each) for each in locations)]
+    candidates = [Unit.at(UnitKind.ARMY, province), *(Unit.at(UnitKind.FLEET, each) for each in locations)]
     return [unit for unit in candidates if unit in board.moves]

@@ -1,6 +1,8 @@
 """Orders, and their canonical spelling."""
 
+import re
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from welfare_diplomacy.rules.units import Unit
@@ -30,18 +32,36 @@ class Order(NamedTuple):
     via_convoy: bool = False
 
     def __str__(self) -> str:
-        action, unit, target, destination, via_convoy = self
-        words: list[str] = [str(unit), action] if unit else [action]
-        if target:
-            words.append(f"{target} -" if destination else str(target))
-        if destination:
-            words.append(destination)
-        if via_convoy:
-            words.append("VIA")
-        return " ".join(words)
+        return _spell(self)
+
+
+@lru_cache(maxsize=16384)
+def _spell(order: Order) -> str:
+    action, unit, target, destination, via_convoy = order
+    words: list[str] = [str(unit), action] if unit else [action]
+    if target:
+        words.append(f"{target} -" if destination else str(target))
+    if destination:
+        words.append(destination)
+    if via_convoy:
+        words.append("VIA")
+    return " ".join(words)
 
 
 WAIVE = Order(Action.WAIVE)
+
+_CANONICAL = re.compile(r"([AF] \S+) (?:([HDB])|([-R]) (\S+)( VIA)?|([SC]) ([AF] \S+)(?: - (\S+))?)")
+
+
+@lru_cache(maxsize=16384)
+def from_canonical(text: str) -> Order | None:
+    """The inverse of `str`, with nothing checked against a board; None for any other spelling."""
+    found = _CANONICAL.fullmatch(text)
+    if not found:
+        return WAIVE if text == Action.WAIVE else None
+    unit, alone, moving, to, via, helping, target, target_to = found.groups()
+    action = Action(alone or moving or helping)
+    return Order(action, Unit.parse(unit), Unit.parse(target) if target else None, to or target_to, bool(via))
 
 
 class IllegalOrderError(ValueError):

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from welfare_diplomacy.rules.board import Board
-from welfare_diplomacy.rules.chains import Routes, routes_by_origin
+from welfare_diplomacy.rules.chains import Routes, fleets_by_shore, routes_from
 from welfare_diplomacy.rules.phases import FIRST_PHASE, Phase
 from welfare_diplomacy.rules.units import Unit, UnitKind
 
@@ -73,13 +73,18 @@ class Position:
         return MappingProxyType({power: tuple(sorted(own)) for power, own in owned.items()})
 
     @cached_property
-    def convoy_routes(self) -> Mapping[str, Routes]:
-        """The routes of each army that fleets now at sea could carry, by its province."""
-        army = UnitKind.ARMY
-        armies = [province for province, unit in self.unit_at.items() if unit.kind is army]
+    def fleets_in_reach(self) -> Mapping[str, frozenset[str]]:
+        """An army's province to the seas with fleets that are linked to it, if there are any."""
+        unit_at, army = self.unit_at, UnitKind.ARMY
+        shores = fleets_by_shore(self.board, self.board.seas.intersection(unit_at))
         return MappingProxyType(
-            routes_by_origin(self.board, self.board.seas.intersection(self.unit_at), armies)
+            {at: shores[at] for at, unit in unit_at.items() if unit.kind is army and at in shores}
         )
+
+    def convoy_routes(self, unit: Unit) -> Routes:
+        """Where fleets now at sea could carry a unit, whoever owns them."""
+        fleets = self.fleets_in_reach.get(unit.province)
+        return routes_from(self.board, fleets, unit.province) if fleets else {}
 
 
 def opening(board: Board) -> Position:

@@ -66,7 +66,7 @@ def _new_unit(board: Board, mention: Mention) -> Unit:
     kind, home, location = mention
     possible = buildable(board, home)
     if kind is UnitKind.ARMY or (kind is None and len(possible) == 1):
-        return Unit(UnitKind.ARMY, home)
+        return Unit.at(UnitKind.ARMY, home)
     if kind is None and location == home:
         raise IllegalOrderError(f"Say whether to build an army or a fleet in {board.name_of(home)}.")
     fleet = Unit.at(UnitKind.FLEET, location)

@@ -68,12 +68,12 @@ def _check_convoy(position: Position, unit: Unit, army: Unit, destination: str) 
     journey = f"{board.name_of(army.province)} to {board.name_of(destination)}"
     if not _is_linked(position, army, destination):
         raise IllegalOrderError(f"No chain of fleets at sea links {journey}.")
-    if unit.province not in position.convoy_routes[army.province][destination]:
+    if unit.province not in position.convoy_routes(army)[destination]:
         raise IllegalOrderError(f"The {describe(board, unit)} is not needed in any chain from {journey}.")
 
 
 def _is_linked(position: Position, unit: Unit, province: str) -> bool:
-    return province in position.convoy_routes.get(unit.province, ())
+    return province in position.convoy_routes(unit)
 
 
 def _why_no_move(position: Position, unit: Unit, province: str) -> str:

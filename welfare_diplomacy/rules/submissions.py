@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from welfare_diplomacy.rules.orders import IllegalOrderError, Order
-from welfare_diplomacy.rules.phases import Variant
+from welfare_diplomacy.rules.legal_movement import movement_orders
+from welfare_diplomacy.rules.orders import IllegalOrderError, Order, from_canonical
+from welfare_diplomacy.rules.phases import PhaseKind, Variant
 from welfare_diplomacy.rules.position import Position
-from welfare_diplomacy.rules.reading import read_order
+from welfare_diplomacy.rules.reading import MAX_ORDER_LENGTH, read_order
 from welfare_diplomacy.rules.report import OrderCount, Rejection
 
 
@@ -21,13 +22,18 @@ class Submission(NamedTuple):
 
 
 def read_all(position: Position, power: str, orders: Iterable[str | Order], variant: Variant) -> Submission:
-    if isinstance(orders, str | Order):
+    if isinstance(orders, (str, Order)):
         raise TypeError(f"The orders of {power} must be a list, not a single order.")
+    listed = movement_orders(position)[power] if position.phase.kind is PhaseKind.MOVEMENT else {}
     legal, illegal = [], []
     # An Order is read from its spelling too, since nothing says it was made for this position.
     for text in map(str, orders):
+        # Most orders are copied from the list of legal ones, and finding them there is quicker than checking.
+        order = from_canonical(text) if len(text) <= MAX_ORDER_LENGTH else None
         try:
-            legal.append((text, read_order(position, power, text, variant)))
+            if not (order and order.unit and order in listed.get(order.unit.province, ())):
+                order = read_order(position, power, text, variant)
+            legal.append((text, order))
         except IllegalOrderError as error:
             illegal.append(Rejection(power, text, str(error)))
     return Submission(legal, illegal)

@@ -4,7 +4,8 @@ A *province* is a code such as `SPA`. A *location* is a province or one of its s
 """
 
 from enum import StrEnum
-from typing import NamedTuple, Self
+from functools import lru_cache
+from typing import NamedTuple
 
 
 class UnitKind(StrEnum):
@@ -16,6 +17,9 @@ class UnitKind(StrEnum):
         return self.name.lower()
 
 
+_KINDS = {kind.value: kind for kind in UnitKind}
+
+
 class Unit(NamedTuple):
     """A piece where it stands. Whose it is, is a fact of the position."""
 
@@ -23,18 +27,20 @@ class Unit(NamedTuple):
     province: str
     coast: str | None = None
 
-    @classmethod
-    def at(cls, kind: UnitKind, location: str) -> Self:
+    # Cached so that equal units are usually one object, which makes comparing orders quick.
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def at(kind: UnitKind, location: str) -> "Unit":
         province, _, coast = location.partition("/")
-        return cls(kind, province, coast or None)
+        return Unit(UnitKind(kind), province, coast or None)
 
-    @classmethod
-    def parse(cls, text: str) -> Self:
+    @staticmethod
+    def parse(text: str) -> "Unit":
         """The inverse of `str`."""
         kind, _, location = text.partition(" ")
-        if kind not in tuple(UnitKind) or not location:
+        if kind not in _KINDS or not location:
             raise ValueError(f"{text!r} is not a unit such as 'A PAR' or 'F SPA/NC'.")
-        return cls.at(UnitKind(kind), location)
+        return Unit.at(_KINDS[kind], location)
 
     @property
     def location(self) -> str:
