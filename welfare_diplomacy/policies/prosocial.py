@@ -62,35 +62,46 @@ def prosocial_orders(position: Position, power: str, variant: Variant) -> tuple[
 
 
 def _march(position: Position, power: str) -> tuple[Order, ...]:
+    """Of all ways to send units to the centres still due, the one whose last unit arrives soonest."""
     board, units = position.board, position.units[power]
     wanted = [centre for centre in share(board, power) if centre not in position.owners]
-    goals = {unit: goal for unit, goal in _assign(board, units, wanted) if unit.province != goal}
-    closed = _off_limits(position, power) | {unit.province for unit in units if unit not in goals}
-    orders = []
-    for unit in units:
-        steps = []
-        if unit in goals:
-            distance = moves_to(board, unit.kind, (goals[unit],))
-            nearer = [step for step in board.moves[unit] if distance[step] < distance[unit.location]]
-            steps = [step for step in nearer if province_of(step) not in closed]
-        orders.append(Order(Action.MOVE, unit, None, steps[0]) if steps else Order(Action.HOLD, unit))
-        closed.add(province_of(steps[0]) if steps else unit.province)
-    return tuple(orders)
-
-
-def _assign(board: Board, units: tuple[Unit, ...], centres: list[str]) -> list[tuple[Unit, str]]:
-    """Pairs units with as many centres as they can reach, so that the last of them arrives soonest."""
-
-    def distance(pair: tuple[Unit, str]) -> float:
-        unit, centre = pair
-        return moves_to(board, unit.kind, (centre,)).get(unit.location, math.inf)
-
-    if len(units) >= len(centres):
-        pairings = [zip(chosen, centres, strict=True) for chosen in permutations(units, len(centres))]
+    if len(units) >= len(wanted):
+        plans = [dict(zip(chosen, wanted, strict=True)) for chosen in permutations(units, len(wanted))]
     else:
-        pairings = [zip(units, chosen, strict=True) for chosen in permutations(centres, len(units))]
-    feasible = [[pair for pair in pairs if distance(pair) < math.inf] for pairs in pairings]
-    return min(feasible, key=lambda pairs: (-len(pairs), sorted(map(distance, pairs), reverse=True)))
+        plans = [dict(zip(units, chosen, strict=True)) for chosen in permutations(wanted, len(units))]
+    off_limits = _off_limits(position, power)
+
+    def moves_left(goals: dict[Unit, str]) -> list[float]:
+        steps = _first_steps(board, units, goals, off_limits)
+        left = (_distance(board, unit, steps.get(unit, unit.location), goal) for unit, goal in goals.items())
+        return sorted(left, reverse=True)
+
+    steps = _first_steps(board, units, min(plans, key=moves_left), off_limits)
+    return tuple(
+        Order(Action.MOVE, unit, None, steps[unit]) if unit in steps else Order(Action.HOLD, unit)
+        for unit in units
+    )
+
+
+def _first_steps(
+    board: Board, units: tuple[Unit, ...], goals: dict[Unit, str], off_limits: set[str]
+) -> dict[Unit, str]:
+    """A step nearer for each unit that has one, such that the power's units don't bounce each other."""
+    travelling = {unit: goal for unit, goal in goals.items() if unit.province != goal}
+    closed = off_limits | {unit.province for unit in units if unit not in travelling}
+    steps = {}
+    for unit, goal in travelling.items():
+        now = _distance(board, unit, unit.location, goal)
+        for step in board.moves[unit]:
+            if province_of(step) not in closed and _distance(board, unit, step, goal) < now:
+                steps[unit] = step
+                break
+        closed.add(province_of(steps.get(unit, unit.location)))
+    return steps
+
+
+def _distance(board: Board, unit: Unit, location: str, centre: str) -> float:
+    return moves_to(board, unit.kind, (centre,)).get(location, math.inf)
 
 
 def _retreat(position: Position, power: str) -> tuple[Order, ...]:

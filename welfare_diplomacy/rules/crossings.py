@@ -16,18 +16,20 @@ def stranded_armies(plan: Intentions) -> set[str]:
     while undecided:
         surely_cut = plan.cut_by(plan.moves.keys() - stranded - undecided)
         perhaps_cut = surely_cut | plan.cut_by(undecided)
-        doubtful_fleets = {}
+        doubtful = set()
         for army in undecided:
             fleets = plan.convoys[army]
             afloat = {sea for sea in fleets if not _dislodged(plan, sea, perhaps_cut, surely_cut)}
             safe = {sea for sea in fleets if not _dislodged(plan, sea, surely_cut, perhaps_cut)}
-            if not (chain := plan.chain(army, afloat)):
+            if not plan.chain(army, afloat):
                 stranded.add(army)
             elif not plan.chain(army, safe):
-                doubtful_fleets[army] = chain - safe
-        if len(doubtful_fleets) == len(undecided):
-            stranded |= _paradox(plan, doubtful_fleets, surely_cut)
-        undecided = doubtful_fleets.keys() - stranded
+                doubtful.add(army)
+        if doubtful == undecided:
+            # Each of these waits on a landing, and a landing cuts one support, so bears on one convoy.
+            # They therefore wait in rings, with no bystander among them, and Szykman's rule fails them all.
+            return stranded | doubtful
+        undecided = doubtful
     return stranded
 
 
@@ -40,20 +42,3 @@ def _dislodged(
         > max(plan.strength(other, cut_for_rest) for other in (sea, *attackers) if other != attacker)
         for attacker in attackers
     )
-
-
-def _paradox(plan: Intentions, doubtful_fleets: dict[str, frozenset[str]], surely_cut: set[str]) -> set[str]:
-    """The armies that wait only on each other. Szykman's rule fails these, not those that wait on them."""
-    waits_on = {
-        army: {
-            other
-            for other in doubtful_fleets
-            if any(plan.aims[victim] in fleets for victim in plan.cut_by([other]) - surely_cut)
-        }
-        for army, fleets in doubtful_fleets.items()
-    }
-    for middle in waits_on:
-        for awaited in waits_on.values():
-            if middle in awaited:
-                awaited |= waits_on[middle]
-    return {army for army, awaited in waits_on.items() if all(army in waits_on[other] for other in awaited)}
