@@ -1,9 +1,9 @@
 """The middle layer: orders drawn as arrows from a unit's place to its target's."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
-from .geography import PROVINCES, Cell, province_at, unit_anchor
+from .geography import CELLS, PROVINCES, Cell, province_at, unit_anchor
 from .lettering import Letter, label_cells, units
 from .notation import STROKES, Stroke, arrow_pens
 from .routing import DOWN, LEFT, RIGHT, UP, Errand, Step, beside, opposite, route
@@ -23,11 +23,7 @@ HEAD_TOLL_FACTOR = 3
 
 BENDS = ({UP, RIGHT}, {RIGHT, DOWN}, {DOWN, LEFT}, {LEFT, UP})
 # The selection mark's cell is always kept clear, so that arrows lie still as the selection moves.
-LABEL_TOLLS = {
-    cell: COVERED_TOLL
-    for province in PROVINCES.values()
-    for cell in (beside(province.label, LEFT), *label_cells(province))
-}
+LABEL_TOLLS = {cell: COVERED_TOLL for province in PROVINCES.values() for cell in label_cells(province)}
 
 
 def arrow_letters(scene: Scene) -> list[Letter]:
@@ -67,10 +63,17 @@ def _precedence(arrow: Arrow) -> tuple[bool, int]:
 def _marks(location: str, pieces: Pieces) -> dict[Cell, int]:
     """The cells that stand for a location, and what an arrow pays to start or end by each."""
     code, anchor = province_of(location), unit_anchor(location)
-    label = dict.fromkeys(label_cells(PROVINCES[code]), BY_LABEL_COST) if location == code else {}
+    label = _label_marks(code) if location == code else {}
     if code in pieces and (location == code or pieces[code][0] == anchor):
         return label | dict.fromkeys(pieces[code], 0)
     return label | {beside(anchor, RIGHT): 0}
+
+
+@cache
+def _label_marks(code: str) -> dict[Cell, int]:
+    # The selection mark's cell is often a border, which would not say which side is meant.
+    symbols = PROVINCES[code].symbol * 4
+    return {(x, y): BY_LABEL_COST for x, y in label_cells(PROVINCES[code]) if CELLS[y][x] == symbols}
 
 
 def _ends(location: str, pieces: Pieces, tolls: dict[Cell, int]) -> dict[Step, int]:

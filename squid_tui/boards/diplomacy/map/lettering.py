@@ -43,9 +43,9 @@ def units(scene: Scene) -> Iterator[Inscription]:
 
 
 def label_cells(province: Province) -> list[Cell]:
-    """The cells of the code and of an owned centre's mark. A selection mark goes just before them."""
+    """The cells of a label at its longest: a selection mark, the code, and an owned centre's mark."""
     column, row = province.label
-    return [(column + offset, row) for offset in range(5 if province.is_centre else 3)]
+    return [(column + offset, row) for offset in range(-1, 5 if province.is_centre else 3)]
 
 
 def _label(province: Province, scene: Scene) -> Inscription:
@@ -58,6 +58,7 @@ def _label(province: Province, scene: Scene) -> Inscription:
         text, pen = code, Pen(palette.SEA_LABEL if province.is_sea else palette.LAND_LABEL)
     spans = [(text, pen)]
     if province.is_centre:
-        spans.append(notation.centre_mark(scene.owners.get(code)))
+        mark, mark_pen = notation.centre_mark(scene.owners.get(code))
+        spans.append((mark, mark_pen._replace(paper=pen.paper)))
     column, row = province.label
     return Inscription(code, (column + len(code) - len(text), row), spans)

@@ -17,14 +17,15 @@ POWER_COLOURS = {
     "RUSSIA": "#eef1f8",
     "TURKEY": "#ffe04d",
 }
+# Far enough apart to stay distinct on a terminal of 256 colours.
 TERRITORY_COLOURS = {
-    "AUSTRIA": "#803c40",
+    "AUSTRIA": "#853842",
     "ENGLAND": "#5e4488",
-    "FRANCE": "#356294",
-    "GERMANY": "#6b4a30",
-    "ITALY": "#356e45",
+    "FRANCE": "#286094",
+    "GERMANY": "#805028",
+    "ITALY": "#286a28",
     "RUSSIA": "#636978",
-    "TURKEY": "#7d6f26",
+    "TURKEY": "#726c18",
 }
 
 SEA = "#0d2136"
