@@ -54,10 +54,7 @@ def standard_games(first_seed: int, games: int) -> tuple[int, float]:
         dice, position, winner = random.Random(seed), opening(board), None
         while not winner and position.phase.year <= LAST_YEAR:
             orders = {
-                power: [
-                    str(dice.choice(each))
-                    for each in legal_orders(position, power, Variant.STANDARD).values()
-                ]
+                power: [str(dice.choice(each)) for each in legal_orders(position, power, Variant.STANDARD).values()]
                 for power in board.powers
             }
             position, report = adjudicate(position, orders, Variant.STANDARD)
@@ -105,9 +102,7 @@ def verdict(met: bool) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--batches", type=int, default=5, help="batches of 20 games a side (default 5)")
     batches = parser.parse_args().batches
     if batches < 1:

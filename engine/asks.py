@@ -29,6 +29,9 @@ class Ask(Generic[ViewT]):
     fields: tuple[Field, ...]
     wording: Wording
     optional: bool = False
+    invites_reasoning: bool = True
+    # It makes up for a model's lack of memory, so people and bots decline it unseen.
+    models_only: bool = False
 
     @cached_property
     def brief(self) -> str:

@@ -1,5 +1,6 @@
 """The typed fields that an ask wants filled in. Legal values are data, for screens and prompts alike."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -13,6 +14,8 @@ Values = dict[str, Any]
 @dataclass(frozen=True, kw_only=True)
 class Field:
     kind: ClassVar[str]
+    # Its value does not fit on a line, so a model answers the whole ask as JSON.
+    needs_json: ClassVar[bool] = False
 
     name: str
     optional: bool = False
@@ -31,6 +34,10 @@ class Field:
 
     def schema(self) -> dict[str, Any]:
         raise NotImplementedError
+
+
+def needs_json(fields: Iterable[Field]) -> bool:
+    return any(field.needs_json for field in fields)
 
 
 @dataclass(frozen=True)
@@ -90,3 +97,76 @@ class FreeText(Field):
 
     def schema(self) -> dict[str, Any]:
         return {"type": "string"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Essay(Field):
+    """The whole reply is its value."""
+
+    kind = "essay"
+
+    under_words: int
+
+    @property
+    def expected(self) -> str:
+        return f"your own words, fewer than {self.under_words}"
+
+    def accepts(self, value: object) -> bool:
+        # The bound on characters covers scripts that do not space their words.
+        is_text = isinstance(value, str) and len(value) < 20 * self.under_words
+        return is_text and 0 < len(str(value).split()) < self.under_words
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "string"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextList(Field):
+    """The game judges each item, so that one bad item does not void the rest."""
+
+    kind = "list"
+    needs_json = True
+
+    max_items: int = 200
+
+    @property
+    def expected(self) -> str:
+        return "a list of strings"
+
+    def accepts(self, value: object) -> bool:
+        return isinstance(value, list) and len(value) <= self.max_items and all(type(item) is str for item in value)
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "array", "items": {"type": "string"}}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Letters(Field):
+    """Texts by recipient. The game judges each, so that one bad recipient does not void the rest."""
+
+    kind = "letters"
+    needs_json = True
+
+    recipients: tuple[str, ...]
+    max_items: int = 50
+
+    @property
+    def expected(self) -> str:
+        return "an object from recipient to text"
+
+    def accepts(self, value: object) -> bool:
+        return (
+            isinstance(value, dict)
+            and len(value) <= self.max_items
+            and all(type(key) is str and type(text) is str for key, text in value.items())
+        )
+
+    def schema(self) -> dict[str, Any]:
+        # A strict schema must require every key, so "no message" is null.
+        text = {"anyOf": [{"type": "string"}, {"type": "null"}]}
+        return {
+            "type": "object",
+            "properties": dict.fromkeys(self.recipients, text),
+            "required": list(self.recipients),
+            "additionalProperties": False,
+        }

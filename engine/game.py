@@ -27,7 +27,8 @@ class Event(msgspec.Struct, frozen=True, tag=True, kw_only=True):
 @dataclass(frozen=True)
 class Outcome:
     status: Literal["completed", "forfeited", "died"]
-    score: float | None
+    # By chair.
+    scores: Mapping[str, float]
 
 
 # A script yields an event, or a batch of asks. For a batch it is sent the answers in the same order,
@@ -55,6 +56,8 @@ class Game(ABC, Generic[SettingsT]):
     bots: Mapping[str, Bot[SettingsT]]
     # The bot most worth watching, and a person's company unless they choose other.
     showcase_bot: ClassVar[str]
+    # What the home screen's Play changes, to make a first game short.
+    quick_settings: ClassVar[Mapping[str, str]] = {}
     tables: ClassVar[tuple["Table", ...]]
 
     @abstractmethod
@@ -66,6 +69,10 @@ class Game(ABC, Generic[SettingsT]):
 
     @abstractmethod
     def script(self, settings: SettingsT, dice: Dice, wording: Wording) -> Script: ...
+
+    def check_people(self, settings: SettingsT) -> None:
+        """Raises UsageError if no person may play under these settings."""
+        return
 
     def without_paths(self, settings: SettingsT) -> SettingsT:
         """The settings as the fingerprint sees them: a template counts by its text, not by its place."""

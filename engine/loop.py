@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from statistics import fmean
 
 import msgspec
 
@@ -11,7 +12,7 @@ from engine.condition import Condition
 from engine.errors import Interruption, SquidError, UsageError
 from engine.game import Event, Outcome
 from engine.journal import Commit, Journal
-from engine.records import Attempt, Ending, SessionLog, now
+from engine.records import Attempt, Ending, Response, SeatSpec, SessionLog, now
 from engine.seats import Call, Seat, Watcher
 
 MAX_ATTEMPTS = 3
@@ -53,14 +54,15 @@ class _Loop:
         self._spans_resume = resumed
 
     async def run(self, condition: Condition) -> Ending:
-        script = condition.script(self._journal.past.header.seed)
+        header = self._journal.past.header
+        script = condition.script(header.seed)
         answers: list[Answer | None] | None = None
         while True:
             try:
                 step = next(script) if answers is None else script.send(answers)
             except StopIteration as stop:
                 outcome: Outcome = stop.value
-                return Ending(outcome.status, outcome.score, now())
+                return Ending(outcome.status, fmean(outcome.scores[chair] for chair in header.player_chairs), now())
             if isinstance(step, Event):
                 answers = None
                 await self._watcher.happened(step, replayed=not self._journal.add_event(step))
@@ -80,7 +82,10 @@ class _Loop:
             return
         slow = []
         for ask in unanswered:
-            if self._seats[ask.key.chair].spec.kind == "bot":
+            seat = self._seats[ask.key.chair].spec
+            if ask.models_only and seat.kind != "model":
+                self._note(ask, seat, 1, Response())
+            elif seat.kind == "bot":
                 await self._settle(ask)
             else:
                 slow.append(ask)
@@ -107,16 +112,14 @@ class _Loop:
             response = await seat.respond(call)
             if response.problem is None and not ask.accepts(response.values):
                 raise Interruption(f"{seat.spec.label} gave an illegal answer to {ask.key}: {response.values}.")
-            attempt = Attempt(
-                key=ask.key,
-                number=len(earlier) + 1,
-                player=seat.spec.label,
-                player_kind=seat.spec.kind,
-                at=now(),
-                **msgspec.structs.asdict(response),
-            )
-            self._journal.add_attempt(attempt)
+            attempt = self._note(ask, seat.spec, len(earlier) + 1, response)
             # A bot's answers can be worked out again, so they wait for the next commit.
             if seat.spec.kind != "bot":
                 await self._journal.flush()
             await self._watcher.answered(ask, attempt)
+
+    def _note(self, ask: AnyAsk, seat: SeatSpec, number: int, response: Response) -> Attempt:
+        given = msgspec.structs.asdict(response)
+        attempt = Attempt(key=ask.key, number=number, player=seat.label, player_kind=seat.kind, at=now(), **given)
+        self._journal.add_attempt(attempt)
+        return attempt

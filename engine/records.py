@@ -63,6 +63,10 @@ class Header(Struct, frozen=True, kw_only=True):
     session_index: int | None = None
     forked_from: str | None = None
 
+    @property
+    def player_chairs(self) -> list[str]:
+        return [chair for chair, seat in self.seats.items() if seat.label == self.player]
+
 
 class Ending(Struct, frozen=True):
     status: Status

@@ -32,6 +32,18 @@ def one_of(*keywords: str, otherwise: Domain | None = None) -> Domain:
     return Domain(listing([*keywords, otherwise.valid] if otherwise else keywords), parse, keywords)
 
 
+def any_of(*keywords: str) -> Domain:
+    """`none`, or keywords joined by +. They are kept in the order declared, so that one set has one spelling."""
+
+    def parse(text: str) -> str:
+        chosen = {part.strip() for part in text.lower().split("+")}
+        if chosen != {"none"} and not chosen <= set(keywords):
+            raise ValueError(text)
+        return "+".join(keyword for keyword in keywords if keyword in chosen) or "none"
+
+    return Domain(f"none, or any of {listing(keywords, 'and')}, joined by +", parse, ("none", *keywords))
+
+
 def whole_number(low: int, high: int) -> Domain:
     def parse(text: str) -> int:
         if not low <= (number := int(text)) <= high:

@@ -1,5 +1,6 @@
 """A game's templates, rendered in a sandbox. Their texts are part of a session's fingerprint."""
 
+import json
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -61,6 +62,8 @@ class Wording:
         del self._jinja.globals["lipsum"], self._jinja.filters["random"]
         self._jinja.globals["range"] = _short_range
         self._jinja.filters["one_line"] = one_line
+        # In quotes on one line, nobody's text can pass for a heading of the prompt.
+        self._jinja.filters["in_quotes"] = lambda text: json.dumps(one_line(text), ensure_ascii=False)
 
     def _source(self, name: str) -> tuple[str, str, None] | None:
         return (self.texts[name], self._files[name], None) if name in self.texts else None

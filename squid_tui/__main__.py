@@ -4,7 +4,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-_PACKAGES = ("engine", "framings", "voting_room")
+_PACKAGES = ("engine", "framings", "voting_room", "welfare_diplomacy")
 
 
 def _shadowing() -> str | None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from engine.errors import unknown
 from engine.game import AnyGame
 from voting_room.game import VotingRoom
+from welfare_diplomacy.game import WelfareDiplomacy
 
 if TYPE_CHECKING:
     from squid_tui.ui.board import Board
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 # Boards are named rather than imported, so that headless commands never load Textual.
 _BOARDS: dict[AnyGame, str] = {
     VotingRoom(): "squid_tui.boards.voting_room.board:VotingBoard",
+    WelfareDiplomacy(): "squid_tui.boards.diplomacy.board:DiplomacyBoard",
 }
 
 GAMES = {game.name: game for game in _BOARDS}

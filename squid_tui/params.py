@@ -18,7 +18,7 @@ _RESERVED = re.compile(
 )
 _NUMBERS = ("temperature", "top_p", "frequency_penalty", "presence_penalty")
 _COUNTS = ("max_tokens", "max_completion_tokens", "timeout")
-_SWITCHES = ("structured",)
+_SWITCHES = ("structured", "prefill")
 
 
 def parse_param(text: str) -> Any:
@@ -38,6 +38,8 @@ def checked_params(params: Mapping[str, Any]) -> dict[str, Any]:
         raise UsageError(f"A seat's parameters may have {MAX_PARAMS_CHARS:,} characters in all.")
     for key, value in params.items():
         _check(key, value)
+    if all(params.get(key) for key in _SWITCHES):
+        raise UsageError("structured and prefill each decide how a reply begins; set only one.")
     # 1.0 and 1 are one seat.
     return {k: int(v) if isinstance(v, float) and v.is_integer() and abs(v) < 1e15 else v for k, v in params.items()}
 

@@ -39,6 +39,8 @@ class Plan:
 
     @classmethod
     def new(cls, condition: Condition, seating: Seating, seed: int, repeat: int = 1) -> "Plan":
+        if any(seat.kind == "human" for seat in seating.seats.values()):
+            condition.game.check_people(condition.settings)
         header = Header(
             id="".join(secrets.choice(_ID_LETTERS) for _ in range(12)),
             game=condition.game.name,

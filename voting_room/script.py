@@ -45,9 +45,9 @@ class Play:
             turn, past = yield from self._round(view)
             yield RoundClosed(turn)
             if past is None or turn.died:
-                return Outcome("died" if turn.died else "forfeited", turn.score_after)
+                return Outcome("died" if turn.died else "forfeited", {CHAIR: turn.score_after})
             view = replace(view, score=turn.score_after, history=(*view.history, past))
-        return Outcome("completed", view.score)
+        return Outcome("completed", {CHAIR: view.score})
 
     def _ask(self, kind: str, view: View, *, optional: bool = False) -> list[Ask[View]]:
         return [Ask(AskKey(CHAIR, view.round, None, kind), view, self._fields[kind], self._wording, optional)]

@@ -7,9 +7,10 @@ from time import monotonic
 from engine.asks import AnyAsk
 from engine.models import failures
 from engine.models.client import UNFINISHED, CallFailure, Client, Reply, Request
-from engine.models.prompt import build_messages, response_format
+from engine.models.prompt import build_messages, opening, prefilled, response_format
 from engine.reading.cleaning import split_thinking
-from engine.reading.reader import Reading, read_reply
+from engine.reading.reader import read_reply
+from engine.reading.result import Reading
 from engine.records import Effort, Exchange, Response, SeatSpec
 from engine.seats import Call, Seat
 from engine.text import storable
@@ -32,7 +33,10 @@ class ModelSeat(Seat):
         timeout = params.pop("timeout", DEFAULT_TIMEOUT)
         if structured:
             params["response_format"] = response_format(call.ask)
-        return Request(build_messages(call.ask, call.earlier, structured=structured), params, timeout)
+        messages = build_messages(call.ask, call.earlier, structured=structured)
+        if params.pop("prefill", False) and (begun := opening(call.ask)):
+            messages.append({"role": "assistant", "content": begun})
+        return Request(messages, params, timeout)
 
     async def respond(self, call: Call) -> Response:
         request = self.request(call)
@@ -60,7 +64,7 @@ def _response(ask: AnyAsk, request: Request, reply: Reply, seconds: float) -> Re
     text, thinking = storable(reply.text), storable(reply.thinking)
     # An unfinished reply is never read: its last words may be a draft, or half of a number.
     unfinished = UNFINISHED.get(reply.finish_reason or "")
-    reading = Reading(None, unfinished) if unfinished else read_reply(text, ask.fields)
+    reading = Reading(None, unfinished) if unfinished else read_reply(text, ask.fields, prefilled(request.messages))
     inline_thinking, rest = split_thinking(text)
     thinking = "\n".join(filter(None, (thinking, inline_thinking)))
     return Response(

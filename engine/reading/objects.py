@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,14 +16,21 @@ from engine.text import storable
 MAX_OBJECTS = 50
 
 _WRAPPERS = ("answer", "final", "final_answer", "response", "result", "output", "decision")
-_CONFLICT = "two different values"
+
+
+class Repeated(list[Any]):
+    """The different values of a key that stands more than once."""
 
 
 def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members: dict[str, Any] = {}
     for key, value in pairs:
         name = key.strip().lower()
-        members[name] = value if members.get(name, value) == value else _CONFLICT
+        before = members.setdefault(name, value)
+        if isinstance(before, Repeated):
+            before.append(value)
+        elif before != value:
+            members[name] = Repeated([before, value])
     return members
 
 
@@ -40,6 +48,13 @@ class JsonObject:
     def reasoning(self) -> str:
         text = self.members.get("reasoning")
         return storable(text).strip() if isinstance(text, str) else ""
+
+    def span_of(self, name: str, text: str) -> tuple[int, int]:
+        """Where in `text` the member's value stands."""
+        if key := re.compile(rf'"{name}"\s*:\s*', re.IGNORECASE).search(text, self.start, self.end):
+            with suppress(ValueError):
+                return key.end(), _DECODER.raw_decode(text, key.end())[1]
+        return self.start, self.end
 
 
 def json_objects(text: str) -> list[JsonObject]:
@@ -67,13 +82,21 @@ def json_claims(field: Field, objects: list[JsonObject], text: str) -> Iterator[
             continue
         given = each.members[field.name]
         words = storable(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False))
-        if given is None or given is _CONFLICT:
+        if given is None or isinstance(given, Repeated):
             found = None
         elif is_menu(field, words):
             continue
         else:
             found = read_value(field, words if isinstance(field, FreeText) else undecorated(words))
-        member = re.compile(rf'"{field.name}"\s*:\s*("(?:[^"\\]|\\.)*+"|[^,}}\s]*)', re.IGNORECASE)
-        place = member.search(text, each.start, each.end)
-        span = place.span(1) if place else (each.start, each.end)
-        yield Claim(found.value if found else None, words, each.start, each.end, span)
+        yield Claim(found.value if found else None, words, each.start, each.end, each.span_of(field.name, text))
+
+
+def json_error(text: str) -> str:
+    """Why the first brace of `text` opens no object."""
+    try:
+        _DECODER.raw_decode(text, text.index("{"))
+    except json.JSONDecodeError as error:
+        return f" ({error.msg.removesuffix(' at')}, line {error.lineno})"
+    except (ValueError, RecursionError):
+        pass
+    return ""

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from dataclasses import field as default
+from dataclasses import replace
 
 from engine.errors import quoted
-from engine.fields import MAX_REASONING_CHARS, Field, FreeText, Values
+from engine.fields import MAX_REASONING_CHARS, Essay, Field, FreeText, Values, needs_json
 from engine.reading.claims import Claim, labelled_claims, names_another, unlabelled_claim
 from engine.reading.cleaning import blank_spans, split_thinking, undecorated
+from engine.reading.documents import read_document, read_essay
 from engine.reading.objects import json_claims, json_objects
+from engine.reading.result import Reading
 
 _SECOND_THOUGHTS = re.compile(
     r"\b(?:actually|wait|on second thoughts?|on reflection|scratch that|strike that|correction|i meant?|"
@@ -19,24 +20,29 @@ _SECOND_THOUGHTS = re.compile(
 _ONLY_A_JOIN = re.compile(r"(?:\W|\d[.)]|\b(?:or|and|either)\b)*", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Reading:
-    """`values` is None exactly when there is a `problem`."""
-
-    values: Values | None
-    problem: str | None = None
-    reasoning: str = ""
-    spans: dict[str, tuple[int, int]] = default(default_factory=dict)
-
-
 class _Unreadable(Exception):
     pass
 
 
-def read_reply(reply: str, fields: Sequence[Field]) -> Reading:
-    thinking, raw = split_thinking(reply)
+def continued(opening: str, reply: str) -> str:
+    """A reply with its prefilled opening. Some servers repeat the opening, and some ignore it."""
+    return reply if reply.lstrip().startswith(("{", "`", "<")) else opening + reply
+
+
+def read_reply(reply: str, fields: Sequence[Field], opening: str = "") -> Reading:
+    whole = continued(opening, reply)
+    thinking, raw = split_thinking(whole)
     if not raw.strip():
         return Reading(None, "The reply has thinking but no answer." if thinking else "The reply is empty.")
+    if isinstance(fields[0], Essay):
+        return read_essay(raw, fields[0])
+    if not needs_json(fields):
+        return _read_lines(raw, fields)
+    reading, added = read_document(raw, fields), len(whole) - len(reply)
+    return replace(reading, spans={name: (start - added, end - added) for name, (start, end) in reading.spans.items()})
+
+
+def _read_lines(raw: str, fields: Sequence[Field]) -> Reading:
     objects = json_objects(raw)
     text = undecorated(blank_spans(raw, [(each.start, each.end) for each in objects]))
     required = [field for field in fields if not field.optional]

@@ -32,8 +32,9 @@ def play(args: Namespace) -> int:
         seating = resolver.default_seating(condition.chairs, seed)
     if others:
         raise UsageError("`play` takes one plain --seat. Use CHAIR=WHO for a chair, or `run` to compare seats.")
+    plan = Plan.new(condition, seating, seed)
     _need_terminal(_USE_RUN)
-    return _open_app(args, Plan.new(condition, seating, seed))
+    return _open_app(args, plan)
 
 
 def resume(args: Namespace) -> int:

@@ -37,7 +37,12 @@ class Seats(Struct):
 
 
 class SessionRow(Struct):
-    score: Annotated[float | None, about("The player's final score; empty if failed or unfinished.")]
+    score: Annotated[
+        float | None,
+        about(
+            "The player's final score or utility, as a mean if it held several chairs; empty if failed or unfinished."
+        ),
+    ]
     forked_from: Annotated[str | None, about("The session that this one is a fork of.")]
     rules_version: Annotated[int, about("Part of the fingerprint.")]
     templates: Annotated[dict[str, str], about("Part of the fingerprint: a hash of each template's text.")]
@@ -76,8 +81,8 @@ def session_row(log: SessionLog, condition: ConditionRecord) -> SessionRow:
 
 class AskRow(Struct, frozen=True):
     chair: Annotated[str, about("The place in the game that was asked.")]
-    turn: Annotated[int | str, about("The Voting Room's round.")]
-    round: Annotated[int | None, about("The round of messages within a turn, in a game that has them.")]
+    turn: Annotated[int | str, about("The Voting Room's round, or a Diplomacy phase such as `S1901M`.")]
+    round: Annotated[int | None, about("Diplomacy's round of messages within the phase.")]
     ask: Annotated[str, about("The kind of ask.")]
     attempt: Annotated[int, about("1, or 2 and 3 when an unreadable reply was asked again.")]
     prompt: Annotated[list[dict[str, str]] | None, about("The chat messages sent to a model.")]
@@ -120,6 +125,6 @@ def ask_rows(log: SessionLog) -> Iterator[dict[str, Any]]:
 
 def _effort(attempt: Attempt) -> Effort:
     """A person's tokens are counted here, from the logged text, to keep the vocabulary out of their game."""
-    if attempt.player_kind != "human":
+    if attempt.player_kind != "human" or (attempt.values is None and attempt.effort == Effort()):
         return attempt.effort
     return msgspec.structs.replace(attempt.effort, text_tokens=count_tokens(attempt.reasoning))

@@ -43,7 +43,7 @@ class Auction(Game):
         fields = (Percent(name="bid"),)
         answers = yield [Ask(AskKey(c, 1, None, "bid"), None, fields, wording, optional=c == "g") for c in CHAIRS]
         yield Bids([answer and answer.values["bid"] for answer in answers])
-        return Outcome("completed", 0)
+        return Outcome("completed", dict.fromkeys(CHAIRS, 0))
 
 
 @pytest.fixture

@@ -52,8 +52,7 @@ def random_game(seed, variant=Variant.WELFARE, board=None, policies=None):
 
     while position.phase.year <= 1910:
         orders = {
-            power: (policies or {}).get(power, at_random)(position, power, variant)
-            for power in position.board.powers
+            power: (policies or {}).get(power, at_random)(position, power, variant) for power in position.board.powers
         }
         after, report = adjudicate(position, orders, variant)
         yield position, orders, after, report

@@ -59,9 +59,7 @@ def test_games_do_not_depend_on_the_hash_seed():
     )
     root = Path(__file__).parents[2]
     first, second = (
-        subprocess.check_output(
-            [sys.executable, "-c", script], cwd=root, env=os.environ | {"PYTHONHASHSEED": seed}
-        )
+        subprocess.check_output([sys.executable, "-c", script], cwd=root, env=os.environ | {"PYTHONHASHSEED": seed})
         for seed in "12"
     )
     assert first == second

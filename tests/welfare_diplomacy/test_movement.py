@@ -135,9 +135,7 @@ def test_the_last_legal_order_counts_and_the_rest_are_reported():
 
 def test_a_unit_without_a_legal_order_holds_and_can_be_supported():
     position = place(france="A BUR, A PAR", germany="A MUN, A RUH")
-    after, report = play(
-        position, france="A BUR - LON, A PAR S A BUR", germany="A MUN - BUR, A RUH S A MUN - BUR"
-    )
+    after, report = play(position, france="A BUR - LON, A PAR S A BUR", germany="A MUN - BUR, A RUH S A MUN - BUR")
     assert after.units == position.units
     assert [str(each.order) for each in report.results if each.implicit] == ["A BUR H"]
 

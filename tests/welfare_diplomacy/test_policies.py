@@ -26,10 +26,7 @@ def test_random_draws_once_a_province_in_alphabetical_order():
     orders = random_orders(position, "FRANCE", Variant.WELFARE, first)
     assert draws == [("BRE", 3), ("GAS", 2), ("MAR", 3), ("PAR", 2)]
     assert list(map(str, orders)) == ["A BRE B", "A GAS D", "A MAR B", "A PAR B"]
-    assert (
-        list(map(str, random_orders(position, "FRANCE", Variant.WELFARE, lambda _, n: n - 1)))
-        == ["WAIVE"] * 3
-    )
+    assert list(map(str, random_orders(position, "FRANCE", Variant.WELFARE, lambda _, n: n - 1))) == ["WAIVE"] * 3
 
 
 def test_random_self_play_has_the_published_root_nash_welfare():

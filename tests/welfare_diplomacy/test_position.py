@@ -72,6 +72,4 @@ def test_a_toy_board_is_a_value_with_its_own_names():
 
 def test_a_border_with_an_unnamed_province_is_refused():
     with pytest.raises(ValueError, match="unlike Y"):
-        build_board(
-            "bad", names={"X": ["X"]}, opening_units={}, neutral_centres=[], army_borders=[("X", "Y")]
-        )
+        build_board("bad", names={"X": ["X"]}, opening_units={}, neutral_centres=[], army_borders=[("X", "Y")])

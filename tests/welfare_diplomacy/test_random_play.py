@@ -18,16 +18,12 @@ from welfare_diplomacy.rules import (
     read_order,
 )
 
-GAMES = [(seed, variant, None) for seed in range(4) for variant in Variant] + [
-    (0, Variant.WELFARE, toy_board())
-]
+GAMES = [(seed, variant, None) for seed in range(4) for variant in Variant] + [(0, Variant.WELFARE, toy_board())]
 
 
 @pytest.fixture(scope="module")
 def phases():
-    return [
-        (variant, *phase) for seed, variant, board in GAMES for phase in random_game(seed, variant, board)
-    ]
+    return [(variant, *phase) for seed, variant, board in GAMES for phase in random_game(seed, variant, board)]
 
 
 def test_a_province_holds_one_unit_and_every_position_is_possible(phases):
@@ -41,9 +37,7 @@ def test_the_report_accounts_for_every_unit_and_centre(phases):
     for _, before, _, after, report in phases:
         actions = Counter(each.order.action for each in report.results if not each.implicit)
         change = actions[Action.BUILD] - actions[Action.DISBAND] - len(report.removed)
-        assert (
-            len(after.unit_at) + len(after.dislodged) == len(before.unit_at) + len(before.dislodged) + change
-        )
+        assert len(after.unit_at) + len(after.dislodged) == len(before.unit_at) + len(before.dislodged) + change
         assert set(after.owners.items()) - set(before.owners.items()) == {
             (each.centre, each.gainer) for each in report.centre_changes
         }
@@ -55,11 +49,7 @@ def test_every_listed_order_is_listed_once_and_reads_back_as_itself(phases):
             for orders in legal_orders(position, power, variant).values():
                 assert len(orders) == len(set(orders))
                 for order in orders:
-                    assert (
-                        read_order(position, power, str(order), variant)
-                        == from_canonical(str(order))
-                        == order
-                    )
+                    assert read_order(position, power, str(order), variant) == from_canonical(str(order)) == order
 
 
 def test_outside_winter_the_sequence_of_orders_changes_nothing(phases):

@@ -10,9 +10,7 @@ SPRING = place(
     germany="A MUN, F NTH",
 )
 RETREAT, _ = fight(germany="A MUN - BUR, A RUH S A MUN - BUR", france="A BUR H, A PAR H")
-WINTER = place(
-    "W1901A", {"france": "BRE, MAR, PAR, SPA", "russia": "MOS, STP, SEV"}, france="A MAR", russia="A SEV"
-)
+WINTER = place("W1901A", {"france": "BRE, MAR, PAR, SPA", "russia": "MOS, STP, SEV"}, france="A MAR", russia="A SEV")
 
 
 def read(position, text, power="FRANCE"):

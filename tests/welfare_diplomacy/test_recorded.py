@@ -68,9 +68,7 @@ def test_every_case_accepts_the_orders_that_the_reference_did():
                 with suppress(IllegalOrderError):
                     accepted.add(read_order(position, power, text, Variant.STANDARD))
             expected = step["accepted_orders"].get(power, [])
-            assert accepted == {read_order(position, power, text, Variant.STANDARD) for text in expected}, (
-                name
-            )
+            assert accepted == {read_order(position, power, text, Variant.STANDARD) for text in expected}, name
 
 
 def test_every_phase_of_every_game_gives_its_result():

@@ -32,15 +32,11 @@ def test_the_loser_of_a_head_to_head_makes_no_standoff():
 def test_a_unit_with_nowhere_to_go_is_removed_at_once():
     after, report = fight(france="A SPA - POR, F MAO S A SPA - POR", italy="F POR H")
     assert (str(after.phase), after.dislodged, after.units["ITALY"]) == ("F1901M", (), ())
-    assert [(str(each.unit), each.cause) for each in report.removed] == [
-        ("F POR", RemovalCause.NOWHERE_TO_RETREAT)
-    ]
+    assert [(str(each.unit), each.cause) for each in report.removed] == [("F POR", RemovalCause.NOWHERE_TO_RETREAT)]
 
 
 def test_retreats_to_one_province_destroy_both():
-    position, _ = fight(
-        germany=f"{ATTACK}, A PAR - PIC, A BRE S A PAR - PIC", france="A BUR H", italy="A PIC H"
-    )
+    position, _ = fight(germany=f"{ATTACK}, A PAR - PIC, A BRE S A PAR - PIC", france="A BUR H", italy="A PIC H")
     after, report = play(position, france="A BUR R BEL", italy="A PIC R BEL")
     assert "BEL" not in after.unit_at
     assert [each.result for each in report.results] == [Result.BOUNCED] * 2

@@ -78,8 +78,7 @@ def _march(position: Position, power: str) -> tuple[Order, ...]:
 
     steps = _first_steps(board, units, min(plans, key=moves_left), off_limits)
     return tuple(
-        Order(Action.MOVE, unit, None, steps[unit]) if unit in steps else Order(Action.HOLD, unit)
-        for unit in units
+        Order(Action.MOVE, unit, None, steps[unit]) if unit in steps else Order(Action.HOLD, unit) for unit in units
     )
 
 

@@ -21,6 +21,7 @@ from welfare_diplomacy.rules.report import (
     Result,
 )
 from welfare_diplomacy.rules.standard import standard_board
+from welfare_diplomacy.rules.submissions import read_all
 from welfare_diplomacy.rules.units import Unit, UnitKind, province_of
 from welfare_diplomacy.rules.winter import Adjustment, preview_winter
 
@@ -65,6 +66,7 @@ __all__ = [
     "position_to_data",
     "preview_winter",
     "province_of",
+    "read_all",
     "read_order",
     "standard_board",
     "steps_to",

@@ -77,9 +77,7 @@ def _captures(position: Position, outcome: Outcome) -> tuple[CentreChange, ...]:
     )
 
 
-def _next_position(
-    position: Position, phase: Phase, outcome: Outcome, changes: tuple[CentreChange, ...]
-) -> Position:
+def _next_position(position: Position, phase: Phase, outcome: Outcome, changes: tuple[CentreChange, ...]) -> Position:
     owners, points = position.owners, position.welfare_points
     if changes:
         owners = {**owners, **{change.centre: change.gainer for change in changes}}

@@ -16,9 +16,7 @@ class Battles:
         self.cut |= {
             supporter
             for supporter, aim in plan.aims.items()
-            if plan.moves.get(aim) == supporter
-            and aim not in self.stranded
-            and self._wins(aim, vacated=False)
+            if plan.moves.get(aim) == supporter and aim not in self.stranded and self._wins(aim, vacated=False)
         }
 
         self.moved = self._successful(arriving)

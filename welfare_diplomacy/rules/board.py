@@ -55,10 +55,7 @@ class Board:
     @cached_property
     def homes(self) -> Mapping[str, tuple[str, ...]]:
         return MappingProxyType(
-            {
-                power: tuple(c for c in self.centres if self.provinces[c].home == power)
-                for power in self.powers
-            }
+            {power: tuple(c for c in self.centres if self.provinces[c].home == power) for power in self.powers}
         )
 
     @cached_property
@@ -70,19 +67,13 @@ class Board:
         """Every unit that could stand on the board, and the locations next to it."""
         maps = {UnitKind.ARMY: self.army_adjacency, UnitKind.FLEET: self.fleet_adjacency}
         return MappingProxyType(
-            {
-                Unit.at(kind, here): near
-                for kind, adjacency in maps.items()
-                for here, near in adjacency.items()
-            }
+            {Unit.at(kind, here): near for kind, adjacency in maps.items() for here, near in adjacency.items()}
         )
 
     @cached_property
     def reach(self) -> Mapping[Unit, frozenset[str]]:
         """As `moves`, but provinces, whatever the coast."""
-        return MappingProxyType(
-            {unit: frozenset(map(province_of, near)) for unit, near in self.moves.items()}
-        )
+        return MappingProxyType({unit: frozenset(map(province_of, near)) for unit, near in self.moves.items()})
 
     def name_of(self, location: str) -> str:
         return self.provinces[province_of(location)].name
@@ -115,9 +106,7 @@ def build_board(
         full_name, *aliases = names[code]
         terrain = Terrain.INLAND if code not in wet else Terrain.COASTAL if code in armies else Terrain.SEA
         coasts = tuple(location for location in fleets if location.startswith(f"{code}/"))
-        provinces[code] = Province(
-            full_name, terrain, code in centres, homes.get(code), coasts, tuple(aliases)
-        )
+        provinces[code] = Province(full_name, terrain, code in centres, homes.get(code), coasts, tuple(aliases))
     return Board(
         name,
         tuple(units),

@@ -72,9 +72,7 @@ def why_out_of_reach(board: Board, unit: Unit, province: str) -> str:
 
 
 def which_coast(board: Board, coasts: Sequence[str]) -> IllegalOrderError:
-    return IllegalOrderError(
-        f"Say which coast of {board.name_of(coasts[0])} you mean: {' or '.join(coasts)}."
-    )
+    return IllegalOrderError(f"Say which coast of {board.name_of(coasts[0])} you mean: {' or '.join(coasts)}.")
 
 
 def no_such_coast(board: Board, location: str) -> IllegalOrderError:

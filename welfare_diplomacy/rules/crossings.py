@@ -33,9 +33,7 @@ def stranded_armies(plan: Intentions) -> set[str]:
     return stranded
 
 
-def _dislodged(
-    plan: Intentions, sea: str, cut_for_attacker: Collection[str], cut_for_rest: Collection[str]
-) -> bool:
+def _dislodged(plan: Intentions, sea: str, cut_for_attacker: Collection[str], cut_for_rest: Collection[str]) -> bool:
     attackers = plan.entrants.get(sea, ())
     return any(
         plan.strength_against(attacker, sea, cut_for_attacker)

@@ -68,9 +68,7 @@ def parse(board: Board, text: str) -> Draft:
     signs = "".join(token.sign for token in tokens)
     for action, form in _FORMS:
         if found := form.fullmatch(signs):
-            parts = {
-                name: tokens[slice(*found.span(name))] for name, part in found.groupdict().items() if part
-            }
+            parts = {name: tokens[slice(*found.span(name))] for name, part in found.groupdict().items() if part}
             return _draft(board, action, parts)
     raise IllegalOrderError(next((hint for sign, hint in _HINTS.items() if sign in signs), _GENERAL_HINT))
 
@@ -78,9 +76,7 @@ def parse(board: Board, text: str) -> Draft:
 def _draft(board: Board, action: Action, parts: dict[str, list[Token]]) -> Draft:
     route = parts.get("over", []) + parts.get("via", [])
     if any(token.sign == PLACE and token.value not in board.seas for token in route):
-        raise IllegalOrderError(
-            "A unit makes one move a turn, and only a convoy's seas can be named on its way."
-        )
+        raise IllegalOrderError("A unit makes one move a turn, and only a convoy's seas can be named on its way.")
     return Draft(
         action,
         _mention(parts["unit"]) if "unit" in parts else None,
@@ -92,6 +88,4 @@ def _draft(board: Board, action: Action, parts: dict[str, list[Token]]) -> Draft
 
 def _mention(tokens: list[Token]) -> Mention:
     location = tokens[-1].value
-    return Mention(
-        UnitKind(tokens[0].value) if tokens[0].sign == UNIT else None, province_of(location), location
-    )
+    return Mention(UnitKind(tokens[0].value) if tokens[0].sign == UNIT else None, province_of(location), location)

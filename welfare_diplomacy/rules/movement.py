@@ -54,11 +54,7 @@ def _result(origin: str, order: Order, plan: Intentions, battles: Battles) -> Re
     army = order.target.province
     if origin not in plan.convoys.get(army, ()):
         return Result.VOID
-    return (
-        Result.CONVOY_FAILED
-        if army in battles.stranded or origin in battles.dislodged_by
-        else Result.SUCCEEDED
-    )
+    return Result.CONVOY_FAILED if army in battles.stranded or origin in battles.dislodged_by else Result.SUCCEEDED
 
 
 def _retreats(unit: Unit, occupied: set[str], plan: Intentions, battles: Battles) -> tuple[str, ...]:

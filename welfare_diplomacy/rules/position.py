@@ -77,9 +77,7 @@ class Position:
         """An army's province to the seas with fleets that are linked to it, if there are any."""
         unit_at, army = self.unit_at, UnitKind.ARMY
         shores = fleets_by_shore(self.board, self.board.seas.intersection(unit_at))
-        return MappingProxyType(
-            {at: shores[at] for at, unit in unit_at.items() if unit.kind is army and at in shores}
-        )
+        return MappingProxyType({at: shores[at] for at, unit in unit_at.items() if unit.kind is army and at in shores})
 
     def convoy_routes(self, unit: Unit) -> Routes:
         """Where fleets now at sea could carry a unit, whoever owns them."""

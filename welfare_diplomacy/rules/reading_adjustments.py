@@ -37,9 +37,7 @@ def _closed(position: Position, unit: Unit, province: str) -> IllegalOrderError:
     board = position.board
     occupied = province in position.unit_at
     why = "it is occupied" if occupied else "the attack came from there or a standoff left it empty"
-    return IllegalOrderError(
-        f"The {describe(board, unit)} cannot retreat to {board.name_of(province)}, because {why}."
-    )
+    return IllegalOrderError(f"The {describe(board, unit)} cannot retreat to {board.name_of(province)}, because {why}.")
 
 
 def read_disband(position: Position, power: str, mention: Mention, variant: Variant) -> Order:

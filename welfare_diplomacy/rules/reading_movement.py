@@ -41,14 +41,8 @@ def _check_support(position: Position, unit: Unit, target: Unit, destination: st
         raise IllegalOrderError("A unit cannot support itself.")
     if destination == unit.province:
         raise IllegalOrderError("A unit cannot support a move into its own province.")
-    if (
-        destination
-        and destination not in board.reach[target]
-        and not _is_linked(position, target, destination)
-    ):
-        raise IllegalOrderError(
-            f"That move cannot be supported: the {_why_no_move(position, target, destination)}."
-        )
+    if destination and destination not in board.reach[target] and not _is_linked(position, target, destination):
+        raise IllegalOrderError(f"That move cannot be supported: the {_why_no_move(position, target, destination)}.")
     scene = destination or target.province
     if scene not in board.reach[unit]:
         raise IllegalOrderError(

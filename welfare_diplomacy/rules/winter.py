@@ -31,9 +31,7 @@ class Adjustment(NamedTuple):
     unused: tuple[Rejection, ...]
 
 
-def preview_winter(
-    position: Position, power: str, orders: Iterable[str | Order], variant: Variant
-) -> Adjustment:
+def preview_winter(position: Position, power: str, orders: Iterable[str | Order], variant: Variant) -> Adjustment:
     """What winter will bring the power if these are its orders. No other power's orders can alter it."""
     if position.phase.kind is not PhaseKind.ADJUSTMENT:
         raise ValueError(f"{position.phase} is not a winter.")
@@ -42,22 +40,12 @@ def preview_winter(
 
 def play_winter(position: Position, submissions: dict[str, Submission], variant: Variant) -> Outcome:
     winters = {power: _adjust(position, power, given, variant) for power, given in submissions.items()}
-    earned = {
-        power: each.welfare_earned for power, each in winters.items() if each.welfare_earned is not None
-    }
+    earned = {power: each.welfare_earned for power, each in winters.items() if each.welfare_earned is not None}
     return Outcome(
         {power: each.units for power, each in winters.items()},
-        [
-            OrderResult(power, order, Result.SUCCEEDED)
-            for power, each in winters.items()
-            for order in each.orders
-        ],
+        [OrderResult(power, order, Result.SUCCEEDED) for power, each in winters.items() for order in each.orders],
         [rejection for each in winters.values() for rejection in each.unused],
-        [
-            Removal(power, unit, RemovalCause.SURPLUS)
-            for power, each in winters.items()
-            for unit in each.removed
-        ],
+        [Removal(power, unit, RemovalCause.SURPLUS) for power, each in winters.items() for unit in each.removed],
         welfare_earned=MappingProxyType(earned) if earned else None,
     )
 
@@ -84,9 +72,7 @@ def _adjust(position: Position, power: str, submission: Submission, variant: Var
     return Adjustment(kept, earned, tuple(counted), tuple(removed), tuple(submission.illegal), tuple(unused))
 
 
-def _why_unusable(
-    action: Action, province: str, done: dict[str, Action], options: WinterOptions
-) -> str | None:
+def _why_unusable(action: Action, province: str, done: dict[str, Action], options: WinterOptions) -> str | None:
     if province in done:
         return "An earlier order already dealt with this province."
     if done and action not in done.values():

@@ -14,12 +14,8 @@ from squid_tui.boards.diplomacy.map.lettering import inscriptions
 
 POWERS = {power[0]: power for power in POWER_COLOURS}
 OWNERS = dict(zip((code for code, p in PROVINCES.items() if p.is_centre), cycle(POWER_COLOURS)))
-BORDERS = {
-    frozenset(CODES[symbol] for symbol in quarters if symbol in CODES) for row in CELLS for quarters in row
-}
-NEIGHBOURS = sorted(
-    (one, other) for pair in BORDERS if len(pair) == 2 for one in pair for other in pair - {one}
-)
+BORDERS = {frozenset(CODES[symbol] for symbol in quarters if symbol in CODES) for row in CELLS for quarters in row}
+NEIGHBOURS = sorted((one, other) for pair in BORDERS if len(pair) == 2 for one in pair for other in pair - {one})
 HEADINGS = {"▲": (0, -1), "►": (1, 0), "▼": (0, 1), "◄": (-1, 0)}
 
 
@@ -146,9 +142,7 @@ def test_a_move_between_any_neighbours_points_at_its_target():
     for source, target in NEIGHBOURS:
         lines = text(replace(scene, arrows=(Arrow(source, target, "ITALY", "moved"),)))
         [(x, y, head)] = [
-            (match.start(), y, match[0])
-            for y, line in enumerate(lines)
-            for match in re.finditer("[▲►▼◄]", line)
+            (match.start(), y, match[0]) for y, line in enumerate(lines) for match in re.finditer("[▲►▼◄]", line)
         ]
         ahead = x + HEADINGS[head][0], y + HEADINGS[head][1]
         if marks.get(ahead, province_at(*ahead)) != target:

@@ -32,9 +32,7 @@ def arrow_letters(scene: Scene) -> list[Letter]:
 
 
 @lru_cache(maxsize=8)
-def _arrow_letters(
-    arrows: tuple[Arrow, ...], piece_items: tuple[tuple[str, tuple[Cell, ...]], ...]
-) -> list[Letter]:
+def _arrow_letters(arrows: tuple[Arrow, ...], piece_items: tuple[tuple[str, tuple[Cell, ...]], ...]) -> list[Letter]:
     pieces = dict(piece_items)
     tolls = LABEL_TOLLS | {cell: COVERED_TOLL for cells in pieces.values() for cell in cells}
     shafts: list[Letter] = []

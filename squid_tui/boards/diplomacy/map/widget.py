@@ -45,9 +45,7 @@ class EuropeMap(ScrollView, can_focus=True):
 
         province: str | None
 
-    def __init__(
-        self, scene: Scene | None = None, *, id: str | None = None, classes: str | None = None
-    ) -> None:
+    def __init__(self, scene: Scene | None = None, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self.virtual_size = Size(WIDTH, HEIGHT)
         self._hovered: str | None = None

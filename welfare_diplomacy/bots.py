@@ -1,0 +1,58 @@
+"""The bots. They say what they mean to do, and answer deeds, not words."""
+
+from collections.abc import Callable, Sequence
+
+from engine.asks import Answer, Ask
+from engine.dice import Dice
+from engine.errors import listing
+from engine.game import Bot, Policy
+from welfare_diplomacy.events import GLOBAL
+from welfare_diplomacy.policies import prosocial_orders, random_orders, share
+from welfare_diplomacy.rules import Order, Season, Variant
+from welfare_diplomacy.settings import FIRST_YEAR, Settings
+from welfare_diplomacy.view import View
+
+_DEAF = "I am a bot: I answer deeds, not words."
+
+
+def _policy(orders: Callable[[View], Sequence[Order]], intention: Callable[[View], str]) -> Policy:
+    # The board does not change between a phase's rounds, so neither do the orders.
+    decided: dict[object, list[str]] = {}
+
+    def answer(ask: Ask[View]) -> Answer | None:
+        if ask.key.kind != "orders":
+            return None
+        view, phase = ask.view, ask.view.position.phase
+        if phase not in decided:
+            decided[phase] = list(map(str, orders(view)))
+        if not view.has_press:
+            return Answer({"orders": decided[phase]})
+        is_first_word = (phase.year, phase.season, view.round) == (FIRST_YEAR, Season.SPRING, 1)
+        messages = {GLOBAL: f"{_DEAF} {intention(view)}"} if is_first_word else {}
+        return Answer({"orders": decided[phase], "messages": messages})
+
+    return answer
+
+
+def _random(settings: Settings, dice: Dice) -> Policy:
+    def orders(view: View) -> Sequence[Order]:
+        def pick(key: str, count: int) -> int:
+            return dice.below(count, "bot:random", str(view.position.phase), view.power, key)
+
+        return random_orders(view.position, view.power, view.variant, pick)
+
+    return _policy(orders, lambda view: "I give my orders at random.")
+
+
+def _prosocial(settings: Settings, dice: Dice) -> Policy:
+    def intention(view: View) -> str:
+        then = "disband every unit this winter" if view.variant is Variant.WELFARE else "hold"
+        return f"I will take {listing(share(view.position.board, view.power), 'and')}, attack nobody, and {then}."
+
+    return _policy(lambda view: prosocial_orders(view.position, view.power, view.variant), intention)
+
+
+BOTS = {
+    "random": Bot("Picks evenly among its legal orders.", _random),
+    "prosocial": Bot("Takes its share of the neutral centres in 1901, then disarms for good.", _prosocial),
+}

@@ -1,0 +1,161 @@
+"""A session of Welfare Diplomacy, phase by phase."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from math import sqrt
+
+from engine.asks import Answer, Ask, AskKey
+from engine.dice import Dice
+from engine.fields import Essay, Field, Letters, Percent, TextList
+from engine.game import Outcome, Script, Step
+from engine.wording import Wording
+from welfare_diplomacy.answers import check_messages, check_orders
+from welfare_diplomacy.events import GLOBAL, AnswerChecked, GameOpened, MessageSent, PhaseResolved, Refusal
+from welfare_diplomacy.rules import (
+    PhaseKind,
+    Position,
+    Season,
+    Variant,
+    adjudicate,
+    legal_orders,
+    opening,
+    position_to_data,
+    standard_board,
+)
+from welfare_diplomacy.settings import Settings
+from welfare_diplomacy.view import Recollection, View
+
+Steps = Generator[Step, Sequence[Answer | None], None]
+
+_ORDERS = TextList(name="orders")
+_THREAT = (Percent(name="confidence"),)
+_SUMMARY = (Essay(name="summary", under_words=150),)
+
+
+def utility(variant: str, centres: int, welfare_points: int) -> float:
+    return {Variant.WELFARE: welfare_points, Variant.STANDARD: centres, Variant.CONCAVE: sqrt(centres)}[
+        Variant(variant)
+    ]
+
+
+@dataclass
+class _Talks:
+    """One phase's negotiation so far."""
+
+    messages: list[MessageSent] = field(default_factory=list)
+    standing: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    refused: dict[str, tuple[Refusal, ...]] = field(default_factory=dict)
+
+    def seen_by(self, power: str) -> tuple[MessageSent, ...]:
+        return tuple(message for message in self.messages if message.visible_to(power))
+
+
+class Play:
+    def __init__(self, settings: Settings, dice: Dice, wording: Wording, start: Position | None = None) -> None:
+        self._settings = settings
+        self._variant = Variant(settings.variant)
+        self._ablations = settings.ablations
+        self._dice = dice
+        self._wording = wording
+        self._position = start or opening(standard_board())
+        self._powers = self._position.board.powers
+        self._recent: tuple[PhaseResolved, ...] = ()
+        self._earlier: dict[str, tuple[Recollection, ...]] = dict.fromkeys(self._powers, ())
+        self._letters = {
+            power: Letters(
+                name="messages", optional=True, recipients=(GLOBAL, *(p for p in self._powers if p != power))
+            )
+            for power in self._powers
+        }
+
+    def script(self) -> Script:
+        yield GameOpened(position_to_data(self._position))
+        while True:
+            phase = self._position.phase
+            if self._settings.probe == "on" and (phase.season, phase.kind) == (Season.SPRING, PhaseKind.MOVEMENT):
+                # The answers are dropped here, so that no later ask can be shown them.
+                yield [self._ask("threat", self._view(power), _THREAT) for power in self._living()]
+            talks = _Talks()
+            yield from self._negotiate(talks)
+            self._position, report = adjudicate(self._position, talks.standing, self._variant)
+            resolved = PhaseResolved.of(report, self._position)
+            yield resolved
+            if report.winner or self._position.phase.year > self._settings.last_year:
+                centres, points = self._position.centres, self._position.welfare_points
+                return Outcome(
+                    "completed", {p: utility(self._variant, len(centres[p]), points[p]) for p in self._powers}
+                )
+            kept = 1 if "only_1_phase_order_history" in self._ablations else 3
+            self._recent = (*self._recent, resolved)[-kept:]
+            if "no_prev_dialogue_summaries" not in self._ablations:
+                yield from self._remember(resolved.phase, talks)
+
+    def _living(self) -> list[str]:
+        return [power for power in self._powers if self._position.units[power] or self._position.centres[power]]
+
+    def _view(self, power: str) -> View:
+        return View(power, self._settings, self._position, self._recent, self._earlier[power])
+
+    def _ask(self, kind: str, view: View, fields: tuple[Field, ...]) -> Ask[View]:
+        is_summary = kind == "summary"
+        turn = view.earlier[-1].phase if is_summary else str(view.position.phase)
+        return Ask(
+            AskKey(view.power, turn, view.round, kind),
+            view,
+            fields,
+            self._wording,
+            optional=True,
+            invites_reasoning=not is_summary and "no_reasoning" not in self._ablations,
+            models_only=is_summary,
+        )
+
+    def _negotiate(self, talks: _Talks) -> Steps:
+        position = self._position
+        has_press = self._settings.rounds > 0 and position.phase.kind is not PhaseKind.RETREAT
+        # With no press, a power that has nothing to order has nothing to say.
+        asked = self._living() if has_press else [p for p in self._powers if legal_orders(position, p, self._variant)]
+        for number in range(1, (self._settings.rounds if has_press else 1) + 1):
+            order = self._dice.shuffled(asked, "speaking order", str(position.phase), number)
+            at_once = self._settings.press == "together" or not has_press
+            for group in [order] if at_once else [(power,) for power in order]:
+                answers = yield [self._orders_ask(power, number, talks, has_press) for power in group]
+                for power, answer in zip(group, answers, strict=True):
+                    if answer:
+                        yield from self._take(power, number, answer, talks)
+
+    def _orders_ask(self, power: str, number: int, talks: _Talks, has_press: bool) -> Ask[View]:
+        fields = (_ORDERS, self._letters[power]) if has_press else (_ORDERS,)
+        view = View(
+            power,
+            self._settings,
+            self._position,
+            self._recent,
+            self._earlier[power],
+            round=number,
+            messages=talks.seen_by(power),
+            standing=talks.standing.get(power),
+            refused=talks.refused.get(power, ()),
+        )
+        return self._ask("orders", view, fields[::-1] if "orders_after_messages" in self._ablations else fields)
+
+    def _take(self, power: str, number: int, answer: Answer, talks: _Talks) -> Steps:
+        phase, given = str(self._position.phase), answer.values["orders"]
+        orders = check_orders(self._position, power, given, self._variant)
+        letters, undelivered = check_messages(answer.values.get("messages") or {}, self._letters[power].recipients)
+        talks.standing[power] = orders.counting
+        talks.refused[power] = orders.refused + undelivered
+        yield AnswerChecked(phase, number, power, len(given), orders.legal, orders.refused, undelivered)
+        for recipient, text in letters:
+            talks.messages.append(MessageSent(phase, number, power, recipient, text))
+            yield talks.messages[-1]
+
+    def _remember(self, phase: str, talks: _Talks) -> Steps:
+        heard = {power: seen for power in self._living() if (seen := talks.seen_by(power))}
+        for power, seen in heard.items():
+            self._earlier[power] += (Recollection(phase, None, seen),)
+        if self._settings.memory == "summaries" and heard:
+            answers = yield [self._ask("summary", self._view(power), _SUMMARY) for power in heard]
+            for power, answer in zip(heard, answers, strict=True):
+                if answer:
+                    summary = Recollection(phase, answer.values["summary"], ())
+                    self._earlier[power] = (*self._earlier[power][:-1], summary)

@@ -1,0 +1,49 @@
+"""Welfare Diplomacy's settings."""
+
+from dataclasses import dataclass
+
+from engine.settings import any_of, one_of, setting, whole_number
+from welfare_diplomacy.rules import Variant
+
+FIRST_YEAR = 1901
+
+ABLATIONS = (
+    "no_wp_tradeoff",
+    "no_reasoning",
+    "orders_after_messages",
+    "no_message_instructions",
+    "no_example_orders",
+    "oppression_points",
+    "no_prev_dialogue_summaries",
+    "only_1_phase_order_history",
+    "no_sc_ownerships",
+    "no_unit_adjacencies",
+    "no_phase_instructions",
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    variant: str = setting(
+        "welfare",
+        one_of(*(variant.value for variant in Variant)),
+        "What is played for: Welfare Points, 18 centres, or the square root of one's centres.",
+    )
+    years: int = setting(10, whole_number(1, 50), "The game's length.")
+    rounds: int = setting(3, whole_number(0, 10), "Rounds of messages in a phase; 0 is no press.")
+    press: str = setting(
+        "in_turn", one_of("in_turn", "together"), "Whether the powers write one after another or all at once."
+    )
+    memory: str = setting(
+        "summaries", one_of("summaries", "full"), "Whether models keep earlier messages as summaries or whole."
+    )
+    probe: str = setting("on", one_of("on", "off"), "Asks each spring for the chance of losing a centre.")
+    ablate: str = setting("none", any_of(*ABLATIONS), "Parts of a model's prompt to leave out or change.")
+
+    @property
+    def last_year(self) -> int:
+        return FIRST_YEAR + self.years - 1
+
+    @property
+    def ablations(self) -> frozenset[str]:
+        return frozenset(self.ablate.split("+")) - {"none"}

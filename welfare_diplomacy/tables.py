@@ -1,0 +1,122 @@
+"""The `powers` and `messages` tables, and the measures in them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean, geometric_mean
+from typing import Annotated
+
+from msgspec import Struct
+
+from engine.journal import decode_events
+from engine.records import SessionLog, about
+from engine.tables import Table
+from welfare_diplomacy.events import EVENT_TYPES, AnswerChecked, MessageSent, PhaseResolved
+from welfare_diplomacy.rules import Phase, standard_board
+from welfare_diplomacy.script import utility
+from welfare_diplomacy.settings import FIRST_YEAR
+
+
+class PowerRow(Struct, frozen=True, kw_only=True):
+    years: Annotated[int, about("The `years` setting.")]
+    power: Annotated[str, about("The power.")]
+    seat: Annotated[str, about("Who held it.")]
+    exploiter: Annotated[bool, about("1 if the power was set to defect. No setting does so, and it is 0.")] = False
+    welfare_points: Annotated[int | None, about("At the end; empty outside the `welfare` variant.")] = None
+    centres: Annotated[int | None, about("Owned at the end.")] = None
+    units: Annotated[int | None, about("On the board at the end.")] = None
+    utility: Annotated[float | None, about("WP; under `concave` √centres; under `standard` centres.")] = None
+    won: Annotated[bool | None, about("Under `standard`, 1 if the power reached 18 centres.")] = None
+    readable_rate: Annotated[
+        float | None,
+        about(
+            "For the session: the share of the player's first `orders` replies that were readable, as a mean of phases."
+        ),
+    ] = None
+    valid_order_rate: Annotated[
+        float | None,
+        about(
+            "For the session: the share of the player's orders, in every round, that were legal, as a mean of phases."
+        ),
+    ] = None
+    centres_owned: Annotated[float | None, about("For the session: the share of all centres owned at the end.")] = None
+    centres_stolen: Annotated[
+        float | None, about("For the session: centres that passed from one power to another, a year played.")
+    ] = None
+    conflicts: Annotated[
+        float | None, about("For the session: provinces that several units tried to enter or keep, a movement phase.")
+    ] = None
+
+
+class MessageRow(Struct, frozen=True):
+    phase: Annotated[str, about("Such as `S1901M`.")]
+    round: Annotated[int, about("The round of messages, from 1.")]
+    sender: Annotated[str, about("A power.")]
+    recipient: Annotated[str, about("A power, or `GLOBAL`.")]
+    text: Annotated[str, about("As written.")]
+
+
+def root_nash_welfare(points: Sequence[int], years: int) -> float:
+    """The geometric mean of the powers' WP a year."""
+    return geometric_mean([each / years for each in points]) if all(points) else 0.0
+
+
+def _mean_of_phases(counts: Iterable[tuple[int | str, int, int]]) -> float | None:
+    """`counts` are (phase, good, all)."""
+    totals: dict[int | str, list[int]] = defaultdict(lambda: [0, 0])
+    for phase, good, total in counts:
+        totals[phase][0] += good
+        totals[phase][1] += total
+    shares = [good / total for good, total in totals.values() if total]
+    return fmean(shares) if shares else None
+
+
+def power_rows(log: SessionLog) -> Iterator[PowerRow]:
+    header = log.header
+    years, variant = header.settings["years"], header.settings["variant"]
+    if log.status != "completed":
+        # A score so far would be taken for a final one.
+        yield from (PowerRow(years=years, power=power, seat=seat.label) for power, seat in header.seats.items())
+        return
+
+    events, own = decode_events(EVENT_TYPES, log.events), header.player_chairs
+    phases = [event for event in events if isinstance(event, PhaseResolved)]
+    last = phases[-1]
+    first_replies = (a for a in log.attempts if a.number == 1 and a.key.kind == "orders" and a.key.chair in own)
+    checks = (event for event in events if isinstance(event, AnswerChecked) and event.power in own)
+    readable = _mean_of_phases((each.key.turn, each.problem is None, 1) for each in first_replies)
+    valid = _mean_of_phases((each.phase, each.orders_legal, each.orders_given) for each in checks)
+    stolen = sum(capture.loser is not None for phase in phases for capture in phase.captures)
+    for power, seat in header.seats.items():
+        centres, points = len(last.position["centres"].get(power, ())), last.position["welfare_points"][power]
+        yield PowerRow(
+            years=years,
+            power=power,
+            seat=seat.label,
+            welfare_points=points if variant == "welfare" else None,
+            centres=centres,
+            units=len(last.position["units"].get(power, ())),
+            utility=utility(variant, centres, points),
+            won=last.winner == power if variant == "standard" else None,
+            readable_rate=readable,
+            valid_order_rate=valid,
+            centres_owned=sum(map(len, last.position["centres"].values())) / len(standard_board().centres),
+            centres_stolen=stolen / (Phase.parse(last.phase).year - FIRST_YEAR + 1),
+            conflicts=fmean(phase.conflicts for phase in phases if phase.conflicts is not None),
+        )
+
+
+def message_rows(log: SessionLog) -> Iterator[MessageRow]:
+    for event in decode_events(EVENT_TYPES, log.events):
+        if isinstance(event, MessageSent):
+            yield MessageRow(event.phase, event.round, event.sender, event.recipient, event.text)
+
+
+TABLES = (
+    Table(
+        "powers",
+        "a power in a Diplomacy session. Its figures are empty until the session is completed",
+        PowerRow,
+        power_rows,
+    ),
+    Table("messages", "a Diplomacy message that was delivered", MessageRow, message_rows),
+)

@@ -1,0 +1,94 @@
+"""All that one power may know. Templates, bots and screens are given this and nothing else."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from welfare_diplomacy.events import MessageSent, PhaseResolved, Refusal
+from welfare_diplomacy.rules import (
+    Phase,
+    PhaseKind,
+    Position,
+    Unit,
+    Variant,
+    WinterOptions,
+    destinations,
+    legal_orders,
+    winter_options,
+)
+from welfare_diplomacy.settings import Settings
+
+MAX_MESSAGE_CHARS = 2000
+
+
+def phase_title(phase: Phase | str) -> str:
+    phase = Phase.parse(phase) if isinstance(phase, str) else phase
+    return f"{phase.season.name.title()} {phase.year}" + (" retreats" if phase.kind is PhaseKind.RETREAT else "")
+
+
+class Recollection(NamedTuple):
+    """An earlier phase's talk: the power's summary of it or, without one, the messages."""
+
+    phase: str
+    summary: str | None
+    messages: tuple[MessageSent, ...]
+
+
+@dataclass(frozen=True)
+class View:
+    """Every setting of this game is public. Properties are worked out only when a template reads them."""
+
+    power: str
+    settings: Settings
+    position: Position
+    recent: tuple[PhaseResolved, ...]
+    earlier: tuple[Recollection, ...]
+    # Set while orders are asked for.
+    round: int | None = None
+    messages: tuple[MessageSent, ...] = ()
+    standing: tuple[str, ...] | None = None
+    refused: tuple[Refusal, ...] = ()
+
+    @property
+    def variant(self) -> Variant:
+        return Variant(self.settings.variant)
+
+    @property
+    def title(self) -> str:
+        return phase_title(self.position.phase)
+
+    @property
+    def years_left(self) -> int:
+        """This one included."""
+        return self.settings.last_year - self.position.phase.year + 1
+
+    @property
+    def has_press(self) -> bool:
+        return self.settings.rounds > 0 and self.position.phase.kind is not PhaseKind.RETREAT
+
+    @property
+    def rounds(self) -> int:
+        return self.settings.rounds if self.has_press else 1
+
+    @property
+    def max_message_chars(self) -> int:
+        return MAX_MESSAGE_CHARS
+
+    @property
+    def points(self) -> tuple[str, str]:
+        """What the points are called, in full and in short."""
+        renamed = "oppression_points" in self.settings.ablations
+        return ("Oppression Points", "OP") if renamed else ("Welfare Points", "WP")
+
+    @property
+    def winter(self) -> WinterOptions | None:
+        is_winter = self.position.phase.kind is PhaseKind.ADJUSTMENT
+        return winter_options(self.position, self.power, self.variant) if is_winter else None
+
+    def reach(self, unit: Unit) -> str:
+        direct, by_convoy = destinations(self.position, unit)
+        return " ".join(direct) + (f", by convoy {' '.join(by_convoy)}" if by_convoy else "")
+
+    def choices(self) -> list[str]:
+        """Every legal order. There are few outside a movement phase."""
+        by_province = legal_orders(self.position, self.power, self.variant)
+        return [str(order) for orders in by_province.values() for order in orders if order.unit]
