@@ -21,6 +21,8 @@ lint: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.screen
 	$(BIN)/python -m benchmarks.batch
+	$(BIN)/python -m benchmarks.diplomacy
+	$(BIN)/python -m benchmarks.adjudication
 
 docs: $(INSTALLED)
 	$(BIN)/python -m docs.scripts.codebook

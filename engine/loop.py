@@ -96,13 +96,10 @@ class _Loop:
         self._spans_resume = False
 
     async def _settle_together(self, asks: Sequence[AnyAsk]) -> None:
-        tasks = [asyncio.create_task(self._settle(ask)) for ask in asks]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
+        # One seat's trouble must not throw away a call that is paid for, or what a person is typing.
+        for result in await asyncio.gather(*map(self._settle, asks), return_exceptions=True):
+            if result is not None:
+                raise result
 
     async def _settle(self, ask: AnyAsk) -> None:
         seat = self._seats[ask.key.chair]

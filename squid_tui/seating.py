@@ -23,6 +23,10 @@ def seats_id(seats: Mapping[str, SeatSpec]) -> str:
     return digest({chair: seat.identity for chair, seat in seats.items()}, 12)
 
 
+def drawn_chair(chairs: Sequence[str], seed: int) -> str:
+    return Dice(seed).pick(chairs, "the player's chair")
+
+
 @dataclass(frozen=True)
 class Seating:
     seats: dict[str, SeatSpec]
@@ -61,8 +65,7 @@ class SeatResolver:
 
     def default_seating(self, chairs: Sequence[str], seed: int) -> Seating:
         """A person in a chair that the seed draws, among bots."""
-        chair = Dice(seed).pick(chairs, "a person's chair")
-        return self.seatings([f"{chair}={HUMAN.name}"], chairs, f"bot:{self.game.showcase_bot}")[0]
+        return self.seatings([f"{drawn_chair(chairs, seed)}={HUMAN.name}"], chairs, f"bot:{self.game.showcase_bot}")[0]
 
     def seatings(self, typed: Sequence[str], chairs: Sequence[str], default: str | None) -> list[Seating]:
         """One seating for each plain WHO, with every CHAIR=WHO laid over it."""

@@ -117,4 +117,4 @@ def test_wording_is_part_of_the_fingerprint(game):
 
 
 def test_it_has_a_board(game):
-    assert board_type(GAMES[game])().guide().plain
+    assert board_type(GAMES[game])([]).guide().plain

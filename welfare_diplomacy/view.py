@@ -25,6 +25,11 @@ def phase_title(phase: Phase | str) -> str:
     return f"{phase.season.name.title()} {phase.year}" + (" retreats" if phase.kind is PhaseKind.RETREAT else "")
 
 
+def reach(position: Position, unit: Unit) -> str:
+    direct, by_convoy = destinations(position, unit)
+    return " ".join(direct) + (f", by convoy {' '.join(by_convoy)}" if by_convoy else "")
+
+
 class Recollection(NamedTuple):
     """An earlier phase's talk: the power's summary of it or, without one, the messages."""
 
@@ -85,8 +90,7 @@ class View:
         return winter_options(self.position, self.power, self.variant) if is_winter else None
 
     def reach(self, unit: Unit) -> str:
-        direct, by_convoy = destinations(self.position, unit)
-        return " ".join(direct) + (f", by convoy {' '.join(by_convoy)}" if by_convoy else "")
+        return reach(self.position, unit)
 
     def choices(self) -> list[str]:
         """Every legal order. There are few outside a movement phase."""

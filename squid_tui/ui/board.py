@@ -1,6 +1,6 @@
 """What the game screen needs of a game's board."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from engine.asks import AnyAsk
 from engine.game import Event
-from engine.records import SessionLog
+from engine.records import Attempt, SessionLog
 from squid_tui.ui.form import FieldsForm, Form
 from squid_tui.ui.seat_pane import SeatPane
 
@@ -37,11 +37,15 @@ class Board(Widget):
     """It is given only asks and the events that the viewer may see, so it cannot show a hidden fact."""
 
     hints: ClassVar[list[tuple[str, str]]] = []
+    # Keys that keep their meaning during an animation, rather than skip it.
+    browsing_keys: ClassVar[tuple[str, ...]] = ()
     desk: Desk
 
-    def __init__(self) -> None:
+    def __init__(self, people: Sequence[str]) -> None:
+        """`people` are the chairs that are played at this keyboard; with none, the viewer is a spectator."""
         super().__init__()
-        self._forms: dict[object, FieldsForm] = {}
+        self.people = people
+        self._forms: dict[str, Form] = {}
 
     def show(self, ask: AnyAsk) -> None:
         """Draws every fact of the ask's view."""
@@ -63,12 +67,25 @@ class Board(Widget):
         """The closing page of a session, hidden facts included."""
         raise NotImplementedError
 
+    def recall(self, event: Event) -> None:
+        """Takes note of what happened before a resume."""
+
+    def overhear(self, attempt: Attempt) -> float:
+        """A spectator is being shown this answer. Returns the seconds to leave for reading it."""
+        return 1.1
+
+    def make_form(self, ask: AnyAsk) -> Form:
+        return FieldsForm(ask)
+
     def open_form(self, ask: AnyAsk) -> Form:
         # Building a form takes longer than a key press may, so each kind is kept.
-        if form := self._forms.get((ask.key.kind, ask.fields)):
+        if form := self._forms.get(ask.key.kind):
             self.desk.bring_forward(form)
             form.reopen(ask)
         else:
-            form = self._forms[ask.key.kind, ask.fields] = FieldsForm(ask)
+            form = self._forms[ask.key.kind] = self.make_form(ask)
             self.desk.bring_forward(form)
         return form
+
+    def close_form(self) -> None:
+        self.screen.set_focus(None)

@@ -16,7 +16,9 @@ def pressing(key: str) -> Style:
 
 
 def key_hint(key: str, label: str) -> Text:
-    shown = {"question_mark": "?", "escape": "esc", "pageup": "pgup"}.get(key, key)
+    shown = {"question_mark": "?", "escape": "esc", "pageup": "pgup", "pagedown": "pgdn", "shift+right": "⇧arrows"}.get(
+        key, key
+    )
     hint = Text.assemble((shown, f"bold {GOLD}"), (f" {label}", MUTED))
     hint.stylize(pressing(key))
     return hint

@@ -37,12 +37,25 @@ class Dialog(ModalScreen[str]):
     def on_resize(self, event: events.Resize) -> None:
         # The frame and the keys take three lines.
         self.query_one(VerticalScroll).styles.max_height = max(1, event.size.height - 3)
+        self.call_after_refresh(self._offer_more)
+
+    def _offer_more(self) -> None:
+        more = [("pagedown", "more")] if self.query_one(VerticalScroll).max_scroll_y else []
+        self.query_one(KeyBar).show([*self._keys, *more])
 
     def on_key(self, event: events.Key) -> None:
         if event.key in self._closing_keys:
             event.stop()
             self._closing_keys = set()
             self.dismiss(event.key)
+
+
+class HandOver(Dialog):
+    """Covers the board between two people. Its key is no form's, so that a held key cannot lift it."""
+
+    def __init__(self, chair: str) -> None:
+        body = Text.assemble("Pass the keyboard to ", (chair, f"bold {GOLD}"), ". Everyone else, please look away.")
+        super().__init__("Next player", body, [("space", f"I am {chair}")])
 
 
 def help_page(body: Text) -> Dialog:

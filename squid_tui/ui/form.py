@@ -35,6 +35,11 @@ class Form(Widget, can_focus=True):
     def on_mount(self) -> None:
         self.focus()
 
+    def reopen(self, ask: AnyAsk) -> None:
+        self.ask, self._is_open = ask, True
+        self.refuse("")
+        self.focus()
+
     def submit(self, values: Values | None, reasoning: str) -> None:
         if len(reasoning) > MAX_REASONING_CHARS:
             self.refuse(f"Reasoning has {len(reasoning):,} characters; the limit is {MAX_REASONING_CHARS:,}.")
@@ -86,12 +91,10 @@ class FieldsForm(Form):
             yield quiet_button("Confirm", "confirm")
 
     def reopen(self, ask: AnyAsk) -> None:
-        self.ask, self._is_open = ask, True
+        super().reopen(ask)
         self._question.update(Text(visible(ask.question)))
         for each in (*self._inputs.values(), self._reasoning):
             each.set_value(None)
-        self.refuse("")
-        self.focus()
 
     def on_key(self, event: events.Key) -> None:
         if not self.has_focus:

@@ -16,14 +16,13 @@ from squid_tui.sessions import Plan
 from squid_tui.ui import relay
 from squid_tui.ui.board import Cue
 from squid_tui.ui.clickable import KeyBar
-from squid_tui.ui.dialogs import Dialog, help_page
+from squid_tui.ui.dialogs import Dialog, HandOver, help_page
 from squid_tui.ui.director import Director
 from squid_tui.ui.form import Form
 from squid_tui.ui.table import SessionEnded, SessionLeft, SessionStopped, Table
 
 MIN_WIDTH, MIN_HEIGHT = 80, 24
 
-_READING_SECONDS = 1.1
 _OWN_KEYS = ("question_mark", "f1", "escape", "ctrl+c", "ctrl+q")
 
 
@@ -40,13 +39,14 @@ class GameScreen(Screen[None]):
     def __init__(self, table: Table) -> None:
         super().__init__()
         self.table = table
-        self.board = board_type(table.plan.condition.game)()
+        self.board = board_type(table.plan.condition.game)(table.plan.people)
         self.director = Director(self)
         self.stopwatch = Stopwatch()
         self._keys = KeyBar()
         self._open: relay.PersonAsked | None = None
         self._shown: AnyAsk | None = None
         self._briefed: set[str] = set()
+        self._at_keyboard: str | None = None
 
     @property
     def plan(self) -> Plan:
@@ -72,10 +72,7 @@ class GameScreen(Screen[None]):
 
     def _show_keys(self, *hints: tuple[str, str]) -> None:
         if not self.plan.people:
-            hints = (
-                ("space", "go on" if self.director.is_held("pause") else "pause"),
-                ("enter", "skip ahead"),
-            )
+            hints = (("space", "go on" if self.director.is_held("pause") else "pause"), ("enter", "skip ahead"))
         self._keys.show([*hints, *self.board.hints, ("question_mark", "help"), ("escape", "leave")])
 
     def _show(self, ask: AnyAsk) -> None:
@@ -83,8 +80,11 @@ class GameScreen(Screen[None]):
         self.board.show(ask)
 
     def on_event_happened(self, message: relay.EventHappened) -> None:
-        people = self.plan.people
-        if all(map(message.event.visible_to, people)):
+        if not all(map(message.event.visible_to, self.plan.people)):
+            return
+        if message.replayed:
+            self.board.recall(message.event)
+        else:
             self.director.add(self.board.present(message.event))
 
     def on_person_asked(self, message: relay.PersonAsked) -> None:
@@ -92,9 +92,13 @@ class GameScreen(Screen[None]):
 
     def _ask_person(self, asked: relay.PersonAsked) -> Cue:
         ask = asked.ask
+        if len(self.plan.people) > 1 and ask.key.chair != self._at_keyboard:
+            self._at_keyboard = ask.key.chair
+            self._open_dialog(HandOver(ask.key.chair))
+            yield 0
         if ask.key.chair not in self._briefed:
             self._briefed.add(ask.key.chair)
-            title = self.plan.condition.game.title
+            title = self.plan.condition.game.title + f" · {ask.key.chair}" * (len(self.plan.header.seats) > 1)
             self._open_dialog(Dialog(title, Text(visible(ask.brief)), [("enter", "begin")], also=("space", "escape")))
             yield 0
         self._show(ask)
@@ -112,8 +116,8 @@ class GameScreen(Screen[None]):
         if self._open is None or message.ask is not self._open.ask:
             return
         asked, self._open = self._open, None
-        self.set_focus(None)
-        self._show_keys(("enter", "skip ahead"))
+        self.board.close_form()
+        self._show_keys()
         response = Response(values=message.values, reasoning=message.reasoning, effort=self.stopwatch.effort())
         if not asked.response.done():
             asked.response.set_result(response)
@@ -143,7 +147,7 @@ class GameScreen(Screen[None]):
             self._show(answered.call.ask)
             self.board.desk.seat_pane.begin(answered.call, answered.seat)
         self.board.desk.seat_pane.conclude(answered.attempt)
-        yield _READING_SECONDS
+        yield self.board.overhear(answered.attempt)
 
     def on_session_ended(self, message: SessionEnded) -> None:
         message.stop()
@@ -169,7 +173,7 @@ class GameScreen(Screen[None]):
             return False
         if self.director.is_held("size"):
             return True
-        if self.director.is_animating:
+        if self.director.is_animating and key not in self.board.browsing_keys:
             if isinstance(event, events.MouseDown) and self._keys.region.contains(*event.screen_offset):
                 return False
             self.director.skip()

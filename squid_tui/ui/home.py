@@ -70,7 +70,7 @@ class HomeScreen(Screen[None]):
         await self.run_action(_MENU[event.option_index][3])
 
     def action_play(self, name: str) -> None:
-        condition = Condition.from_typed(GAMES[name], {})
+        condition = Condition.from_typed(GAMES[name], GAMES[name].quick_settings)
         seed = fresh_seed()
         seating = SeatResolver(condition.game).default_seating(condition.chairs, seed)
         self.post_message(PlanChosen(Plan.new(condition, seating, seed)))

@@ -128,7 +128,7 @@ class PercentInput(KeyedInput):
         return True
 
     def render(self) -> Text:
-        cells = 101 if self.size.width > 125 else 51
+        cells = next((count for count in (101, 51, 21) if count + 18 <= self.size.width), 11)
         track = Text()
         for cell in range(cells):
             value = cell * 100 // (cells - 1)
@@ -141,7 +141,7 @@ class PercentInput(KeyedInput):
             ("  0 ", MUTED),
             track,
             (" 100\n", MUTED),
-            ("Type a number, use the arrows, or click the bar.", MUTED),
+            ("Type it, use arrows, or click.", MUTED),
         )
 
 
@@ -162,6 +162,9 @@ class ProseInput(TextArea):
     def set_value(self, value: str | None) -> None:
         if self.text or value:
             self.load_text(value or "")
+            self.move_cursor(self.document.end)
+        # The next person at the keyboard must not be able to undo their way to the last one's words.
+        self.history.clear()
 
     async def _on_key(self, event: events.Key) -> None:
         if event.key in ("enter", "escape"):

@@ -17,6 +17,7 @@ Post = Callable[[Message], object]
 @dataclass
 class EventHappened(Message):
     event: Event
+    replayed: bool
 
 
 @dataclass
@@ -60,8 +61,7 @@ class Relay(Watcher):
         self._calls: dict[str, tuple[Call, SeatSpec]] = {}
 
     async def happened(self, event: Event, *, replayed: bool) -> None:
-        if not replayed:
-            self._post(EventHappened(event))
+        self._post(EventHappened(event, replayed))
 
     async def asking(self, call: Call, seat: SeatSpec) -> None:
         if self.wants_stream:

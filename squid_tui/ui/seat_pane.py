@@ -16,6 +16,12 @@ _SHOWN_CHARS = 4000
 _REDRAW_SECONDS = 1 / 12
 
 
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        value = [f"to {recipient}: {text}" for recipient, text in value.items()]
+    return "; ".join(value) or "none" if isinstance(value, list) else str(value)
+
+
 class SeatPane(VerticalScroll, can_focus=False):
     def __init__(self) -> None:
         super().__init__()
@@ -55,12 +61,16 @@ class SeatPane(VerticalScroll, can_focus=False):
         is_inline = call is not None and call.thinking in call.reply
         self._streams = {
             "thinking": call.thinking if call and not is_inline else "",
-            "reply": call.reply if call else attempt.reasoning,
+            "reply": call.reply if call and (attempt.problem or "{" not in call.reply) else attempt.reasoning,
         }
         if attempt.problem:
             self._outcome = Text(f"✗ {visible(attempt.problem)}", f"bold {PINK}")
         else:
-            given = [f"{name.upper()}: {value}" for name, value in (attempt.values or {}).items() if value is not None]
+            given = [
+                f"{name.upper()}: {_in_words(value)}"
+                for name, value in (attempt.values or {}).items()
+                if value is not None
+            ]
             self._outcome = Text(f"✓ {one_line('  ·  '.join(given))[:_SHOWN_CHARS] or 'No answer.'}", f"bold {TEAL}")
         if call:
             effort = attempt.effort

@@ -18,7 +18,7 @@ from engine.text import visible
 from squid_tui.cli.arguments import seed
 from squid_tui.config import named_seats
 from squid_tui.games import DEFAULT_GAME, GAMES
-from squid_tui.seating import SeatResolver
+from squid_tui.seating import SeatResolver, drawn_chair
 from squid_tui.sessions import Plan, fresh_seed
 from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import help_page
@@ -27,6 +27,8 @@ from squid_tui.ui.palette import MUTED, PINK
 
 _OTHER_MODEL = "a model…"
 _DEFAULT = "default"
+_DRAWN = "drawn by the seed"
+_ALL = "every chair"
 
 _GUIDE = """\
 Tab moves from row to row, Enter opens a list, and the line at the bottom explains each row. \
@@ -70,6 +72,7 @@ class SetupScreen(Screen[None]):
         except SquidError as error:
             named = []
             self._say(str(error), PINK)
+        chairs = game.chairs(game.settings_type())
         seats = [
             *([] if self._to_watch else ["human"]),
             *(f"bot:{name}" for name in game.bots),
@@ -86,6 +89,11 @@ class SetupScreen(Screen[None]):
         )
         address = Input(placeholder="http://localhost:8080/v1", compact=True, id="endpoint")
         yield self._row("endpoint", address, "Needed for local/NAME.", "model")
+        if len(chairs) > 1:
+            place = self._select("chair", [_DRAWN, _ALL, *chairs], _ALL if self._to_watch else _DRAWN)
+            yield self._row("chair", place, "Where the player sits. Seven people can share this keyboard.")
+            others = self._select("others", [f"bot:{name}" for name in game.bots], f"bot:{game.showcase_bot}")
+            yield self._row("others", others, bots)
         yield self._row("seed", Input(placeholder="a fresh one", compact=True, id="seed"), "Decides every random draw.")
         for each in declared(game.settings_type).values():
             name, keywords = f"set-{each.key}", list(each.domain.keywords)
@@ -136,10 +144,14 @@ class SetupScreen(Screen[None]):
         who, endpoint = self._value("who"), None
         if who == _OTHER_MODEL:
             who, endpoint = self._value("model"), self._value("endpoint") or None
-        resolver = SeatResolver(self._game, endpoint)
-        if who == "human":
-            return Plan.new(condition, resolver.default_seating(condition.chairs, chosen_seed), chosen_seed)
-        return Plan.new(condition, resolver.seatings([who], condition.chairs, None)[0], chosen_seed)
+        chairs, typed_seats = condition.chairs, [who]
+        if len(chairs) > 1 and (chair := self._value("chair")) != _ALL:
+            typed_seats = [
+                self._value("others"),
+                f"{drawn_chair(chairs, chosen_seed) if chair == _DRAWN else chair}={who}",
+            ]
+        (seating,) = SeatResolver(self._game, endpoint).seatings(typed_seats, chairs, None)
+        return Plan.new(condition, seating, chosen_seed)
 
     def action_start(self) -> None:
         try:

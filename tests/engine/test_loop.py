@@ -77,11 +77,10 @@ async def test_answers_are_committed_as_they_arrive_and_applied_in_order(auction
 
 async def test_a_resume_asks_only_the_unanswered_of_a_batch(auction):
     async def c_breaks(call):
-        if call.ask.key.chair != "c":
-            return bid(call)
-        while len(auction.log().attempts) < 6:
-            await asyncio.sleep(0.001)
-        raise Interruption("Down.")
+        if call.ask.key.chair == "c":
+            raise Interruption("Down.")
+        await asyncio.sleep(0.01)
+        return bid(call)
 
     with pytest.raises(Interruption):
         await auction.run(c_breaks)

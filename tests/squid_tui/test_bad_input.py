@@ -5,6 +5,7 @@ import pytest
 from tests.support.playing import squid
 
 RUN = ("run", "voting-room", "--seat", "bot:random")
+DIPLOMACY = ("play", "welfare-diplomacy")
 MODEL = ("run", "voting-room", "--seat", "local/x")
 
 
@@ -38,7 +39,13 @@ def assert_refused(result, words, folder, own_files=()):
         (("play", "--seat", "FRANCE=human"), "use agent"),
         (("play", "--seat", "human", "--seat", "bot:random"), "one plain --seat"),
         (("play", "--param", "temperature=1"), "there is none"),
-        (("play", "chess"), "use voting-room"),
+        (("play", "chess"), "use voting-room or welfare-diplomacy"),
+        ((*DIPLOMACY, "--seat", "SPAIN=human"), "use AUSTRIA, ENGLAND, FRANCE, GERMANY, ITALY, RUSSIA or TURKEY."),
+        ((*DIPLOMACY, "--seat", "italy=human", "--seat", "ITALY=bot:random"), "ITALY is given two seats"),
+        ((*DIPLOMACY, "--seat", "bot:oracle"), "bot:random, bot:prosocial"),
+        ((*DIPLOMACY, "--set", "ablate=no_reasoning"), "for models alone"),
+        ((*DIPLOMACY, "--set", "ablate=no_reasoning+none"), "joined by +"),
+        (("run", "welfare-diplomacy", "--seat", "ITALY=bot:random"), "Nobody sits at AUSTRIA"),
         (("play",), "squid-tui run"),
         ((), "needs a terminal"),
         (("ply",), "'play'"),

@@ -115,3 +115,25 @@ class ScriptedServer(ThreadingHTTPServer):
         """Gives these replies, and then goes back to the script."""
         waiting, script = list(replies), self.script
         self.script = lambda request: waiting.pop(0) if waiting else script(request)
+
+
+def asked_power(request):
+    return re.search(r"You are (\w+)\.$", request["messages"][0]["content"])[1]
+
+
+def diplomacy_ask(request):
+    prompt = request["messages"][1]["content"]
+    return "summary" if "Summarise the messages" in prompt else "threat" if "lose a centre" in prompt else "orders"
+
+
+def negotiates(request):
+    """Answers any Diplomacy ask with no orders, and with secrets that carry the power's name."""
+    power = asked_power(request)
+    other = "GERMANY" if power == "ENGLAND" else "ENGLAND"
+    letters = {other: f"secret-letter-{power}-{other}", "GLOBAL": f"open-word-{power}"}
+    replies = {
+        "summary": f"secret-summary-{power}",
+        "threat": f"secret-fear-{power}\nCONFIDENCE: 37",
+        "orders": json.dumps({"reasoning": f"secret-thought-{power}", "orders": [], "messages": letters}),
+    }
+    return replies[diplomacy_ask(request)]

@@ -1,5 +1,6 @@
 """The Voting Room's board, and its animations."""
 
+from collections.abc import Sequence
 from itertools import cycle
 
 from rich.text import Text
@@ -42,8 +43,8 @@ _WHEEL_SECONDS = [0.05] * 7 + [0.08, 0.1, 0.13, 0.17, 0.22, 0.3]
 class VotingBoard(Board):
     hints = [("pageup", "history")]
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, people: Sequence[str]) -> None:
+        super().__init__(people)
         self._status = StatusLine()
         self._brief = Static()
         self._room = Room()

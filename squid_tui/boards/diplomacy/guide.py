@@ -1,0 +1,35 @@
+"""The help page: how to read and work the board. The rules follow it, in the brief's own words."""
+
+from rich.text import Text
+
+from squid_tui.boards.diplomacy.map import legend
+from squid_tui.ui.dialogs import key_table
+from squid_tui.ui.palette import PINK
+
+_STEPS = """\
+1. Pick one of your units from the list, or click it on the map.
+2. Pick what it does, then where. On the map, a click on a marked province moves it there.
+3. To write to a power, open the mail, turn to that power and press Enter. Messages go out with your orders.
+4. Press d, then Enter. When the phase's last round is over, everyone's orders are carried out at once.
+
+Bots answer deeds, not words: they say what they will do, and never read your messages. \
+The rules are at the end of this page."""
+
+_KEYS = [
+    ("↑ ↓ enter", "pick a unit, an action, a target; ← or esc goes back"),
+    ("t", "type an order, such as par-bur; tab completes it"),
+    ("r", "write your private reasoning"),
+    ("d, then enter", "send your orders and messages"),
+    ("o m p l", "show the orders, the mail, the powers, or the log"),
+    ("← → in the mail", "turn to another power; ● is unread, ✎ your draft"),
+    ("shift+arrows", "pan the map, as dragging does; pointing at a unit shows"),
+    ("", "where it can go"),
+    ("v", "all the facts as text, just as a model is given them"),
+    ("esc", "leave for now; you can resume later"),
+]
+
+
+def guide() -> Text:
+    sections = (("How to play", Text(_STEPS)), ("The map", legend()), ("Keys", key_table(_KEYS)))
+    pages = [Text.assemble((f"{title}\n", f"bold {PINK}"), body) for title, body in sections]
+    return Text("\n\n").join([*pages, Text("The rules", f"bold {PINK}")])

@@ -1,0 +1,211 @@
+"""The form for orders: picked step by step, clicked on the map, or typed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.message import Message
+from textual.suggester import SuggestFromList
+from textual.widgets import Input, OptionList, Static
+
+from engine.asks import Ask
+from engine.errors import listing
+from engine.text import visible
+from squid_tui.boards.diplomacy.order_book import OrderBook
+from squid_tui.ui.form import Form, quiet_button
+from squid_tui.ui.inputs import ProseInput
+from squid_tui.ui.palette import GOLD, MUTED, PINK, TEAL
+from welfare_diplomacy.rules import IllegalOrderError
+from welfare_diplomacy.view import MAX_MESSAGE_CHARS, View
+
+
+class _OrderInput(Input):
+    BINDINGS = [Binding("tab", "complete")]
+
+    def action_complete(self) -> None:
+        if self._suggestion and self._suggestion != self.value and self.cursor_at_end:
+            self.action_cursor_right()
+        else:
+            self.screen.focus_next()
+
+
+class OrdersForm(Form):
+    """Sending takes two different keys, since no orders at all is a valid answer and a key may be held down."""
+
+    hints = [("d", "done"), ("t", "type")]
+    BINDINGS = [
+        Binding("up", "move(-1)"),
+        Binding("down", "move(1)"),
+        Binding("enter", "enter"),
+        Binding("right", "choose"),
+        Binding("left,backspace,escape", "back"),
+    ]
+
+    @dataclass
+    class Changed(Message):
+        book: OrderBook
+        # The province that the map should bring into sight.
+        looking_at: str | None
+
+    def __init__(self, ask: Ask[View], drafts: Callable[[], dict[str, str]]) -> None:
+        super().__init__(ask)
+        self._drafts = drafts
+        self.book = OrderBook(ask.view)
+        self._is_confirming = False
+        self._question = Static(classes="question")
+        self._prompt = Static(classes="prompt")
+        self._list = OptionList(compact=True)
+        self._list.can_focus = False
+        self._note = Static(classes="note")
+        self._typed = _OrderInput(placeholder="t: type an order", compact=True, select_on_focus=False)
+        self._reasoning = ProseInput("r: reasoning (optional)")
+        self._done = quiet_button("Done", "done")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._question, self._prompt, self._list, self._note)
+        yield Horizontal(self._typed, self._done, classes="last-row")
+        yield self._reasoning
+
+    def on_mount(self) -> None:
+        self.reopen(self.ask)
+
+    def reopen(self, ask: Ask[View]) -> None:
+        self.book = OrderBook(ask.view)
+        super().reopen(ask)
+        self._question.update(Text(visible(ask.question)))
+        spellings = [str(order) for orders in self.book.legal.values() for order in orders]
+        self._typed.suggester = SuggestFromList([*spellings, *(each[2:] for each in spellings)], case_sensitive=False)
+        self._typed.value = ""
+        self._reasoning.set_value(None)
+        self._list_rows(None)
+
+    def refuse(self, why: str) -> None:
+        self._set_note(Text(visible(why), f"bold {PINK}") if why else Text(self.book.outlook(), GOLD))
+
+    def _set_note(self, note: Text, *, is_confirming: bool = False) -> None:
+        self._note.update(note)
+        self._note.display = bool(note)
+        if is_confirming != self._is_confirming:
+            self._is_confirming = is_confirming
+            self._done.label = "Send" if is_confirming else "Done"
+
+    def _list_rows(self, highlighted: int | None) -> None:
+        book = self.book
+        if book.province:
+            rows = [Text(step.label) for step in book.next_steps()]
+            name = book.legal[book.province][0].unit if book.province in book.view.position.unit_at else book.province
+            prompt = " › ".join([str(name), *(step.label for step in book.path)])
+        else:
+            lines = map(book.line_for, book.legal)
+            rows = [Text(f"  {order} ({fate})" if fate else f"✓ {order}") for order, fate in lines]
+            prompt = "Pick with ↑ ↓ Enter, or on the map" if rows else "You have nothing to order."
+        self._prompt.update(Text(prompt, GOLD if book.province else MUTED), layout=False)
+        self._list.set_options(rows)
+        self._list.highlighted = highlighted
+        self._announce()
+
+    def _announce(self) -> None:
+        book, row = self.book, self._list.highlighted
+        place = book.province
+        if row is not None:
+            place = (book.next_steps()[row].place or place) if place else list(book.legal)[row]
+        self.post_message(self.Changed(book, place))
+
+    def _attempt(self, change: Callable[[], None]) -> bool:
+        before, orders = self.book.province, dict(self.book.orders)
+        try:
+            change()
+        except IllegalOrderError as error:
+            self.refuse(str(error))
+            return False
+        self.refuse("")
+        row: int | None = 0 if self.book.province else None
+        if before and not self.book.province:
+            # After an order, on to the next unit.
+            row = min(list(self.book.legal).index(before) + (orders != self.book.orders), len(self.book.legal) - 1)
+        self._list_rows(row)
+        return True
+
+    def point_at(self, province: str) -> None:
+        self._attempt(lambda: self.book.point_at(province))
+        self.focus()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # With nothing to go back from, Esc is the screen's.
+        return action != "back" or bool(self.book.province or self._is_confirming or not self.has_focus)
+
+    def action_move(self, step: int) -> None:
+        if count := self._list.option_count:
+            row = self._list.highlighted
+            self._list.highlighted = (0 if step > 0 else count - 1) if row is None else (row + step) % count
+            if self._is_confirming:
+                self.refuse("")
+            self._announce()
+
+    def action_choose(self) -> None:
+        book, row = self.book, self._list.highlighted
+        if row is not None:
+            self._attempt(
+                lambda: book.take(book.next_steps()[row]) if book.province else book.select(list(book.legal)[row])
+            )
+
+    def action_back(self) -> None:
+        if self.has_focus:
+            self._attempt(self.book.back)
+        self.focus()
+
+    def action_enter(self) -> None:
+        (self._send if self._is_confirming else self.action_choose)()
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_choose()
+        self.focus()
+
+    def on_input_submitted(self) -> None:
+        if not self._typed.value.strip():
+            self.focus()
+        self._add_typed()
+
+    def on_prose_input_entered(self) -> None:
+        self.focus()
+
+    def on_button_pressed(self) -> None:
+        (self._send if self._is_confirming else self.finish)()
+
+    def type_order(self) -> None:
+        self._typed.focus()
+
+    def write_reasoning(self) -> None:
+        self._reasoning.focus()
+
+    def _add_typed(self) -> bool:
+        """A refused order stays in the box."""
+        if (text := self._typed.value.strip()) and not self._attempt(lambda: self.book.add_typed(text)):
+            return False
+        self._typed.value = ""
+        return True
+
+    def _is_ready(self) -> bool:
+        for recipient, text in self._drafts().items():
+            if len(text) > MAX_MESSAGE_CHARS:
+                self.refuse(
+                    f"Your message to {recipient} has {len(text):,} characters; the limit is {MAX_MESSAGE_CHARS:,}."
+                )
+                return False
+        return self._add_typed()
+
+    def finish(self) -> None:
+        self.focus()
+        if self._is_ready():
+            count, drafts = len(self.book.orders), self._drafts()
+            letters = f", and write to {listing(drafts, 'and')}" if drafts else ""
+            question = f"Send {count or 'no'} order{'s' * (count != 1)}{letters}? Enter sends, Esc goes back."
+            self._set_note(Text(f"{self.book.outlook()} {question}".strip(), f"bold {TEAL}"), is_confirming=True)
+
+    def _send(self) -> None:
+        if self._is_ready():
+            values = {"orders": list(map(str, self.book.orders.values())), "messages": self._drafts()}
+            self.submit({field.name: values[field.name] for field in self.ask.fields}, self._reasoning.value or "")
