@@ -24,6 +24,8 @@ class Terminal:
         self._ours, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
         env = os.environ | {"TERM": "xterm-256color", "COLUMNS": str(size[0]), "LINES": str(size[1])}
+        # Textual's bytecode was compiled at install; without this ours would be compiled at every start.
+        env.pop("PYTHONDONTWRITEBYTECODE", None)
         self._since = time.perf_counter()
         self._process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=env)
         os.close(theirs)

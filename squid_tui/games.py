@@ -1,23 +1,41 @@
 """The games on offer. A new game is one line here."""
 
+from collections.abc import Iterator, Mapping
+from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from engine.errors import unknown
 from engine.game import AnyGame
-from voting_room.game import VotingRoom
-from welfare_diplomacy.game import WelfareDiplomacy
 
 if TYPE_CHECKING:
     from squid_tui.ui.board import Board
 
-# Boards are named rather than imported, so that headless commands never load Textual.
-_BOARDS: dict[AnyGame, str] = {
-    VotingRoom(): "squid_tui.boards.voting_room.board:VotingBoard",
-    WelfareDiplomacy(): "squid_tui.boards.diplomacy.board:DiplomacyBoard",
+# Named rather than imported, so that one game does not load another, nor a headless command Textual.
+_REGISTERED = {
+    "voting-room": ("voting_room.game:VotingRoom", "voting_room.board:VotingBoard"),
+    "welfare-diplomacy": ("welfare_diplomacy.game:WelfareDiplomacy", "diplomacy.board:DiplomacyBoard"),
 }
 
-GAMES = {game.name: game for game in _BOARDS}
+
+@cache
+def _load(name: str) -> AnyGame:
+    game: AnyGame = resolve_name(_REGISTERED[name][0])()
+    return game
+
+
+class _Games(Mapping[str, AnyGame]):
+    def __getitem__(self, name: str) -> AnyGame:
+        return _load(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_REGISTERED)
+
+    def __len__(self) -> int:
+        return len(_REGISTERED)
+
+
+GAMES = _Games()
 DEFAULT_GAME = next(iter(GAMES))
 
 
@@ -28,5 +46,5 @@ def find_game(name: str) -> AnyGame:
 
 
 def board_type(game: AnyGame) -> "type[Board]":
-    board: type[Board] = resolve_name(_BOARDS[game])
+    board: type[Board] = resolve_name(f"squid_tui.boards.{_REGISTERED[game.name][1]}")
     return board

@@ -30,6 +30,18 @@ async def voting_room(store: Path) -> None:
         save(person, "voting-room-ending")
 
 
+async def diplomacy(store: Path) -> None:
+    plan = make_plan("bot:random", "FRANCE=human", game="welfare-diplomacy", seed=3, years=3, rounds=1, probe="off")
+    async with sitting_at(store, plan, size=(160, 46)) as person:
+        await person.begin()
+        for order in ("par-bur", "mar-spa", "bre-mao"):
+            await person.press("t", *order, "enter", "escape")
+        await person.answer("d", "enter")
+        await person.press("t", *"mao-por", "enter", "escape", "down", "enter", "down", "enter")
+        save(person, "welfare-diplomacy")
+
+
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        asyncio.run(voting_room(Path(folder) / "squid.db"))
+        for scene in (voting_room, diplomacy):
+            asyncio.run(scene(Path(folder) / "squid.db"))

@@ -16,6 +16,12 @@ class _Parser(argparse.ArgumentParser):
         # An abbreviation that works today would break when a flag is added.
         super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **options)
 
+    def format_help(self) -> str:
+        # Worked out only here, since it loads every game.
+        flags = {flag for action in self._actions for flag in action.option_strings}
+        self.epilog = _games_help() if "--set" in flags else _tables_help() if "--output" in flags else None
+        return super().format_help()
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
 
@@ -26,6 +32,12 @@ def _games_help() -> str:
         lines += [f"{game.name}: {game.tagline}", f"  bots: {', '.join(f'bot:{name}' for name in game.bots)}"]
         lines += [f"  {each.key}: {each.domain.valid}" for each in declared(game.settings_type).values()]
     return "\n".join(lines)
+
+
+def _tables_help() -> str:
+    from squid_tui.exports.tables import ROW_TYPES
+
+    return f"tables: {', '.join(ROW_TYPES)}"
 
 
 def _add_store(parser: argparse.ArgumentParser, default: object = argparse.SUPPRESS) -> None:
@@ -43,7 +55,6 @@ def _add_table_options(parser: argparse.ArgumentParser, settings_form: str) -> N
         metavar="KEY=VALUE",
         help="for model seats, such as temperature=0.7",
     )
-    parser.epilog = _games_help()
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -78,8 +89,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_table_options(run, "KEY=V1,V2")
 
     export = command("export", "write a table")
-    tables = ["sessions", "asks", *(table.name for game in GAMES.values() for table in game.tables)]
-    export.add_argument("table", metavar="TABLE", help=", ".join(tables))
+    export.add_argument("table", metavar="TABLE", help="see below")
     export.add_argument("--format", choices=("csv", "jsonl"), help="default: csv, or jsonl for a .jsonl file")
     export.add_argument("--output", metavar="FILE", help="default: standard output")
     return parser

@@ -1,5 +1,6 @@
 """The commands that open the app: the home screen, `play` and `resume`."""
 
+import gc
 import os
 import shlex
 import sys
@@ -61,9 +62,13 @@ def _need_terminal(remedy: str) -> None:
 def _open_app(args: Namespace, plan: Plan | None) -> int:
     # Textual's Kitty keyboard mode loses text typed through an input method in iTerm2.
     os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    # A key can wait for two frames, which at the usual 60 a second is most of the time that it may take.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     from squid_tui.ui.app import SquidApp
 
     app = SquidApp(arguments.store_path(args), plan)
+    # What is loaded by now lives to the end, and need not be swept in the middle of a key press.
+    gc.freeze()
     try:
         app.run()
     finally:

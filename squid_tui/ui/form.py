@@ -35,6 +35,9 @@ class Form(Widget, can_focus=True):
     def on_mount(self) -> None:
         self.focus()
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """No style depends on a form's focus, and restyling all its children would delay each ask."""
+
     def reopen(self, ask: AnyAsk) -> None:
         self.ask, self._is_open = ask, True
         self.refuse("")

@@ -4,7 +4,9 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.reactive import Reactive
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Static
 
 from engine.asks import AnyAsk
@@ -28,6 +30,8 @@ _OWN_KEYS = ("question_mark", "f1", "escape", "ctrl+c", "ctrl+q")
 
 class GameScreen(Screen[None]):
     AUTO_FOCUS = ""
+    # Textual's own repaints the whole screen at each change of focus, which comes with every ask.
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
     BINDINGS = [
         Binding("question_mark,f1", "help"),
         Binding("escape,ctrl+c", "leave"),

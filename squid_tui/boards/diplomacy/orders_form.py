@@ -60,6 +60,7 @@ class OrdersForm(Form):
         self._list = OptionList(compact=True)
         self._list.can_focus = False
         self._note = Static(classes="note")
+        self._note.display = False
         self._typed = _OrderInput(placeholder="t: type an order", compact=True, select_on_focus=False)
         self._reasoning = ProseInput("r: reasoning (optional)")
         self._done = quiet_button("Done", "done")
@@ -86,8 +87,9 @@ class OrdersForm(Form):
         self._set_note(Text(visible(why), f"bold {PINK}") if why else Text(self.book.outlook(), GOLD))
 
     def _set_note(self, note: Text, *, is_confirming: bool = False) -> None:
-        self._note.update(note)
-        self._note.display = bool(note)
+        if note != self._note.content:
+            self._note.update(note)
+            self._note.display = bool(note)
         if is_confirming != self._is_confirming:
             self._is_confirming = is_confirming
             self._done.label = "Send" if is_confirming else "Done"

@@ -76,18 +76,22 @@ class EuropeMap(ScrollView, can_focus=True):
     def action_pan(self, columns: int, rows: int) -> None:
         self.scroll_to(*(self.scroll_offset + Offset(columns, rows)), animate=False)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Each of these costs as much as a line does, so they are looked up once a frame.
+        self._frame = self._origin, self.scrollable_content_region.width, self.rich_style
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        left, top = self._origin
-        width = self.scrollable_content_region.width
+        (left, top), width, backdrop = self._frame
         if not 0 <= top + y < HEIGHT:
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width, backdrop)
         if not self._lines:
             # NO_COLOR leaves Textual its greys, except in the terminal's own palette.
             self._lines = paint(self._scene, plain=self.app.no_color and self.app.native_ansi_color)
         line = self._lines[top + y]
         if left < 0:
-            line = Strip.join([Strip.blank(-left, self.rich_style), line])
-        return line.crop_extend(max(left, 0), max(left, 0) + width, self.rich_style)
+            line = Strip.join([Strip.blank(-left, backdrop), line])
+        return line.crop_extend(max(left, 0), max(left, 0) + width, backdrop)
 
     def on_resize(self) -> None:
         if location := self._awaited_location:
