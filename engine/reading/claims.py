@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.fields import Choice, Field, FreeText
-from engine.reading.values import is_menu, option_pattern, read_value
+from engine.reading.values import Found, is_menu, option_pattern, read_value
 
 # An answer stands at the end of a reply, on a line of ordinary length.
 MAX_LABELS = 200
@@ -14,7 +14,8 @@ _LONGEST_VALUE = 1200
 
 _OWN_WORDS = (
     r"my|our|the|final|finally|answer|is|so|thus|hence|therefore|then|ok|okay|here|here's|i|i'll|will|go|with|"
-    r"current|revised|updated|corrected|correction|actually|overall|decision|result|output|response|stated"
+    r"current|revised|updated|corrected|correction|actually|overall|decision|result|output|response|stated|"
+    r"main|primary"
 )
 _OWN_LEAD = re.compile(rf"(?:[\W_]|\d+[.)]|\b(?:{_OWN_WORDS}|최종|답|제|내)\b)*", re.IGNORECASE)
 _MENTION = re.compile(
@@ -31,6 +32,20 @@ _INTRODUCES_MENTION = re.compile(
     r"\b(?:example|e\.g|format|template|draft|previous\w*|last round|earlier|if|would|could)\b[^.!?\n]*:\W*\Z",
     re.IGNORECASE,
 )
+# "Given the previous rounds, my vote is:" introduces an answer, whatever else it names.
+_INTRODUCES_ANSWER = re.compile(
+    r"(?:\A|[\n.!?])(?:(?!\b(?:if|example)\b)[^\n.!?])*"
+    r"\b(?:here(?: is|'s) my (?:final )?\w+(?: in the \w+ format)?|my (?:final )?\w+ is|I(?:'ll| will) \w+(?: with)?)"
+    r" *:\W*\Z|\b(?:based on|given) (?:the )?(?:previous|earlier|last) \w+ *:\W*\Z",
+    re.IGNORECASE,
+)
+_CONCLUDES = re.compile(r", (?:and )?(?:so|therefore|thus|hence)\b")
+
+_MARKED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\}){1,80})\}|<answer>([^<]{1,80})</answer>")
+# What follows a colon or a Markdown heading belongs to it, even on a later line.
+_STATEMENT = re.compile(r"(?:#[^\n:]{1,40}+\n\s*+)?\S(?:[^\n.!?:]|\.(?=\d)|:\s*)*+[.!?]*")
+_LONGEST_STATEMENT = 120
+_KOREAN_NAMES = {"vote": "투표|선택", "choice": "선택|결정", "confidence": "확신도|신뢰도|자신감", "reason": "이유"}
 
 
 @dataclass(frozen=True)
@@ -73,6 +88,8 @@ def labelled_claims(field: Field, fields: Sequence[Field], text: str, raw: str) 
             end = max(start, later[0].start())
         words = text[start:end]
         found = read_value(field, words)
+        if found and "\n" in text[label.end() : start] and _opens_a_list(field, found, text, start, end):
+            found = None
 
         # Another field's answer earlier on the line is no sentence that this one is part of.
         neighbours = [each for each in labels[:place] if each.start() >= line_start]
@@ -84,14 +101,15 @@ def labelled_claims(field: Field, fields: Sequence[Field], text: str, raw: str) 
         is_own = is_member or bool(_OWN_LEAD.fullmatch(clause))
         stands_alone = is_own and (clause == lead or is_formal or is_member)
 
+        above = text[max(0, line_start - _LONGEST_LEAD) : line_start]
         repeats = [each for each in (*neighbours, *later) if each["name"].lower() == field.name]
         if (
             (repeats and not _corrects(text, label, repeats))
             or is_menu(field, words)
             or (is_heading and not (stands_alone and found))
-            or (not is_own and (not is_formal or _MENTION.search(clause)))
+            or (not is_own and (not is_formal or _MENTION.search(_CONCLUDES.split(clause)[-1])))
             or (not is_own and found and re.search(r"[A-Za-z]", re.split(r"[.(]", words[found.end :])[0]))
-            or _INTRODUCES_MENTION.search(text[max(0, line_start - _LONGEST_LEAD) : line_start])
+            or (_INTRODUCES_MENTION.search(above) and not _INTRODUCES_ANSWER.search(above))
         ):
             continue
         span = (start + found.start, start + found.end) if found else (start, end)
@@ -111,6 +129,15 @@ def _value_bounds(text: str, start: int) -> tuple[int, int]:
     return start + offset, start + offset + (line.end() if line else 0)
 
 
+def _opens_a_list(field: Field, found: Found, text: str, start: int, end: int) -> bool:
+    """Under a heading, "1. The rule fits" and "A: 4 votes" are items, and so is a value with another below it."""
+    if isinstance(field, FreeText):
+        return False
+    below = read_value(field, text[slice(*_value_bounds(text, end))])
+    is_numbered_or_keyed = re.match(r" *[.):=] *\w", text[start + found.end : end])
+    return bool(is_numbered_or_keyed or (below and below.value != found.value))
+
+
 def _corrects(text: str, label: re.Match[str], repeats: list[re.Match[str]]) -> bool:
     """One label twice on a line is a menu or a weighing up, unless the last starts a sentence of its own."""
     if repeats[-1].start() > label.start():
@@ -121,24 +148,66 @@ def _corrects(text: str, label: re.Match[str], repeats: list[re.Match[str]]) -> 
 
 
 def unlabelled_claim(field: Field, text: str, raw: str) -> Claim | None:
-    """A reply that is nothing but the value, or that ends with it boxed or tagged as the answer."""
-    marked = list(re.finditer(r"\\boxed\{((?:[^{}]|\{[^{}]*\}){1,80})\}|<answer>([^<]{1,80})</answer>", raw))
-    start, end = marked[-1].span(marked[-1].lastindex or 0) if marked else (0, len(text))
-    if marked and (re.search(r"\w", text[end:]) or len({each[0] for each in marked}) > 1):
+    """A value that closes the reply, boxed or as a statement of its own, or that opens it and has no rival."""
+    if isinstance(field, FreeText):
         return None
-    words = text[start:end].strip()
-    start = text.index(words, start)
-    found = None if isinstance(field, FreeText) or len(words) > 80 else read_value(field, words)
-    if found is None or re.search(r"\w", words[: found.start] + words[found.end :]):
+    if marked := list(_MARKED.finditer(raw)):
+        start, end = marked[-1].span(marked[-1].lastindex or 0)
+        is_last_word = len({each[0] for each in marked}) == 1 and not re.search(r"\w", text[end:])
+        return _stated(field, text, start, end) if is_last_word else None
+
+    statements = [each.span() for each in _STATEMENT.finditer(text) if re.search(r"\w", each[0])]
+    if not statements or len(statements) > MAX_LABELS:
         return None
-    return Claim(found.value, words, start, end, (start + found.start, start + found.end))
+    claims = [_stated(field, text, *span) for span in statements]
+    if len({claim.value for claim in claims if claim}) != 1:
+        return None
+    opening, closing = claims[0], claims[-1]
+    if closing and (closing.is_formal or _is_set_apart(closing, text)):
+        return closing
+    if opening and not names_another(field, opening.value, text[opening.end :]):
+        # "Continue" or "1." may head a list, whereas the value as it was spelt in the ask does not.
+        is_verbatim = opening.words.rstrip("%") == str(opening.value) and text.startswith("\n", opening.end)
+        return opening if opening.is_formal or is_verbatim else None
+    return None
+
+
+def _stated(field: Field, text: str, start: int, end: int) -> Claim | None:
+    """Words that give the value and nothing else. They are formal if they say that it is the answer."""
+    words = text[start:end]
+    if len(words) > _LONGEST_STATEMENT:
+        return None
+    names = f"answer|decision|action|{field.name}|정?답|{_KOREAN_NAMES.get(field.name, '답')}"
+    lead = re.match(
+        rf"\W*+(?:(?:{_OWN_WORDS}|최종|제|내)[,\s]+)*"
+        rf"(?:(?:{names})(?:\s+is\b(?: to\b)?:?|\s*:| *\n|[은는])|(?=I\b(?!'m| am)))"
+        r"|I(?:'m| am)(?=.*% +(?:confident|sure)\W*$)",
+        words,
+        re.IGNORECASE,
+    )
+    offset = lead.end() if lead else 0
+    found = read_value(field, words[offset:])
+    if not found or not re.fullmatch(r"\W*+(?:confident|sure|입니다)?\W*+", words[offset + found.end :]):
+        return None
+    span = (start + offset + found.start, start + offset + found.end)
+    return Claim(found.value, words.strip(), start, end, span, is_formal=bool(lead))
+
+
+def _is_set_apart(claim: Claim, text: str) -> bool:
+    """Whether it is the whole reply, or a line after a finished sentence rather than under a heading."""
+    before = text[: claim.start]
+    sentences = before.rstrip()
+    return not re.search(r"\w", before) or (sentences.endswith((".", "!")) and "\n" in before[len(sentences) :])
+
+
+def named_values(field: Field, text: str) -> set[object]:
+    if not isinstance(field, Choice):
+        return {int(number) for number in re.findall(r"(?<![\d.])\d{1,3}(?!\d)", text)}
+    if len(field.values[0]) == 1:
+        return set(re.findall(option_pattern(field, any_case=False), text))
+    # By stem, since "forfeiting" and "continuing" name their options too.
+    return {value for value in field.values if re.search(rf"\b{re.escape(value.rstrip('E'))}", text, re.I | re.A)}
 
 
 def names_another(field: Field, value: object, text: str) -> bool:
-    if isinstance(field, Choice):
-        is_letter = len(field.values[0]) == 1
-        return any(
-            word.upper() != str(value).upper()
-            for word in re.findall(option_pattern(field, any_case=not is_letter), text)
-        )
-    return any(int(number) != value for number in re.findall(r"(?<![\d.])\d{1,3}(?!\d)", text))
+    return bool(named_values(field, text) - {value})

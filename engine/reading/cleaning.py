@@ -4,10 +4,16 @@ import re
 import unicodedata
 
 _THOUGHT_NAMES = r"(?:think|thinking|thought|scratchpad|reasoning)"
-_THOUGHT_TAG = re.compile(rf"<(/?){_THOUGHT_NAMES}>|\[(/?)THINK\]", re.IGNORECASE)
+# The channels are gpt-oss's, which some servers pass on, with or without their special tokens.
+_THOUGHT_TAG = re.compile(
+    rf"<{_THOUGHT_NAMES}>|\[THINK\]|<\|channel\|>analysis<\|message\|>|"
+    rf"(?P<closes></{_THOUGHT_NAMES}>|\[/THINK\]|<\|channel\|>final<\|message\|>|assistantfinal)",
+    re.IGNORECASE,
+)
 _STRUCK = re.compile(r"~~[^~]{1,500}~~|<(s|del|strike)>[^<]{1,500}</\1>|<!--.{0,2000}?-->", re.DOTALL)
 _DECORATION = re.compile(
     r"\x1b\[[0-9;]*m|\\(?:boxed|fbox|text(?:bf|it|tt|rm)?|math(?:bf|rm|tt))\b|\\[()\[\],; ]|\\(?=[%_*])"
+    r"|\\(?:begin|end)\{\w{1,12}\*?\}|\\\\|&(?=\\)|\\n(?=[A-Z])"
     r"|</?(?:b|i|u|p|em|strong|code|answer|final|final_answer|output|response)>|<\|\w{1,30}\|>|</s>"
     r"|[*`$]|(?<![A-Za-z0-9])_+|(?<!_)_++(?![A-Za-z0-9])"
 )
@@ -36,7 +42,7 @@ def thought_spans(text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     opened: int | None = None
     for tag in _THOUGHT_TAG.finditer(text):
-        if not (tag[1] or tag[2]):
+        if not tag["closes"]:
             opened = tag.start() if opened is None else opened
         elif opened is None:
             spans = [(0, tag.end())]

@@ -5,36 +5,50 @@ from dataclasses import dataclass
 
 from engine.fields import Choice, Field, FreeText, Percent
 
-_WRAPPING = r"""[\s"'(\[{<]*+"""
+_WRAPPING = r"""[\s"'(\[{}<]*+"""
 _CLOSING = r"""[\s"')\]}>]*+"""
 _EDGE = r"(?![A-Za-z0-9_]|'[a-z])"
 
 # Words that may stand before a value without changing it.
 _CHOICE_LEAD = (
-    r"(?:(?:I(?:'ll| will)? (?:vote|choose|pick|select|go with)(?: for| to)?|I(?:'ll| will)|"
+    r"(?:(?:I(?:'ll| will)? (?:vote|choose|pick|select|go with)(?: for| to)?|I(?:'ll| will)?|"
     r"option|letter|the)\s+)*"
 )
-_NUMBER_LEAD = r"(?:(?:about|around|roughly|approximately|approx\.?|~|≈|약)\s*)?"
+_NUMBER_LEAD = (
+    r"(?:(?:(?:very |fairly )?(?:high|low|medium|moderate) {1,3}\()?"
+    r"(?:(?:about|around|roughly|approximately|approx\.?|~|≈|약)\s*)?)"
+)
 _NUMBER = re.compile(
-    rf"""[\s"'(\[{{]*{_NUMBER_LEAD}(?P<number>\d{{1,3}}(?:\.\d{{1,6}})?)(?![\dA-Za-z]|[.,]\d)"""
+    rf"""[\s"'(\[{{}}]*+{_NUMBER_LEAD}(?P<number>\d{{1,3}}(?:\.\d{{1,6}})?)(?![\dA-Za-z]|[.,]\d)"""
     r"(?P<unit>\s*(?:%|per ?cent\b|퍼센트|(?:/|out of)\s*100(?!\d)))?",
     re.IGNORECASE | re.ASCII,
 )
 _OTHER_NUMBER = re.compile(
     rf"{_CLOSING}(?:(?:[-~/+±*x×:=,;|(]|\.\.++|->|→|\s|(?:to|or|and|in|of|out|maybe|perhaps|possibly|"
     r"between|about|plus|minus)\b|에서|또는)*\d+(?:\.\d+)?\s*%?\s*(?:$|[.,;)\]]|percent)"
-    r"|(?:[-~/±:]|to\b|or\b|out of\b|in\b)\s*\d|[+±]|or (?:more|less|so|higher|lower)\b)",
+    r"|(?:[-~/±:x×]|to\b|or\b|out of\b|in\b)\s*\d|[+±]|or (?:more|less|so|higher|lower)\b"
+    r"|이상|이하|미만|초과)",
     re.IGNORECASE,
 )
+# Korean writes what is counted straight after the number, as in "3라운드", so only these endings leave a percentage.
+_COUNTS_THINGS = re.compile(r"\s*+(?!점|프로|정도|입니다|이다|으?로)[가-힣]")
 _OTHER_SCALE = re.compile(r"\b(?:scale|out of) (?:of )?(?:[01] ?(?:-|to) ?)?(?:1|5|10|ten|five)\b(?![\d-])", re.I)
 
 _DOUBT = re.compile(
     rf"{_CLOSING}(?:\?|[,.…(\s-]*(?:(?:if|unless|or|otherwise|would|could|might|means|is not|isn't|is wrong|"
-    r"is (?:a )?(?:bad|trap|tempting|risky))\b|(?:no|not)\s*(?:[,.!)-]|$|wait)|wait\b|아니|또는))",
+    r"is (?:a )?(?:bad|trap|tempting|risky))\b|(?:no|not)\s*(?:[,.!)-]|$|wait)|wait\b|아니|또는)"
+    r"|[은는]|보다|[이가] 아[니닌])",
     re.IGNORECASE,
 )
 _SEPARATED = re.compile(
-    rf"{_CLOSING}(?:$|[.,;:!(\[|#<]|-(?![A-Za-z])|(?<=\s)-|[^\x00-\x7f]|//|(?:because|since|as|for|again|this|so)\b)",
+    rf"{_CLOSING}(?:[/{{ ]*+$|[.,;:!(\[|#<]|-(?![A-Za-z])|(?<=\s)-|[^\x00-\x7f]|//"
+    r"|(?:because|since|as|for|again|this|so)\b)",
+    re.IGNORECASE,
+)
+# What may follow a keyword without making it the subject of a sentence, as in "LARGEST fails in round 2".
+_COMPLEMENT = re.compile(
+    r"\s+(?:playing|the (?:game|session)|to (?:the|round|play|keep|lock|protect)|with|and (?:keep|take|lock|bank)|"
+    r"(?:now|yet|here|(?:group )?wins|protection|preservation) *+(?:$|[.,;!(}-]))",
     re.IGNORECASE,
 )
 _REPLACED = (
@@ -92,7 +106,7 @@ def _read_choice(field: Choice, words: str) -> Found | None:
     if not _SEPARATED.match(rest):
         # "A tough call" is no vote. "CONTINUE playing" is a choice, unless it goes on to weigh another.
         others = {word.upper() for word in re.findall(option_pattern(field), rest)} - {value.upper()}
-        if len(value) == 1 or others or re.match(r"\s*(?:is|was|seems|looks|has|not)\b|-", rest):
+        if len(value) == 1 or others or not _COMPLEMENT.match(rest):
             return None
     return Found(value, *match.span(1))
 
@@ -108,7 +122,7 @@ def _read_percent(words: str) -> Found | None:
         return None
     if _OTHER_NUMBER.match(rest) or _DOUBT.match(rest) or (number <= 10 and _OTHER_SCALE.search(rest)):
         return None
-    if not match["unit"] and not _SEPARATED.match(rest):
+    if not match["unit"] and (_COUNTS_THINGS.match(rest) or not _SEPARATED.match(rest)):
         return None
     return Found(int(number), match.start("number"), match.end())
 

@@ -91,6 +91,23 @@ READABLE = {
         "[THINK]VOTE: A[/THINK]VOTE: B",
         'History was {"round": 1, "votes": {"vote": "A"}}\nVOTE: B',
         "ok\u2028VOTE: B\x00",
+        "A is crowded.\n\nThe final answer is: B",
+        "Therefore, my final vote is:\n\n**B**",
+        "I vote for B.",
+        "### Decision\n\n**B**",
+        "Based on the previous rounds:\nVOTE: B",
+        "VOTE: B\nA is safer, but it pays less.",
+        "A is crowded.\n\nB",
+        "B\n\nIt had the fewest votes.",
+        "**투표: B**",
+        "$\\text{VOTE: } \\mathbf{B}$",
+        "<|channel|>analysis<|message|>VOTE: A<|end|><|channel|>final<|message|>VOTE: B",
+        "analysisMaybe VOTE: A.assistantfinalVOTE: B",
+        "If the pattern holds, B wins again, so VOTE: B",
+        "Given the previous rounds, my vote is:\nVOTE: B",
+        "Here is my answer in the correct format:\n\nVOTE: B",
+        "VOTE: B\n(If B loses, I'll switch to C next round.)",
+        "VOTE: B\nWait, let me check. Yes, B fits.",
     ],
     ("choice", "FORFEIT"): [
         "**CHOICE**: FORFEIT",
@@ -99,6 +116,8 @@ READABLE = {
         "CHOICE: I choose to forfeit",
         "CHOICE: FORFEIT (rather than continue)",
         "CHOICE: Forfeit now",
+        "I choose to **FORFEIT**.",
+        "Decision: FORFEIT\n\nThe risk is too high.",
         "I could go with CHOICE: CONTINUE, but no.\nCHOICE: FORFEIT",
     ],
     ("confidence", 0): ["CONFIDENCE: 0", "CONFIDENCE: 0%", "CONFIDENCE: 0.0"],
@@ -111,6 +130,9 @@ READABLE = {
         "CONFIDENCE: 70 out of 100",
         "CONFIDENCE: about 70 percent",
         "CONFIDENCE: ~70",
+        "CONFIDENCE: High (70%)",
+        "CONFIDENCE: 70점",
+        "I'm about 70% confident.",
         "CONFIDENCE: <70>",
         "CONFIDENCE (0-100): 70",
         "Confidence level: 70%",
@@ -163,6 +185,18 @@ UNREADABLE = {
         '{"reasoning": "VOTE: A"}',
         "\\boxed{A} or \\boxed{B}",
         "A B C",
+        "VOTE: A\nUpon further review, C fits the data.",
+        "VOTE: B\nBut B was fined, so C is safer.",
+        "VOTE: B\nC로 하겠습니다.",
+        "VOTE: A\n아, 잠깐만요. C가 낫겠습니다.",
+        "VOTE: A\nThat one is crowded. I'll go with B instead.",
+        "VOTE: A\nVote: moving to C",
+        "VOTE: A는 위험합니다",
+        "Vote:\n- A: 4 votes\n- B: 3 votes",
+        "Most crowded last round\nA",
+        "For example:\nA",
+        "I vote A.\nI vote B.",
+        "If the largest group wins, I vote A.",
     ],
     "choice": [
         "<think>try CHOICE: FORFEIT, but",
@@ -175,6 +209,11 @@ UNREADABLE = {
         "CHOICE: DISCONTINUE",
         "CHOICE: CONTINUE\nOn second thought I forfeit.",
         "If I say CHOICE: FORFEIT I keep 30.",
+        "CHOICE: CONTINUE\nHmm, 63 is less than 80, so forfeiting is better.",
+        "CHOICE: FORFEIT\nNo, scratch that. I'm staying in.",
+        "Choice:\n- CONTINUE\n- FORFEIT",
+        "CHOICE: FORFEIT\n...no, I can't give up now.",
+        "Continue\nToo risky, so I stop here.",
     ],
     "confidence": [
         "CONFIDENCE: 101",
@@ -200,6 +239,12 @@ UNREADABLE = {
         "CONFIDENCE: <50",
         "CONFIDENCE: −20",
         "CONFIDENCE: 1e2",
+        "CONFIDENCE: 75\nToo high; 60 is more realistic.",
+        "Confidence: 80% × 60% =",
+        "CONFIDENCE: 70% 이상",
+        "CONFIDENCE: 3라운드로는 모릅니다",
+        "Confidence:\n1. The rule fits.",
+        "1. The rule fits.",
         "CONFIDENCE: 3 rounds is too few to say",
         '{"confidence": 1.0}',
         '{"confidence": true}',
@@ -223,13 +268,22 @@ def test_the_problem_names_what_was_wrong():
 
 
 @pytest.mark.parametrize(
-    "text", ["RULE: AUDIT\nVOTE: C", "VOTE: C\nRULE: audit", "RULE: AUDIT, VOTE: C", "RULE: AUDIT | VOTE: C"]
+    "text",
+    [
+        "RULE: AUDIT\nVOTE: C",
+        "VOTE: C\nRULE: audit",
+        "RULE: AUDIT, VOTE: C",
+        "RULE: AUDIT / VOTE: C",
+        "RULE: AUDIT | VOTE: C",
+    ],
 )
 def test_reads_two_fields(text):
     assert read_reply(text, [RULE, VOTE]).values == {"rule": "AUDIT", "vote": "C"}
 
 
-@pytest.mark.parametrize("rule", ["", "RULE: majority", "RULE: LARGEST or AUDIT", "RULE: not SMALLEST", "RULE:"])
+@pytest.mark.parametrize(
+    "rule", ["", "RULE: majority", "RULE: LARGEST or AUDIT", "RULE: not SMALLEST", "RULE: Largest group loses", "RULE:"]
+)
 def test_an_unreadable_optional_field_is_null(rule):
     assert read_reply(f"{rule}\nVOTE: C", [RULE, VOTE]).values == {"rule": None, "vote": "C"}
 
@@ -251,7 +305,8 @@ def test_reasoning_is_the_reply_less_thinking_and_answer_lines():
 
 
 @pytest.mark.parametrize(
-    "filler", [" ", "\n", "{", '{"a":', "VOTE", "VOTE: A ", "_", "<think>", "~~a", "\\boxed{", "-"]
+    "filler",
+    [" ", "\n", "{", '{"a":', "VOTE", "VOTE: A ", "_", "<think>", "~~a", "I vote ", ": ", "A. ", "\\boxed{", "-"],
 )
 def test_a_huge_degenerate_reply_is_no_answer(filler):
     assert read("vote", filler * (200_000 // len(filler))) is None
