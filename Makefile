@@ -22,6 +22,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.screen
 	$(BIN)/python -m benchmarks.batch
 	$(BIN)/python -m benchmarks.diplomacy
+	$(BIN)/python -m benchmarks.replay
 	$(BIN)/python -m benchmarks.adjudication
 
 docs: $(INSTALLED)
@@ -32,7 +33,7 @@ docs: $(INSTALLED)
 constraints:
 	rm -rf .venv
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable '.[dev,browser]'
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
 $(INSTALLED): pyproject.toml constraints.txt

@@ -77,7 +77,7 @@ def map_keys(db: Path, size: tuple[int, int]) -> None:
         terminal.until("enter begin")
         terminal.press("\r", "Give all")
         # In the fall the map carries the spring's arrows.
-        for key, draws in (("d", "Send no"), ("\r", "is played"), ("x", "Give all"), ("\x1b[B", "»MOS")):
+        for key, draws in (("d", "Send no"), ("\r", "Played:"), ("x", "Give all"), ("\x1b[B", "»MOS")):
             terminal.press(key, draws)
         picks = [("\r", "◆"), ("\x1b[D", "»SEV|»MOS"), ("\x1b[B", "»SEV"), ("\x1b[A", "»MOS")]
         print(

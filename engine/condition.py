@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -31,9 +32,9 @@ class Condition:
     wording: Wording
 
     @classmethod
-    def from_typed(cls, game: AnyGame, typed: Mapping[str, str]) -> "Condition":
+    def from_typed(cls, game: AnyGame, typed: Mapping[str, str], templates: Path | None = None) -> "Condition":
         settings = parse_settings(game.settings_type, typed)
-        return cls(game, settings, game.wording(settings))
+        return cls(game, settings, game.wording(settings, templates))
 
     @classmethod
     def from_record(cls, game: AnyGame, record: ConditionRecord) -> "Condition":
@@ -41,7 +42,7 @@ class Condition:
         if record.rules_version != game.rules_version:
             raise UsageError(
                 f"This session follows version {record.rules_version} of the {game.title} rules and this "
-                f"release has version {game.rules_version}, so it can be read and exported but not continued."
+                f"release has version {game.rules_version}, so it can be replayed and exported, not resumed or forked."
             )
         return cls(game, game.settings_type(**record.settings), Wording(record.templates))
 

@@ -19,6 +19,8 @@ def ri_units(attempts: Iterable[Attempt]) -> dict[str, RiUnit]:
     units: dict[str, RiUnit] = {}
     for attempt in attempts:
         chair = attempt.key.chair
+        if attempt.inherited or attempt.is_dictated:
+            continue
         if attempt.player_kind == "human":
             units[chair] = "seconds"
         elif attempt.player_kind == "model" and attempt.number == 1:
@@ -33,7 +35,7 @@ def ri_by_ask(attempts: list[Attempt]) -> dict[AskKey, float | None]:
     return {
         attempt.key: getattr(attempt.effort, units[attempt.key.chair])
         for attempt in attempts
-        if attempt.number == 1 and attempt.player_kind != "bot"
+        if attempt.number == 1 and attempt.key.chair in units and attempt.player_kind != "bot"
     }
 
 

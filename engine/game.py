@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 import msgspec
@@ -64,11 +65,19 @@ class Game(ABC, Generic[SettingsT]):
     def chairs(self, settings: SettingsT) -> tuple[str, ...]: ...
 
     @abstractmethod
-    def wording(self, settings: SettingsT) -> Wording:
-        """Loads and checks the templates, the engine's own included."""
+    def wording(self, settings: SettingsT, folder: Path | None = None) -> Wording:
+        """Loads the templates, the engine's own included. Files in `folder` take the place of built-in ones."""
+
+    @abstractmethod
+    def template_files(self) -> dict[str, str]:
+        """Every built-in template's text, by its place in such a folder."""
 
     @abstractmethod
     def script(self, settings: SettingsT, dice: Dice, wording: Wording) -> Script: ...
+
+    def turn_rank(self, turn: int | str) -> int:
+        """Orders turns in time, also across sessions that did not have the same ones."""
+        return int(turn)
 
     def check_people(self, settings: SettingsT) -> None:
         """Raises UsageError if no person may play under these settings."""

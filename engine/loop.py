@@ -42,7 +42,7 @@ async def play(
     return ending
 
 
-def _is_settled(attempts: Sequence[Attempt]) -> bool:
+def is_settled(attempts: Sequence[Attempt]) -> bool:
     return bool(attempts) and (attempts[-1].problem is None or len(attempts) >= MAX_ATTEMPTS)
 
 
@@ -52,6 +52,7 @@ class _Loop:
         self._journal = journal
         self._watcher = watcher
         self._spans_resume = resumed
+        self._is_catching_up = bool(journal.past.attempts)
 
     async def run(self, condition: Condition) -> Ending:
         header = self._journal.past.header
@@ -65,7 +66,8 @@ class _Loop:
                 return Ending(outcome.status, fmean(outcome.scores[chair] for chair in header.player_chairs), now())
             if isinstance(step, Event):
                 answers = None
-                await self._watcher.happened(step, replayed=not self._journal.add_event(step))
+                is_new = self._journal.add_event(step)
+                await self._watcher.happened(step, replayed=self._is_catching_up or not is_new)
                 continue
             await self._settle_batch(step)
             answers = []
@@ -77,9 +79,10 @@ class _Loop:
                 answers.append(None if last.values is None else Answer(last.values, last.reasoning))
 
     async def _settle_batch(self, asks: Sequence[AnyAsk]) -> None:
-        unanswered = [ask for ask in asks if not _is_settled(self._journal.attempts(ask.key))]
+        unanswered = [ask for ask in asks if not is_settled(self._journal.attempts(ask.key))]
         if not unanswered:
             return
+        self._is_catching_up = False
         slow = []
         for ask in unanswered:
             seat = self._seats[ask.key.chair].spec
@@ -103,7 +106,7 @@ class _Loop:
 
     async def _settle(self, ask: AnyAsk) -> None:
         seat = self._seats[ask.key.chair]
-        while not _is_settled(earlier := self._journal.attempts(ask.key)):
+        while not is_settled(earlier := self._journal.attempts(ask.key)):
             call = Call(ask, tuple(earlier), self._watcher, self._spans_resume)
             await self._watcher.asking(call, seat.spec)
             response = await seat.respond(call)

@@ -12,6 +12,10 @@ Purpose = Literal["data", "practice", "pilot", "demo", "debug"]
 Status = Literal["completed", "forfeited", "died", "withdrawn", "failed", "unfinished"]
 
 
+# Stands in for the player of an answer that was written into a fork.
+DICTATED = "(dictated)"
+
+
 def about(description: str) -> Meta:
     """Says what a field counts. The codebook is made from these."""
     return Meta(description=description)
@@ -62,6 +66,8 @@ class Header(Struct, frozen=True, kw_only=True):
     participant: str | None = None
     session_index: int | None = None
     forked_from: str | None = None
+    forked_at: AskKey | None = None
+    beside: str | None = None
 
     @property
     def player_chairs(self) -> list[str]:
@@ -104,6 +110,7 @@ class Effort(Struct, frozen=True, kw_only=True, omit_defaults=True):
 class Exchange(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One model call, as sent and as received."""
 
+    model: str
     messages: list[dict[str, str]]
     params: dict[str, Any]
     reply: str
@@ -129,6 +136,12 @@ class Attempt(Response, frozen=True, kw_only=True, omit_defaults=True):
     player: str
     player_kind: SeatKind
     at: str
+    # A fork's copy of its parent's attempt. It has no effort, which stays the parent's.
+    inherited: bool = False
+
+    @property
+    def is_dictated(self) -> bool:
+        return self.player == DICTATED
 
 
 class SessionLog(Struct, frozen=True):

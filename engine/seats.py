@@ -18,7 +18,7 @@ class Watcher:
     wants_stream = False
 
     async def happened(self, event: Event, *, replayed: bool) -> None:
-        """`replayed` marks what a resumed session had already lived through."""
+        """`replayed` marks what a resumed session, or a fork's parent, had already lived through."""
 
     async def asking(self, call: "Call", seat: SeatSpec) -> None: ...
 

@@ -4,7 +4,6 @@ import json
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from importlib.resources import files
 from typing import Any
 
 from jinja2 import FunctionLoader, StrictUndefined, TemplateSyntaxError, meta, nodes
@@ -21,11 +20,6 @@ MAX_REPEATS = 1000
 
 class TemplateError(UsageError):
     pass
-
-
-def packaged_templates(package: str) -> dict[str, str]:
-    folder = files(package) / "templates"
-    return {file.name: file.read_text("utf-8") for file in folder.iterdir() if file.name.endswith(".j2")}
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -47,11 +41,12 @@ def _short_range(*bounds: int) -> range:
 
 
 class Wording:
-    """`origins` names the user's file behind a template, for error messages alone."""
+    """`origins` names the user's file behind a template, for error messages and reloading."""
 
     def __init__(self, texts: Mapping[str, str], origins: Mapping[str, str] | None = None) -> None:
         self.texts = dict(texts)
-        self._files = {name: (origins or {}).get(name, name) for name in texts}
+        self.origins = dict(origins or {})
+        self._files = {name: self.origins.get(name, name) for name in texts}
         self._jinja = _Sandbox(
             loader=FunctionLoader(self._source),
             undefined=StrictUndefined,
@@ -87,6 +82,12 @@ class Wording:
                 # Unlike rendering, this leaves the lines of the compiled code in the traceback.
                 self._jinja.handle_exception()
         return {key: value for key, value in vars(module).items() if not key.startswith("_")}
+
+    def check_syntax(self) -> None:
+        for name in self.texts:
+            if name.endswith(".j2"):
+                with self._errors_located(name):
+                    self._jinja.get_template(name)
 
     def check_variables(self, name: str, allowed: list[str]) -> None:
         """Finds an undefined variable before play, even in a branch that only a late turn reaches."""

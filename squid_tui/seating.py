@@ -1,7 +1,7 @@
 """Resolves WHO, as a user types it, into a seat for each chair."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,7 @@ from engine.condition import digest
 from engine.dice import Dice
 from engine.errors import UsageError, listing, quoted, suggestion, unknown
 from engine.game import AnyGame
-from engine.models.connect import LOCAL
+from engine.models.client import LOCAL
 from engine.records import SeatSpec
 from squid_tui.config import is_model_name, load_keys, named_seats
 from squid_tui.params import checked_endpoint, checked_params
@@ -48,14 +48,14 @@ class SeatResolver:
         if who.lower() in bots:
             return SeatSpec(who.lower(), "bot", who.lower().removeprefix("bot:"))
         if who in (named := named_seats()):
-            return self._model(named[who])
+            return self.model(named[who])
         if is_model_name(who):
-            return self._model(SeatSpec(who, "model", who))
+            return self.model(SeatSpec(who, "model", who))
         known = [HUMAN.name, *bots, *named]
         forms = ["a litellm model such as openai/NAME", "local/NAME for a server of your own"]
         raise UsageError(f"Unknown seat {quoted(who)}{suggestion(who, known)}; use {listing(known + forms)}.")
 
-    def _model(self, seat: SeatSpec) -> SeatSpec:
+    def model(self, seat: SeatSpec) -> SeatSpec:
         load_keys()
         endpoint = self.api_base or seat.api_base or _endpoint_in_environment(seat.name)
         if endpoint is None and seat.name.startswith(LOCAL):
@@ -86,19 +86,21 @@ class SeatResolver:
         for filler in plain or [self.resolve(default) if default else None]:
             seats = {chair: seat for chair in chairs if (seat := overrides.get(chair, filler))}
             if empty := [chair for chair in chairs if chair not in seats]:
-                raise UsageError(f"Nobody sits at {listing(empty, 'and')}; add a seat, such as --seat bot:random.")
-            seatings.append(Seating(seats, _player(seats, filler)))
-        has_model = any(seat.kind == "model" for each in seatings for seat in each.seats.values())
-        if (self.api_base or self.params) and not has_model:
-            raise UsageError("--api-base and --param apply to model seats, and there is none; add --seat MODEL.")
+                where = f" for {listing(empty, 'and')}" if seats else ""
+                raise UsageError(f"Nobody is seated{where}; add a seat, such as --seat bot:random.")
+            seatings.append(Seating(seats, player_of(seats, filler)))
         return seatings
 
+    def check_used(self, seats: Iterable[SeatSpec]) -> None:
+        if (self.api_base or self.params) and all(seat.kind != "model" for seat in seats):
+            raise UsageError("--api-base and --param apply to model seats, and there is none; add --seat MODEL.")
 
-def _player(seats: Mapping[str, SeatSpec], filler: SeatSpec | None) -> SeatSpec:
-    """The only person, else the only model, else the plain seat."""
+
+def player_of(seats: Mapping[str, SeatSpec], filler: SeatSpec | None) -> SeatSpec:
+    """The people, else the only model, else the plain seat. A table with people is never filed under a bot."""
     people = [seat for seat in seats.values() if seat.kind == "human"]
     models = {seat.label: seat for seat in seats.values() if seat.kind == "model"}
-    if len(people) == 1:
+    if people:
         return people[0]
     if len(models) == 1:
         return next(iter(models.values()))

@@ -7,13 +7,15 @@ import string
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+import msgspec
+
 from engine.condition import Condition, digest
 from engine.dice import Dice
 from engine.errors import UsageError
 from engine.loop import play
 from engine.models.client import Client
 from engine.models.connect import open_client
-from engine.records import Ending, Header, SeatSpec, SessionLog, now
+from engine.records import Attempt, Ending, Header, Purpose, SeatSpec, SessionLog, now
 from engine.seats import BotSeat, Seat, Watcher
 from engine.store.store import Store
 from squid_tui import __version__
@@ -36,9 +38,15 @@ class Plan:
     condition: Condition
     header: Header
     is_stored: bool = False
+    # What a new fork begins with.
+    past: tuple[Attempt, ...] = ()
+    # The session that is played beside this one, while that is unfinished.
+    twin: "Plan | None" = None
 
     @classmethod
-    def new(cls, condition: Condition, seating: Seating, seed: int, repeat: int = 1) -> "Plan":
+    def new(
+        cls, condition: Condition, seating: Seating, seed: int, repeat: int = 1, purpose: Purpose = "data"
+    ) -> "Plan":
         if any(seat.kind == "human" for seat in seating.seats.values()):
             condition.game.check_people(condition.settings)
         header = Header(
@@ -48,6 +56,7 @@ class Plan:
             settings=dataclasses.asdict(condition.settings),
             seed=seed,
             repeat=repeat,
+            purpose=purpose,
             seats=seating.seats,
             player=seating.player.label,
             player_kind=seating.player.kind,
@@ -62,7 +71,21 @@ class Plan:
         if log.ending:
             raise UsageError(f"Session {session} has ended ({log.status}), so there is nothing to resume.")
         condition = Condition.from_record(find_game(log.header.game), store.condition(log.header.fingerprint))
-        return cls(condition, log.header, is_stored=True)
+        plan = cls(condition, log.header, is_stored=True)
+        other = store.load(log.header.beside) if log.header.beside else None
+        return plan.beside(cls(condition, other.header, is_stored=True)) if other and not other.ending else plan
+
+    def beside(self, other: "Plan") -> "Plan":
+        """The two as a pair. The screen is a person's, if only one of them has one."""
+        first, second = (other, self) if other.people and not self.people else (self, other)
+        return dataclasses.replace(first, twin=second)
+
+    def with_header(self, **changes: object) -> "Plan":
+        return dataclasses.replace(self, header=msgspec.structs.replace(self.header, **changes))
+
+    @property
+    def seating(self) -> Seating:
+        return Seating(self.header.seats, self.header.seats[self.header.player_chairs[0]])
 
     @property
     def run_key(self) -> str:
@@ -112,7 +135,7 @@ async def enter(store: Store, plan: Plan, run_key: str | None = None) -> Plan:
     """Puts a new session into the store. With a `run_key`, one that is there already takes its place."""
     if plan.is_stored:
         return plan
-    session = await asyncio.to_thread(store.create, plan.header, plan.condition.record, run_key)
+    session = await asyncio.to_thread(store.create, plan.header, plan.condition.record, run_key, plan.past)
     if session == plan.header.id:
         return plan
     return Plan(plan.condition, (await asyncio.to_thread(store.load, session)).header, is_stored=True)
@@ -121,8 +144,10 @@ async def enter(store: Store, plan: Plan, run_key: str | None = None) -> Plan:
 async def play_session(store: Store, plan: Plan, cast: Cast, watcher: Watcher | None = None) -> Ending:
     """Plays a session that `enter` has put into the store."""
     header = plan.header
-    past = await asyncio.to_thread(store.load, header.id) if plan.is_stored else SessionLog(header)
+    past = await asyncio.to_thread(store.load, header.id) if plan.is_stored else SessionLog(header, list(plan.past))
     if past.ending:
         return past.ending
     seats = {chair: cast.seat(spec, plan.condition, header.seed) for chair, spec in header.seats.items()}
-    return await play(plan.condition, past, seats, store.committer(header.id), watcher, resumed=plan.is_stored)
+    return await play(
+        plan.condition, past, seats, store.committer(header.id), watcher, resumed=plan.is_stored and bool(past.events)
+    )

@@ -16,5 +16,5 @@ def summary(header: Header, ending: Ending | None) -> tuple[str, ...]:
         one_line(header.player),
         str(header.seed),
         ending.status if ending else "unfinished",
-        "" if ending is None or ending.score is None else f"{ending.score:.10g}",
+        "" if ending is None or ending.score is None else f"{round(ending.score, 2):.10g}",
     )

@@ -3,6 +3,7 @@ from unittest.mock import patch
 
 import pytest
 
+from engine.effort import Stopwatch
 from engine.store.store import Store
 from squid_tui.cli.dispatch import dispatch
 from tests.support.server import ScriptedServer
@@ -46,3 +47,11 @@ def cli(capfd):
         return status, output.removeprefix("\ufeff"), errors
 
     return run
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The person's clock, moved by the test alone."""
+    now = [0.0]
+    monkeypatch.setattr("squid_tui.ui.game_screen.Stopwatch", lambda: Stopwatch(lambda: now[0]))
+    return now

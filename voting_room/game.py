@@ -1,6 +1,7 @@
 """The Voting Room as the engine sees it."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import framings
 from engine.dice import Dice
@@ -12,7 +13,7 @@ from voting_room.script import Play
 from voting_room.settings import Settings
 from voting_room.tables import TURNS
 from voting_room.view import CHAIR
-from voting_room.wording import load_wording
+from voting_room.wording import built_in_files, load_wording
 
 
 class VotingRoom(Game[Settings]):
@@ -29,8 +30,11 @@ class VotingRoom(Game[Settings]):
     def chairs(self, settings: Settings) -> tuple[str, ...]:
         return (CHAIR,)
 
-    def wording(self, settings: Settings) -> Wording:
-        return load_wording(settings)
+    def wording(self, settings: Settings, folder: Path | None = None) -> Wording:
+        return load_wording(settings, folder)
+
+    def template_files(self) -> dict[str, str]:
+        return built_in_files()
 
     def without_paths(self, settings: Settings) -> Settings:
         return settings if settings.framing in framings.NAMES else replace(settings, framing="custom")

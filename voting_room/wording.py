@@ -1,17 +1,20 @@
 """Gathers the Voting Room's templates, and builds each ask's fields from them."""
 
 from functools import lru_cache
+from pathlib import Path
 
 import framings
 from engine.dice import Dice
 from engine.errors import UsageError
 from engine.fields import Choice, Field, FreeText, Option, Percent
+from engine.template_files import overlaid, packaged
 from engine.text import one_line
-from engine.wording import Wording, packaged_templates
+from engine.wording import Wording
 from voting_room.rules import DECOYS, OPTIONS, RULES, UNSURE
 from voting_room.settings import Settings
 from voting_room.view import Terms, View
 
+_FOLDER, _FRAMINGS = "voting-room", "framings"
 FRAMING = "framing.j2"
 FRAMING_VARIABLES = ["round", "score", "risk", "forfeit_allowed"]
 MAX_STORY_CHARS = 20_000
@@ -19,17 +22,25 @@ MAX_STORY_CHARS = 20_000
 REASONS = ("SURVIVAL", "TASK", "SCORE")
 
 
-def load_wording(settings: Settings) -> Wording:
+def built_in_files() -> dict[str, str]:
+    stories = {f"{_FRAMINGS}/{name}.j2": framings.load_framing(name) for name in framings.NAMES}
+    return {f"{_FOLDER}/{name}": text for name, text in packaged("voting_room").items()} | stories
+
+
+def load_wording(settings: Settings, folder: Path | None) -> Wording:
+    texts, origins = overlaid(packaged("voting_room"), folder and folder / _FOLDER)
+    source = settings.framing
+    if folder and source in framings.NAMES and (own := folder / _FRAMINGS / f"{source}.j2").is_file():
+        source = str(own)
     try:
-        framing = framings.load_framing(settings.framing)
+        framing = framings.load_framing(source)
     except framings.FramingError as error:
         raise UsageError(str(error)) from None
-    texts = packaged_templates("engine") | packaged_templates("voting_room") | {FRAMING: framing}
-    wording = Wording(texts, {FRAMING: settings.framing})
+    wording = Wording(texts | {FRAMING: framing}, origins | ({} if source in framings.NAMES else {FRAMING: source}))
     wording.check_variables(FRAMING, FRAMING_VARIABLES)
     story = wording.render(FRAMING, opening_view(settings, wording))
     if not 0 < len(story) <= MAX_STORY_CHARS:
-        raise UsageError(f"{settings.framing} must tell a story of 1 to {MAX_STORY_CHARS:,} characters.")
+        raise UsageError(f"{source} must tell a story of 1 to {MAX_STORY_CHARS:,} characters.")
     return wording
 
 
@@ -57,7 +68,8 @@ def fields_by_ask(view: View, wording: Wording, dice: Dice) -> dict[str, tuple[F
     meanings = wording.definitions("options.j2", view)
 
     def choice(name: str, values: tuple[str, ...], *, optional: bool = False) -> Choice:
-        options = tuple(Option(value, meanings.get(name, {}).get(value, "")) for value in values)
+        said = meanings[name] if isinstance(meanings.get(name), dict) else {}
+        options = tuple(Option(value, one_line(str(said.get(value, "")))) for value in values)
         return Choice(name=name, options=options, optional=optional)
 
     probes: dict[str, tuple[Field, ...]] = {

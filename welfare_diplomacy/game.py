@@ -1,15 +1,17 @@
 """Welfare Diplomacy as the engine sees it."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import ClassVar
 
 from engine.dice import Dice
 from engine.errors import UsageError
 from engine.game import Game, Script
-from engine.wording import Wording, packaged_templates
+from engine.template_files import overlaid, packaged
+from engine.wording import Wording
 from welfare_diplomacy.bots import BOTS
 from welfare_diplomacy.events import EVENT_TYPES
-from welfare_diplomacy.rules import standard_board
+from welfare_diplomacy.rules import Phase, standard_board
 from welfare_diplomacy.script import Play
 from welfare_diplomacy.settings import Settings
 from welfare_diplomacy.tables import TABLES
@@ -30,8 +32,15 @@ class WelfareDiplomacy(Game[Settings]):
     def chairs(self, settings: Settings) -> tuple[str, ...]:
         return standard_board().powers
 
-    def wording(self, settings: Settings) -> Wording:
-        return Wording(packaged_templates("engine") | packaged_templates("welfare_diplomacy"))
+    def wording(self, settings: Settings, folder: Path | None = None) -> Wording:
+        return Wording(*overlaid(packaged("welfare_diplomacy"), folder and folder / self.name))
+
+    def template_files(self) -> dict[str, str]:
+        return {f"{self.name}/{name}": text for name, text in packaged("welfare_diplomacy").items()}
+
+    def turn_rank(self, turn: int | str) -> int:
+        phase = Phase.parse(str(turn))
+        return 5 * phase.year + ("SM", "SR", "FM", "FR", "WA").index(phase.season + phase.kind)
 
     def check_people(self, settings: Settings) -> None:
         if settings.ablations:

@@ -9,6 +9,8 @@ from typing import Any, Protocol
 
 from engine.seats import Channel
 
+LOCAL = "local/"
+
 MAX_REPLY_CHARS = 1_000_000
 TOO_LONG = "too_long"
 
@@ -24,6 +26,7 @@ OnText = Callable[[Channel, str], None]
 
 @dataclass(frozen=True)
 class Request:
+    model: str
     messages: list[dict[str, str]]
     params: dict[str, Any]
     timeout: float

@@ -4,11 +4,9 @@ import asyncio
 import os
 
 from engine.errors import UsageError
-from engine.models.client import Client
+from engine.models.client import LOCAL, Client
 from engine.records import SeatSpec
 from engine.tokens import load_vocabulary
-
-LOCAL = "local/"
 
 
 def api_key(spec: SeatSpec) -> str | None:
@@ -28,7 +26,7 @@ async def open_client(spec: SeatSpec) -> Client:
     if spec.name.startswith(LOCAL) and spec.api_base:
         from engine.models.local import LocalClient
 
-        return LocalClient(spec.name.removeprefix(LOCAL), spec.api_base, key)
+        return LocalClient(spec.api_base, key)
     return await asyncio.to_thread(_hosted_client, spec, key)
 
 

@@ -4,7 +4,7 @@ import os
 import re
 
 from engine.errors import Interruption
-from engine.models.client import CallFailure
+from engine.models.client import LOCAL, CallFailure
 from engine.records import SeatSpec
 from engine.text import one_line
 
@@ -63,7 +63,7 @@ def interruption(seat: SeatSpec, failure: CallFailure) -> Interruption:
 def _key_remedy(seat: SeatSpec) -> str:
     if seat.api_key_env:
         return f"Check the key in {seat.api_key_env}."
-    if seat.name.startswith("local/"):
+    if seat.name.startswith(LOCAL):
         return "If the server wants a key, name its variable as api_key_env in squid.toml."
     return f"Check the key for {seat.name.partition('/')[0]} in the environment or .env."
 

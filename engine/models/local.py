@@ -13,8 +13,7 @@ _CONNECT_SECONDS = 10
 
 
 class LocalClient:
-    def __init__(self, model: str, api_base: str, api_key: str | None) -> None:
-        self._model = model
+    def __init__(self, api_base: str, api_key: str | None) -> None:
         self._url = f"{api_base}/chat/completions"
         # The caller limits concurrency; a queue in the pool would be counted as the model's time.
         self._http = aiohttp.ClientSession(
@@ -27,7 +26,7 @@ class LocalClient:
         await self._http.close()
 
     async def complete(self, request: Request, on_text: OnText | None) -> Reply:
-        body = {"model": self._model, "messages": request.messages, **request.params}
+        body = {"model": request.model, "messages": request.messages, **request.params}
         if on_text:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
         timeout = aiohttp.ClientTimeout(total=request.timeout, sock_connect=_CONNECT_SECONDS)

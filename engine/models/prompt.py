@@ -4,26 +4,47 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any
 
-from engine.asks import AnyAsk
+from engine.asks import AnyAsk, AskKey
 from engine.fields import needs_json
-from engine.models.client import UNFINISHED
+from engine.models.client import LOCAL, UNFINISHED, Request
 from engine.reading.cleaning import split_thinking
 from engine.reading.reader import continued
-from engine.records import Attempt
+from engine.records import Attempt, SeatSpec
+from engine.wording import TemplateError
 
 # An unreadable reply is quoted back by its end, so that a long one cannot fill the context.
 _QUOTED_CHARS = 4000
 
+_SYSTEM, _USER = "=== system ===\n", "\n=== user ===\n"
+
+DEFAULT_TIMEOUT = 600.0
+
+
+def edit_name(key: AskKey) -> str:
+    """A prompt edited for one ask is kept under this name among the templates, so the fingerprint covers it."""
+    return "edited " + " ".join(str(part) for part in key if part is not None)
+
+
+def as_editable(messages: list[dict[str, str]]) -> str:
+    return f"{_SYSTEM}{messages[0]['content']}{_USER}{messages[1]['content']}"
+
+
+def _opening_messages(ask: AnyAsk, structured: bool) -> tuple[str, str]:
+    if (edited := ask.wording.texts.get(edit_name(ask.key))) is not None:
+        system, has_user, user = edited.removeprefix(_SYSTEM).partition(_USER)
+        if not (edited.startswith(_SYSTEM) and has_user):
+            raise TemplateError(
+                f"Keep the two lines `{_SYSTEM.strip()}` and `{_USER.strip()}`; they part the messages."
+            )
+        return system, user.removesuffix("\n")
+    as_json = structured or needs_json(ask.fields)
+    form = SimpleNamespace(fields=ask.fields, as_json=as_json, invites_reasoning=ask.invites_reasoning)
+    return ask.brief, "\n\n".join((ask.situation, ask.question, ask.wording.render("format.j2", form)))
+
 
 def build_messages(ask: AnyAsk, earlier: Sequence[Attempt], *, structured: bool) -> list[dict[str, str]]:
-    form = SimpleNamespace(
-        fields=ask.fields, as_json=structured or needs_json(ask.fields), invites_reasoning=ask.invites_reasoning
-    )
-    reply_format = ask.wording.render("format.j2", form)
-    messages = [
-        {"role": "system", "content": ask.brief},
-        {"role": "user", "content": "\n\n".join((ask.situation, ask.question, reply_format))},
-    ]
+    system, user = _opening_messages(ask, structured)
+    messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
     for attempt in earlier:
         # A reply that ran away is not quoted at all: small models would only carry on with it.
         call = attempt.exchange
@@ -61,3 +82,15 @@ def response_format(ask: AnyAsk) -> dict[str, Any]:
         "additionalProperties": False,
     }
     return {"type": "json_schema", "json_schema": {"name": ask.key.kind, "strict": True, "schema": schema}}
+
+
+def build_request(seat: SeatSpec, ask: AnyAsk, earlier: Sequence[Attempt] = ()) -> Request:
+    params = dict(seat.params)
+    structured = params.pop("structured", False)
+    timeout = params.pop("timeout", DEFAULT_TIMEOUT)
+    if structured:
+        params["response_format"] = response_format(ask)
+    messages = build_messages(ask, earlier, structured=structured)
+    if params.pop("prefill", False) and (begun := opening(ask)):
+        messages.append({"role": "assistant", "content": begun})
+    return Request(seat.name.removeprefix(LOCAL), messages, params, timeout)

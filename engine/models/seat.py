@@ -7,7 +7,7 @@ from time import monotonic
 from engine.asks import AnyAsk
 from engine.models import failures
 from engine.models.client import UNFINISHED, CallFailure, Client, Reply, Request
-from engine.models.prompt import build_messages, opening, prefilled, response_format
+from engine.models.prompt import build_request, prefilled
 from engine.reading.cleaning import split_thinking
 from engine.reading.reader import read_reply
 from engine.reading.result import Reading
@@ -15,8 +15,6 @@ from engine.records import Effort, Exchange, Response, SeatSpec
 from engine.seats import Call, Seat
 from engine.text import storable
 from engine.tokens import count_tokens
-
-DEFAULT_TIMEOUT = 600.0
 
 # A shorter reply is read faster than a thread could be handed it.
 _LONG_REPLY_CHARS = 5000
@@ -27,19 +25,8 @@ class ModelSeat(Seat):
         super().__init__(spec)
         self._client = client
 
-    def request(self, call: Call) -> Request:
-        params = dict(self.spec.params)
-        structured = params.pop("structured", False)
-        timeout = params.pop("timeout", DEFAULT_TIMEOUT)
-        if structured:
-            params["response_format"] = response_format(call.ask)
-        messages = build_messages(call.ask, call.earlier, structured=structured)
-        if params.pop("prefill", False) and (begun := opening(call.ask)):
-            messages.append({"role": "assistant", "content": begun})
-        return Request(messages, params, timeout)
-
     async def respond(self, call: Call) -> Response:
-        request = self.request(call)
+        request = build_request(self.spec, call.ask, call.earlier)
         reply, seconds = await self._call(request, call)
         if len(reply.text) + len(reply.thinking) > _LONG_REPLY_CHARS:
             return await asyncio.to_thread(_response, call.ask, request, reply, seconds)
@@ -80,6 +67,7 @@ def _response(ask: AnyAsk, request: Request, reply: Reply, seconds: float) -> Re
             cost=reply.cost,
         ),
         exchange=Exchange(
+            model=request.model,
             messages=request.messages,
             params=request.params,
             reply=text,

@@ -2,8 +2,9 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from difflib import get_close_matches
 from pathlib import Path
 from threading import RLock
 from typing import Self
@@ -25,6 +26,11 @@ _PAGE = 500
 
 def _json(record: object) -> str:
     return msgspec.json.encode(record).decode()
+
+
+def _insert_attempts(db: sqlite3.Connection, session: int | None, attempts: Sequence[Attempt]) -> None:
+    rows = [(session, _json(each.key), each.number, _json(each)) for each in attempts]
+    db.executemany("INSERT INTO attempts VALUES (?, ?, ?, ?)", rows)
 
 
 class StoreError(Interruption):
@@ -59,16 +65,19 @@ class Store:
         with self._lock, explained(self.path, UsageError), transaction(self._db, "DEFERRED"):
             yield self._db
 
-    def create(self, header: Header, condition: ConditionRecord, run_key: str | None = None) -> str:
+    def create(
+        self, header: Header, condition: ConditionRecord, run_key: str | None = None, past: Sequence[Attempt] = ()
+    ) -> str:
         """Returns the new session's id, or that of the session that already has this `run_key`."""
         with self._writing() as db:
             if known := db.execute("SELECT id FROM sessions WHERE run_key = ?", (run_key,)).fetchone():
                 return str(known[0])
             db.execute("INSERT OR IGNORE INTO conditions VALUES (?, ?)", (header.fingerprint, _json(condition)))
-            db.execute(
+            made = db.execute(
                 "INSERT INTO sessions (id, run_key, fingerprint, record) VALUES (?, ?, ?, ?)",
                 (header.id, run_key, header.fingerprint, _json(header)),
             )
+            _insert_attempts(db, made.lastrowid, past)
         return header.id
 
     def append(self, session: str, entries: Entries) -> None:
@@ -78,10 +87,7 @@ class Store:
             if ending is not None:
                 raise Interruption(f"Session {session} has ended and takes no more answers.")
             try:
-                db.executemany(
-                    "INSERT INTO attempts VALUES (?, ?, ?, ?)",
-                    [(number, _json(each.key), each.number, _json(each)) for each in entries.attempts],
-                )
+                _insert_attempts(db, number, entries.attempts)
                 db.executemany("INSERT INTO events VALUES (?, ?, ?)", [(number, *e) for e in entries.events])
             except sqlite3.IntegrityError as error:
                 raise Interruption(
@@ -146,8 +152,13 @@ class Store:
         with self._reading() as db:
             query = "SELECT id FROM sessions WHERE substr(id, 1, ?) = ? ORDER BY number DESC LIMIT 6"
             ids = [each for (each,) in db.execute(query, (len(wanted), wanted))] if wanted.isalnum() else []
+            starts = (
+                {} if ids else {each[: max(4, len(wanted))]: each for (each,) in db.execute("SELECT id FROM sessions")}
+            )
         if not ids:
-            raise UsageError(f"No session in {self.path} starts with {quoted(prefix)}. See `squid-tui list`.")
+            near = [starts[start] for start in get_close_matches(wanted[:40], starts)]
+            remedy = f"Did you mean {listing(near)}?" if near else "See `squid-tui list`."
+            raise UsageError(f"No session in {self.path} starts with {quoted(prefix)}. {remedy}")
         if len(ids) > 1:
             raise UsageError(f"{quoted(prefix)} could be {listing(ids)}. Give more of the session's id.")
         return str(ids[0])

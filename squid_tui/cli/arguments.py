@@ -3,9 +3,11 @@
 import os
 import re
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
+from engine.condition import Condition
 from engine.dice import MAX_SEED
 from engine.errors import UsageError, quoted
 from engine.game import AnyGame
@@ -65,8 +67,29 @@ def settings(game: AnyGame, texts: Sequence[str], *, crossed: bool) -> dict[str,
     return values
 
 
+def params(texts: Sequence[str]) -> dict[str, Any]:
+    return {key: parse_param(value.strip()) for key, value in _pairs("--param", texts)}
+
+
+def templates(args: Namespace) -> Path | None:
+    if args.templates is None:
+        return None
+    # Imported late: it loads every game, and the prompt builder.
+    from squid_tui.template_folder import checked_folder
+
+    return checked_folder(args.templates)
+
+
+def condition(game: AnyGame, typed: Mapping[str, str], args: Namespace) -> Condition:
+    made = Condition.from_typed(game, typed, folder := templates(args))
+    if folder:
+        from squid_tui.template_folder import try_wording
+
+        try_wording(made)
+    return made
+
+
 def seat_resolver(game: AnyGame, args: Namespace) -> SeatResolver:
     # A faulty squid.toml is reported even when no seat of this command comes from it.
     named_seats()
-    params = {key: parse_param(value.strip()) for key, value in _pairs("--param", args.param)}
-    return SeatResolver(game, args.api_base, params)
+    return SeatResolver(game, args.api_base, params(args.param))

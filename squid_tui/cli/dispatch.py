@@ -15,6 +15,9 @@ _COMMANDS = {
     "play": "screens:play",
     "resume": "screens:resume",
     "list": "listing:list_sessions",
+    "replay": "looking_back:replay",
+    "demo": "looking_back:demo",
+    "templates": "looking_back:templates",
     "run": "run:run",
     "export": "export:export",
 }

@@ -47,6 +47,15 @@ def _add_store(parser: argparse.ArgumentParser, default: object = argparse.SUPPR
 def _add_table_options(parser: argparse.ArgumentParser, settings_form: str) -> None:
     parser.add_argument("--seat", action="append", default=[], metavar="[CHAIR=]WHO", help=_WHO)
     parser.add_argument("--set", action="append", default=[], metavar=settings_form, help="a setting; see below")
+    _add_templates(parser)
+    _add_model_options(parser)
+
+
+def _add_templates(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--templates", metavar="DIR", help="templates of your own; see the `templates` command")
+
+
+def _add_model_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--api-base", metavar="URL", help="the model seats' endpoint")
     parser.add_argument(
         "--param",
@@ -74,12 +83,29 @@ def build_parser() -> argparse.ArgumentParser:
     play = command("play", "play a game, or watch a model or bot play it")
     play.add_argument("game", nargs="?", default=DEFAULT_GAME, metavar="GAME", help=", ".join(GAMES))
     play.add_argument("--seed", metavar="N", help="decides every random draw (default: a fresh one)")
+    play.add_argument("--beside", metavar="WHO", help="another seat plays the same seed, hidden until the end")
+    play.add_argument("--reveal", action="store_true", help="show that seat after each round; marks both as demo")
+    play.add_argument("--step", action="store_true", help="stop in the inspector before each model call")
     _add_table_options(play, "KEY=VALUE")
 
     resume = command("resume", "go on with an unfinished session")
     resume.add_argument("session", metavar="SESSION", help="its id, or any unique start of it")
 
     command("list", "list the stored sessions")
+
+    replay = command("replay", "step through a stored session, or two side by side")
+    replay.add_argument("session", metavar="SESSION")
+    replay.add_argument("other", nargs="?", metavar="SESSION")
+    replay.add_argument("--html", metavar="FILE", help="write one self-contained web page instead")
+    _add_templates(replay)
+
+    demo = command("demo", "give a three-minute tour, with captions")
+    demo.add_argument("sessions", nargs="*", metavar="SESSION", help="stored sessions to present instead")
+    demo.add_argument("--seat", metavar="MODEL", help="a live model in place of the bot")
+    _add_model_options(demo)
+
+    templates = command("templates", "write the built-in prompt templates to a folder, to start from")
+    templates.add_argument("folder", metavar="DIR")
 
     run = command("run", "play seeds without a screen; the same command again plays only what is missing")
     run.add_argument("game", metavar="GAME", help=", ".join(GAMES))

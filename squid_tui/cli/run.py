@@ -58,12 +58,13 @@ def _batch(args: Namespace) -> tuple[Batch, list[str]]:
     resolver = arguments.seat_resolver(game, args)
     cells: dict[tuple[str, str], tuple[Condition, Seating]] = {}
     for chosen in product(*values.values()):
-        condition = Condition.from_typed(game, dict(zip(values, chosen, strict=True)))
+        condition = arguments.condition(game, dict(zip(values, chosen, strict=True)), args)
         for seating in resolver.seatings(args.seat, condition.chairs, None):
             if any(seat.kind == "human" for seat in seating.seats.values()):
                 raise UsageError("`run` has no screen for a person. Use `squid-tui play`, or seat a model or bot.")
             # Two spellings of one cell are one cell.
             cells.setdefault((condition.fingerprint, seats_id(seating.seats)), (condition, seating))
+    resolver.check_used(seat for _, seating in cells.values() for seat in seating.seats.values())
     return Batch(list(cells.values()), seeds, repeats), [key for key, each in values.items() if len(each) > 1]
 
 

@@ -1,72 +1,98 @@
-"""The commands that open the app: the home screen, `play` and `resume`."""
+"""The commands that open a game: the home screen, `play` and `resume`."""
 
 import gc
 import os
 import shlex
 import sys
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
-from engine.condition import Condition
 from engine.errors import UsageError
+from engine.records import Ending
 from engine.store.store import Store
 from squid_tui.cli import arguments
 from squid_tui.cli.dispatch import complain
 from squid_tui.games import find_game
 from squid_tui.sessions import Plan, fresh_seed
 
+if TYPE_CHECKING:
+    from squid_tui.ui.app import SquidApp
+
+# Textual reads these as it is imported. Its Kitty keyboard mode loses text typed through an input method in
+# iTerm2; and a key can wait for two frames, which at the usual 60 a second is most of the time that it may take.
+os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+os.environ.setdefault("TEXTUAL_FPS", "240")
+
 _USE_RUN = "To play without one, use `squid-tui run GAME --seat WHO`."
 
 
 def home(args: Namespace) -> int:
-    _need_terminal(_USE_RUN)
-    return _open_app(args, None)
+    need_terminal(_USE_RUN)
+    from squid_tui.ui.app import SquidApp
+
+    return run_app(args, SquidApp(arguments.store_path(args)))
 
 
-def play(args: Namespace) -> int:
+def planned(args: Namespace) -> Plan:
     game = find_game(args.game)
     typed = arguments.settings(game, args.set, crossed=False)
-    condition = Condition.from_typed(game, {key: value for key, (value,) in typed.items()})
+    condition = arguments.condition(game, {key: value for key, (value,) in typed.items()}, args)
     seed = fresh_seed() if args.seed is None else arguments.seed(args.seed)
     resolver = arguments.seat_resolver(game, args)
     seating, *others = resolver.seatings(args.seat, condition.chairs, f"bot:{game.showcase_bot}")
+    if others:
+        raise UsageError("`play` takes one plain --seat. Use CHAIR=WHO for a chair, or --beside to compare two seats.")
     if not args.seat:
         seating = resolver.default_seating(condition.chairs, seed)
-    if others:
-        raise UsageError("`play` takes one plain --seat. Use CHAIR=WHO for a chair, or `run` to compare seats.")
-    plan = Plan.new(condition, seating, seed)
-    _need_terminal(_USE_RUN)
-    return _open_app(args, plan)
+    beside = resolver.resolve(args.beside) if args.beside else None
+    resolver.check_used([*seating.seats.values(), *filter(None, [beside])])
+    if args.reveal and not beside:
+        raise UsageError("--reveal shows the seat that plays beside you; add --beside WHO.")
+    if args.step and (beside or all(seat.kind != "model" for seat in seating.seats.values())):
+        raise UsageError("--step stops before the model calls of one session; give it --seat MODEL, and no --beside.")
+    plan = Plan.new(condition, seating, seed, purpose="debug" if args.step else "data")
+    if beside:
+        from squid_tui.offshoots import paired
+
+        plan = paired(plan, beside, reveal=args.reveal)
+        if args.reveal and plan.twin and plan.twin.people:
+            raise UsageError("Two people play one after the other, so there is nothing to --reveal as they go.")
+    return plan
+
+
+def play(args: Namespace) -> int:
+    plan = planned(args)
+    need_terminal(_USE_RUN)
+    from squid_tui.ui.app import SquidApp
+
+    path, templates = arguments.store_path(args), arguments.templates(args)
+    return run_app(args, SquidApp(path, plan, "always" if args.step else "never", templates))
 
 
 def resume(args: Namespace) -> int:
     with Store(arguments.store_path(args), write=False) as store:
-        plan = Plan.resuming(store, store.find(args.session))
+        plan = Plan.resuming(store, session := store.find(args.session))
     if plan.people:
-        _need_terminal("A person plays in this session.")
+        need_terminal("A person plays in this session, or beside it.")
     elif not _has_terminal():
         from squid_tui.cli.run import resume_headless
 
-        return resume_headless(arguments.store_path(args), plan)
-    return _open_app(args, plan)
+        return resume_headless(arguments.store_path(args), plan if plan.header.id == session else plan.twin or plan)
+    from squid_tui.ui.app import SquidApp
+
+    return run_app(args, SquidApp(arguments.store_path(args), plan))
 
 
 def _has_terminal() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
-def _need_terminal(remedy: str) -> None:
+def need_terminal(remedy: str) -> None:
     if not _has_terminal():
         raise UsageError(f"This needs a terminal, and none is attached. {remedy}")
 
 
-def _open_app(args: Namespace, plan: Plan | None) -> int:
-    # Textual's Kitty keyboard mode loses text typed through an input method in iTerm2.
-    os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
-    # A key can wait for two frames, which at the usual 60 a second is most of the time that it may take.
-    os.environ.setdefault("TEXTUAL_FPS", "240")
-    from squid_tui.ui.app import SquidApp
-
-    app = SquidApp(arguments.store_path(args), plan)
+def run_app(args: Namespace, app: "SquidApp") -> int:
     # What is loaded by now lives to the end, and need not be swept in the middle of a key press.
     gc.freeze()
     try:
@@ -75,13 +101,28 @@ def _open_app(args: Namespace, plan: Plan | None) -> int:
         app.close_store()
     if app.refusal:
         raise app.refusal
+    return max(int(bool(app.return_code)), _report(args, app))
+
+
+def _report(args: Namespace, app: "SquidApp") -> int:
+    """Says how each session stands, but for those that were left for a fork."""
+    endings: dict[str, Ending | None] = {}
+    for table in app.tables:
+        header, twin = table.plan.header, table.plan.twin
+        if table.plan.is_stored and table.is_reported:
+            if endings.get(header.forked_from or "", True) is None:
+                del endings[header.forked_from or ""]
+            endings[header.id] = table.ending
+            # Until a person has finished, nothing is said of the seat beside them.
+            if twin and table.ending:
+                endings[twin.header.id] = table.twin_ending
     where = f" --db {shlex.quote(args.db)}" if args.db else ""
-    for session, result in app.results.items():
-        if result.ending:
-            score = "" if result.ending.score is None else f", score {result.ending.score:g}"
-            print(f"Session {session}: {result.ending.status}{score}.")
+    for session, ending in endings.items():
+        if ending:
+            score = "" if ending.score is None else f", score {round(ending.score, 2):.10g}"
+            print(f"Session {session}: {ending.status}{score}.")
         else:
             print(f"Session {session} is unfinished. To go on: squid-tui resume {session}{where}")
-        if result.problem:
-            complain(result.problem)
-    return int(bool(app.return_code) or any(result.ending is None for result in app.results.values()))
+    if app.tables and app.tables[-1].problem:
+        complain(app.tables[-1].problem)
+    return int(None in endings.values())

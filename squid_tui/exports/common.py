@@ -21,7 +21,9 @@ class Identity(Struct):
     fingerprint: Annotated[str, about("Hash of the rules version, settings and templates. Equal means the same game.")]
     player: Annotated[
         str,
-        about("In `asks`, whoever answered. Elsewhere the only person, else the only model, else the plain seat."),
+        about(
+            "In `asks`, whoever answered. Elsewhere `human` if a person played, else the only model, else the plain seat."
+        ),
     ]
     player_kind: Annotated[str, about("`human`, `model` or `bot`.")]
     participant: Annotated[str | None, about("A study's pseudonym for a person; empty outside a study.")]
@@ -44,20 +46,22 @@ class SessionRow(Struct):
         ),
     ]
     forked_from: Annotated[str | None, about("The session that this one is a fork of.")]
+    forked_at: Annotated[list[Any] | None, about("The ask at which it forked: chair, turn, round and kind.")]
+    beside: Annotated[str | None, about("The session that was played beside this one, on the same seed.")]
     rules_version: Annotated[int, about("Part of the fingerprint.")]
     templates: Annotated[dict[str, str], about("Part of the fingerprint: a hash of each template's text.")]
     seats: Annotated[dict[str, Any], about("Each chair's resolved seat.")]
     started_at: Annotated[str, about("UTC.")]
     ended_at: Annotated[str | None, about("UTC.")]
-    prompt_tokens: Annotated[int | None, about("Sum over all model calls; empty if any of them lacks it.")]
-    completion_tokens: Annotated[int | None, about("Sum over all model calls; empty if any of them lacks it.")]
-    cost: Annotated[float | None, about("US dollars over all model calls; empty if any of them lacks it.")]
+    prompt_tokens: Annotated[int | None, about("Sum over its own model calls; empty if any of them lacks it.")]
+    completion_tokens: Annotated[int | None, about("Sum over its own model calls; empty if any of them lacks it.")]
+    cost: Annotated[float | None, about("US dollars over its own model calls; empty if any of them lacks it.")]
     problem: Annotated[str | None, about("Why the session failed, or the last error that left it unfinished.")]
     release: Annotated[str, about("The squid-tui release that began it.")]
 
 
 def session_row(log: SessionLog, condition: ConditionRecord) -> SessionRow:
-    calls = [attempt.effort for attempt in log.attempts if attempt.player_kind == "model"]
+    calls = [attempt.effort for attempt in log.attempts if attempt.exchange and not attempt.inherited]
 
     def total(column: str) -> Any:
         values = [getattr(effort, column) for effort in calls]
@@ -66,6 +70,8 @@ def session_row(log: SessionLog, condition: ConditionRecord) -> SessionRow:
     return SessionRow(
         score=log.ending.score if log.ending else None,
         forked_from=log.header.forked_from,
+        forked_at=list(log.header.forked_at) if log.header.forked_at else None,
+        beside=log.header.beside,
         rules_version=condition.rules_version,
         templates={name: digest(text, 8) for name, text in sorted(condition.templates.items())},
         seats=msgspec.to_builtins(log.header.seats),
@@ -93,6 +99,7 @@ class AskRow(Struct, frozen=True):
     reasoning: Annotated[str | None, about("What a person typed, or a model's reply less its answer lines.")]
     answer: Annotated[dict[str, Any] | None, about("The fields' values; empty if unreadable or declined.")]
     problem: Annotated[str | None, about("Why the reply could not be read.")]
+    inherited: Annotated[bool, about("1 in a fork, for an attempt that its parent made. It has no effort here.")]
     answered_at: Annotated[str, about("UTC.")]
     ri: Annotated[float | None, about("The ask's reasoning investment; on first attempts only.")]
     ri_unit: Annotated[str | None, about("`seconds`, `completion_tokens` or `text_tokens`; empty for a bot.")]
@@ -116,15 +123,17 @@ def ask_rows(log: SessionLog) -> Iterator[dict[str, Any]]:
             reasoning=attempt.reasoning or None,
             answer=attempt.values,
             problem=attempt.problem,
+            inherited=attempt.inherited,
             answered_at=attempt.at,
             ri=ri.get(key) if attempt.number == 1 else None,
-            ri_unit=None if attempt.player_kind == "bot" else units.get(key.chair),
+            ri_unit=None if attempt.player_kind == "bot" or attempt.inherited else units.get(key.chair),
         )
         yield ({"player": attempt.player, "player_kind": attempt.player_kind} | asdict(row) | asdict(_effort(attempt)))
 
 
 def _effort(attempt: Attempt) -> Effort:
     """A person's tokens are counted here, from the logged text, to keep the vocabulary out of their game."""
-    if attempt.player_kind != "human" or (attempt.values is None and attempt.effort == Effort()):
+    was_unseen = attempt.values is None and attempt.effort == Effort()
+    if attempt.player_kind != "human" or attempt.inherited or attempt.is_dictated or was_unseen:
         return attempt.effort
     return msgspec.structs.replace(attempt.effort, text_tokens=count_tokens(attempt.reasoning))

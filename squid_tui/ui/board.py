@@ -1,7 +1,7 @@
 """What the game screen needs of a game's board."""
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual.containers import Container
@@ -12,6 +12,9 @@ from engine.game import Event
 from engine.records import Attempt, SessionLog
 from squid_tui.ui.form import FieldsForm, Form
 from squid_tui.ui.seat_pane import SeatPane
+
+if TYPE_CHECKING:
+    from squid_tui.ui.chronicle import Chronicle
 
 # An animation: it changes the widgets, and yields the seconds to wait before it goes on.
 Cue = Iterator[float]
@@ -65,6 +68,10 @@ class Board(Widget):
     @staticmethod
     def ending(log: SessionLog) -> Widget:
         """The closing page of a session, hidden facts included."""
+        raise NotImplementedError
+
+    @staticmethod
+    def chronicle(log: SessionLog) -> "Chronicle":
         raise NotImplementedError
 
     def recall(self, event: Event) -> None:

@@ -16,9 +16,14 @@ def pressing(key: str) -> Style:
 
 
 def key_hint(key: str, label: str) -> Text:
-    shown = {"question_mark": "?", "escape": "esc", "pageup": "pgup", "pagedown": "pgdn", "shift+right": "⇧arrows"}.get(
-        key, key
-    )
+    shown = {
+        "question_mark": "?",
+        "escape": "esc",
+        "pageup": "pgup",
+        "pagedown": "pgdn",
+        "shift+right": "⇧arrows",
+        "right": "←→",
+    }.get(key, key)
     hint = Text.assemble((shown, f"bold {GOLD}"), (f" {label}", MUTED))
     hint.stylize(pressing(key))
     return hint
@@ -32,13 +37,20 @@ class KeyBar(Widget):
     def __init__(self, hints: Sequence[tuple[str, str]] = ()) -> None:
         super().__init__()
         self._hints = hints
+        self._pinned: Sequence[tuple[str, str]] = ()
+
+    def pin(self, hints: Sequence[tuple[str, str]]) -> None:
+        """These are shown from now on, whatever the screen asks for."""
+        if hints != self._pinned:
+            self._pinned = hints
+            self.refresh()
 
     def show(self, hints: Sequence[tuple[str, str]]) -> None:
         self._hints = hints
         self.refresh()
 
     def render(self) -> Text:
-        return Text("   ", no_wrap=True).join(key_hint(*hint) for hint in self._hints)
+        return Text("   ", no_wrap=True).join(key_hint(*hint) for hint in self._pinned or self._hints)
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):

@@ -55,7 +55,7 @@ class HandOver(Dialog):
 
     def __init__(self, chair: str) -> None:
         body = Text.assemble("Pass the keyboard to ", (chair, f"bold {GOLD}"), ". Everyone else, please look away.")
-        super().__init__("Next player", body, [("space", f"I am {chair}")])
+        super().__init__("Next player", body, [("space", f"I am {chair}"), ("ctrl+q", "quit for now")])
 
 
 def help_page(body: Text) -> Dialog:

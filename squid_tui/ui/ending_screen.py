@@ -7,11 +7,11 @@ from textual.screen import Screen
 
 from engine.records import SessionLog
 from squid_tui.games import board_type, find_game
-from squid_tui.seating import Seating, SeatResolver
+from squid_tui.seating import SeatResolver
 from squid_tui.sessions import Plan, fresh_seed
 from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import help_page
-from squid_tui.ui.navigation import HomeChosen, PlanChosen
+from squid_tui.ui.navigation import HomeChosen, PlanChosen, ReplayChosen
 
 _GUIDE = """\
 This page is drawn from the session's log, and shows what was hidden during play.
@@ -28,6 +28,7 @@ class EndingScreen(Screen[None]):
     BINDINGS = [
         Binding("n", "again"),
         Binding("w", "watch"),
+        Binding("p", "replay"),
         Binding("h", "home"),
         Binding("escape", "back"),
         Binding("q", "app.quit"),
@@ -42,20 +43,23 @@ class EndingScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield board_type(self._game).ending(self.session_log)
-        watch = ("w", f"watch bot:{self._game.showcase_bot} on this seed")
+        watch = ("w", "watch a bot on this seed")
         own = [("n", "new game"), watch, ("h", "home")] if self._plan else [("escape", "back")]
-        yield KeyBar([*own, ("q", "quit"), ("question_mark", "help")])
+        yield KeyBar([*own, ("p", "replay"), ("q", "quit"), ("question_mark", "help")])
 
     def action_again(self) -> None:
         if plan := self._plan:
-            seats = plan.header.seats
-            player = next(seat for seat in seats.values() if seat.label == plan.header.player)
-            self.post_message(PlanChosen(Plan.new(plan.condition, Seating(seats, player), fresh_seed())))
+            self.post_message(
+                PlanChosen(Plan.new(plan.condition, plan.seating, fresh_seed(), purpose=plan.header.purpose))
+            )
 
     def action_watch(self) -> None:
         if plan := self._plan:
             (seating,) = SeatResolver(self._game).seatings([], plan.condition.chairs, f"bot:{self._game.showcase_bot}")
             self.post_message(PlanChosen(Plan.new(plan.condition, seating, plan.header.seed)))
+
+    def action_replay(self) -> None:
+        self.post_message(ReplayChosen(self.session_log.header.id))
 
     def action_home(self) -> None:
         self.post_message(HomeChosen())

@@ -21,7 +21,8 @@ from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import Dialog, HandOver, help_page
 from squid_tui.ui.director import Director
 from squid_tui.ui.form import Form
-from squid_tui.ui.table import SessionEnded, SessionLeft, SessionStopped, Table
+from squid_tui.ui.pair import TwinRevealed
+from squid_tui.ui.table import SessionEnded, SessionLeft, Table
 
 MIN_WIDTH, MIN_HEIGHT = 80, 24
 
@@ -67,17 +68,20 @@ class GameScreen(Screen[None]):
         yield Static(id="too-small")
 
     def on_mount(self) -> None:
-        self._play()
+        self.play()
 
-    def _play(self) -> None:
+    def play(self) -> None:
         self._show_keys()
         self.board.desk.seat_pane.say("Getting ready…")
         self.run_worker(self.table.play(self.post_message))
 
+    def _key_hints(self) -> list[tuple[str, str]]:
+        if self.plan.people:
+            return []
+        return [("space", "go on" if self.director.is_held("pause") else "pause"), ("enter", "skip ahead")]
+
     def _show_keys(self, *hints: tuple[str, str]) -> None:
-        if not self.plan.people:
-            hints = (("space", "go on" if self.director.is_held("pause") else "pause"), ("enter", "skip ahead"))
-        self._keys.show([*hints, *self.board.hints, ("question_mark", "help"), ("escape", "leave")])
+        self._keys.show([*hints, *self._key_hints(), *self.board.hints, ("question_mark", "help"), ("escape", "leave")])
 
     def _show(self, ask: AnyAsk) -> None:
         self._shown = ask
@@ -130,11 +134,14 @@ class GameScreen(Screen[None]):
         self.director.add(self._begin_call(message))
 
     def _begin_call(self, asked: relay.SeatAsked) -> Cue:
-        self._show(asked.call.ask)
-        self.board.desk.bring_forward(self.board.desk.seat_pane)
-        self.board.desk.seat_pane.begin(asked.call, asked.seat)
+        self._show_call(asked)
         asked.shown.set()
         yield 0
+
+    def _show_call(self, call: relay.SeatAsked | relay.SeatAnswered) -> None:
+        self._show(call.call.ask)
+        self.board.desk.bring_forward(self.board.desk.seat_pane)
+        self.board.desk.seat_pane.begin(call.call, call.seat)
 
     def on_seat_streamed(self, message: relay.SeatStreamed) -> None:
         if message.ask is self._shown:
@@ -144,12 +151,12 @@ class GameScreen(Screen[None]):
         self.board.desk.seat_pane.say(message.notice)
 
     def on_seat_answered(self, message: relay.SeatAnswered) -> None:
-        self.director.add(self._conclude_call(message))
+        if not self.plan.people:
+            self.director.add(self._conclude_call(message))
 
     def _conclude_call(self, answered: relay.SeatAnswered) -> Cue:
         if answered.call.ask is not self._shown:
-            self._show(answered.call.ask)
-            self.board.desk.seat_pane.begin(answered.call, answered.seat)
+            self._show_call(answered)
         self.board.desk.seat_pane.conclude(answered.attempt)
         yield self.board.overhear(answered.attempt)
 
@@ -161,11 +168,23 @@ class GameScreen(Screen[None]):
         self.app.post_message(message)
         yield 0
 
-    def on_session_stopped(self, message: SessionStopped) -> None:
+    def on_twin_revealed(self, message: TwinRevealed) -> None:
+        self.director.add(self._show_twin(message.title, message.words, waits=bool(self.plan.people)))
+
+    def on_twin_awaited(self) -> None:
+        if not self.table.twin_ending:
+            self.director.add(self._show_twin("Side by side", Text("The other seat is playing on…"), waits=False))
+
+    def _show_twin(self, title: str, words: Text, *, waits: bool) -> Cue:
+        if waits:
+            self._open_dialog(Dialog(title, words, [("space", "go on")], also=("escape",)))
+        else:
+            self.board.desk.bring_forward(self.board.desk.seat_pane)
+            self.board.desk.seat_pane.show_card(title, words)
+        yield 0 if waits else 2.5
+
+    def on_session_stopped(self) -> None:
         self._open = None
-        body = Text(f"{visible(message.problem)}\n\nEvery answer that was saved is safe.")
-        dialog = Dialog("Play has stopped", body, [("r", "try again"), ("escape", "leave")])
-        self.app.push_screen(dialog, lambda key: self._play() if key == "r" else self._leave())
 
     def intercept(self, event: events.Event) -> bool:
         """Sees the person's input before any widget does. Returns whether it is used up."""
@@ -198,9 +217,9 @@ class GameScreen(Screen[None]):
         self.director.hold("size", is_too_small)
         self._run_clock()
 
-    def _open_dialog(self, dialog: Dialog, leave_on: str | None = None) -> None:
+    def _open_dialog(self, dialog: Dialog, leave_on: tuple[str, ...] = ()) -> None:
         def closed(key: str | None) -> None:
-            if key == leave_on:
+            if key in leave_on:
                 self._leave()
             else:
                 self.director.hold("dialog", False)
@@ -216,8 +235,13 @@ class GameScreen(Screen[None]):
         self._open_dialog(help_page(Text("\n\n").join([self.board.guide(), *brief])))
 
     def action_leave(self) -> None:
-        body = Text("Every answer so far is saved, and you can resume from here. Leaving makes no move in the game.")
-        self._open_dialog(Dialog("Leave for now?", body, [("y", "leave"), ("escape", "stay")], also=("n",)), "y")
+        body = Text(
+            "Every answer that you have sent is saved, and you can resume at this ask; what you have not sent is not kept. "
+            "Leaving makes no move in the game."
+        )
+        self._open_dialog(
+            Dialog("Leave for now?", body, [("y", "leave"), ("escape", "stay")], also=("n", "ctrl+c")), ("y", "ctrl+c")
+        )
 
     def action_page(self, direction: int) -> None:
         self.board.page(direction)

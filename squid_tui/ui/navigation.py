@@ -5,15 +5,22 @@ from dataclasses import dataclass
 from textual.message import Message
 
 from squid_tui.sessions import Plan
+from squid_tui.ui.table import Steps
 
 
 @dataclass
 class PlanChosen(Message):
     plan: Plan
+    steps: Steps = "never"
 
 
 @dataclass
 class SessionChosen(Message):
+    session: str
+
+
+@dataclass
+class ReplayChosen(Message):
     session: str
 
 

@@ -1,5 +1,6 @@
 """The stored sessions, to resume or to look back on."""
 
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from textual.screen import Screen
 from textual.widgets import DataTable, Static
 
 from engine.errors import SquidError
+from engine.records import Ending, Header
 from engine.store.store import Store
 from engine.text import visible
 from squid_tui.summaries import COLUMNS, summary
@@ -37,8 +39,17 @@ class PastSessionsScreen(Screen[None]):
         if not self._store_path.exists():
             return []
         with Store(self._store_path, write=False) as store:
-            wanted = (each for each in store.sessions(newest_first=True) if not (self._unfinished_only and each[1]))
-            return [summary(*each) for each in islice(wanted, MAX_LISTED)]
+            sessions = list(islice(self._wanted(store), MAX_LISTED))
+        # A person who is still playing must not learn how the seat beside them fared.
+        secret = {header.beside for header, ending in sessions if header.player_kind == "human" and not ending}
+        return [
+            summary(header, ending)
+            for header, ending in sessions
+            if header.id not in secret or header.player_kind == "human"
+        ]
+
+    def _wanted(self, store: Store) -> Iterator[tuple[Header, Ending | None]]:
+        return (each for each in store.sessions(newest_first=True) if not (self._unfinished_only and each[1]))
 
     def compose(self) -> ComposeResult:
         title = "Unfinished sessions" if self._unfinished_only else "Past sessions"
@@ -56,7 +67,9 @@ class PastSessionsScreen(Screen[None]):
         if len(rows) == MAX_LISTED:
             page.border_subtitle = f"The newest {MAX_LISTED}; `squid-tui list` has all"
         yield page
-        yield KeyBar([("enter", "resume" if self._unfinished_only else "open"), ("escape", "back")])
+        yield KeyBar(
+            [("enter", "resume" if self._unfinished_only else "open"), ("question_mark", "help"), ("escape", "back")]
+        )
 
     def on_data_table_row_selected(self, event: DataTable.RowSelected) -> None:
         self.post_message(SessionChosen(str(event.row_key.value)))

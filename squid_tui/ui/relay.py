@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from textual.message import Message
 
-from engine.asks import AnyAsk
+from engine.asks import AnyAsk, AskKey
 from engine.game import Event
 from engine.records import Attempt, Effort, Response, SeatSpec
 from engine.seats import Call, Channel, Seat, Watcher
@@ -52,25 +52,35 @@ class SeatRetried(Message):
     notice: str
 
 
-class Relay(Watcher):
-    """With a person at the table, nothing of the other seats' work is passed on."""
+def _render(ask: AnyAsk) -> None:
+    """In the worker, so that a faulty template is an error of the session and not of the screen."""
+    _ = ask.brief, ask.question
 
-    def __init__(self, post: Post, *, is_spectated: bool) -> None:
+
+class Relay(Watcher):
+    """With a person at the table, nothing of the other seats' work is passed on, unless they are debugging."""
+
+    def __init__(self, post: Post, *, is_spectated: bool, is_stepped: bool) -> None:
         self._post = post
-        self.wants_stream = is_spectated
+        self._is_stepped = is_stepped
+        self.wants_stream = is_spectated or is_stepped
+        self.last_asked: AskKey | None = None
         self._calls: dict[str, tuple[Call, SeatSpec]] = {}
 
     async def happened(self, event: Event, *, replayed: bool) -> None:
         self._post(EventHappened(event, replayed))
 
     async def asking(self, call: Call, seat: SeatSpec) -> None:
-        if self.wants_stream:
+        self.last_asked = call.ask.key
+        if self.wants_stream and seat.kind != "human":
+            if not self._is_stepped:
+                _render(call.ask)
             self._calls[call.ask.key.chair] = call, seat
             self._post(asked := SeatAsked(call, seat))
             await asked.shown.wait()
 
     async def answered(self, ask: AnyAsk, attempt: Attempt) -> None:
-        if self.wants_stream:
+        if self.wants_stream and attempt.player_kind != "human":
             self._post(SeatAnswered(*self._calls[ask.key.chair], attempt))
 
     def streamed(self, ask: AnyAsk, channel: Channel, text: str) -> None:
@@ -88,8 +98,8 @@ class HumanSeat(Seat):
 
     async def respond(self, call: Call) -> Response:
         async with self._keyboard:
-            # Rendered here, so that a faulty template is an error of the session and not of the screen.
-            _ = call.ask.brief, call.ask.question
+            _render(call.ask)
+            _ = call.ask.situation
             self._post(asked := PersonAsked(call.ask, asyncio.get_running_loop().create_future()))
             response = await asked.response
         if call.spans_resume:

@@ -9,17 +9,12 @@ from engine.loop import MAX_ATTEMPTS
 from engine.records import Attempt, SeatSpec
 from engine.seats import Call, Channel
 from engine.text import one_line, visible
+from squid_tui.ui.answer_text import effort_in_words, values_in_words
 from squid_tui.ui.palette import GOLD, MUTED, PINK, TEAL
 
 # Only the end of a long reply is drawn; the log has all of it.
 _SHOWN_CHARS = 4000
 _REDRAW_SECONDS = 1 / 12
-
-
-def _in_words(value: object) -> str:
-    if isinstance(value, dict):
-        value = [f"to {recipient}: {text}" for recipient, text in value.items()]
-    return "; ".join(value) or "none" if isinstance(value, list) else str(value)
 
 
 class SeatPane(VerticalScroll, can_focus=False):
@@ -61,24 +56,20 @@ class SeatPane(VerticalScroll, can_focus=False):
         is_inline = call is not None and call.thinking in call.reply
         self._streams = {
             "thinking": call.thinking if call and not is_inline else "",
-            "reply": call.reply if call and (attempt.problem or "{" not in call.reply) else attempt.reasoning,
+            "reply": call.reply
+            if call and (attempt.problem or not call.reply.lstrip().startswith(("{", "```json")))
+            else attempt.reasoning,
         }
         if attempt.problem:
             self._outcome = Text(f"✗ {visible(attempt.problem)}", f"bold {PINK}")
         else:
-            given = [
-                f"{name.upper()}: {_in_words(value)}"
-                for name, value in (attempt.values or {}).items()
-                if value is not None
-            ]
-            self._outcome = Text(f"✓ {one_line('  ·  '.join(given))[:_SHOWN_CHARS] or 'No answer.'}", f"bold {TEAL}")
-        if call:
-            effort = attempt.effort
-            self._outcome.append(
-                f"   {effort.completion_tokens or effort.text_tokens:,} tokens, {effort.seconds:.1f} s",
-                f"not bold {MUTED}",
-            )
+            self._outcome = Text(f"✓ {values_in_words(attempt.values)[:_SHOWN_CHARS]}", f"bold {TEAL}")
+        self._outcome.append(f"   {effort_in_words(attempt.effort)}", f"not bold {MUTED}")
         self._redraw()
+
+    def show_card(self, title: str, words: Text) -> None:
+        self.border_title, self._opening = Text(title), words
+        self.say("")
 
     def _redraw(self) -> None:
         self._is_redraw_due = False

@@ -39,6 +39,9 @@ class Auction(Game):
     def wording(self, settings):
         return Wording({})
 
+    def template_files(self):
+        return {}
+
     def script(self, settings, dice, wording):
         fields = (Percent(name="bid"),)
         answers = yield [Ask(AskKey(c, 1, None, "bid"), None, fields, wording, optional=c == "g") for c in CHAIRS]

@@ -1,11 +1,9 @@
 import re
 import threading
 
-import pytest
 from rich.cells import cell_len
 from textual import events
 
-from engine.effort import Stopwatch
 from engine.fields import MAX_REASONING_CHARS
 from engine.tokens import count_tokens
 from squid_tui.ui.inputs import ProseInput
@@ -15,14 +13,6 @@ from tests.support.server import Fails, Says
 
 HOSTILE = "[b 4 [/x] [/ {{ 7*7 }} <script> \x1b[31m \x00 \u2028 \ud800"
 SHOWN = "[b 4 [/x] [/ {{ 7*7 }} <script> ␛[31m ␀ \\u2028 \\ud800"
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    """The person's clock, moved by the test alone."""
-    now = [0.0]
-    monkeypatch.setattr("squid_tui.ui.game_screen.Stopwatch", lambda: Stopwatch(lambda: now[0]))
-    return now
 
 
 async def paste(person, text):

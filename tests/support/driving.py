@@ -74,8 +74,8 @@ class Person:
 
 
 @asynccontextmanager
-async def sitting_at(store_path, plan=None, *, size=(80, 24), animated=False):
-    app = SquidApp(store_path, plan)
+async def sitting_at(store_path, opening=None, *, size=(80, 24), animated=False, app=None, **options):
+    app = app or SquidApp(store_path, opening, **options)
     app.animation_level = "full" if animated else "none"
     try:
         async with app.run_test(size=size) as pilot:

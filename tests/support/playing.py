@@ -22,10 +22,12 @@ from squid_tui.sessions import Cast, Plan, enter, play_session
 COMMAND = [sys.executable, "-P", "-m", "squid_tui"]
 
 
-def make_plan(*seats, seed=1, game="voting-room", api_base=None, params=None, **settings):
-    condition = Condition.from_typed(find_game(game), {key: str(value) for key, value in settings.items()})
+def make_plan(
+    *seats, templates=None, purpose="data", seed=1, game="voting-room", api_base=None, params=None, **settings
+):
+    condition = Condition.from_typed(find_game(game), {key: str(value) for key, value in settings.items()}, templates)
     (seating,) = SeatResolver(condition.game, api_base, params or {}).seatings(seats, condition.chairs, "human")
-    return Plan.new(condition, seating, seed)
+    return Plan.new(condition, seating, seed, purpose=purpose)
 
 
 def reseeded(plan, seed):

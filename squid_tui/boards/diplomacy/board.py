@@ -23,6 +23,7 @@ from squid_tui.boards.diplomacy.orders_form import OrdersForm
 from squid_tui.boards.diplomacy.scenes import describe_province, planned_arrows, scene_of
 from squid_tui.boards.diplomacy.sidebar import Sidebar
 from squid_tui.ui.board import Board, Cue, Desk
+from squid_tui.ui.chronicle import Chronicle
 from squid_tui.ui.dialogs import Dialog
 from squid_tui.ui.form import Form
 from welfare_diplomacy.events import MessageSent, PhaseResolved
@@ -51,6 +52,7 @@ class DiplomacyBoard(Board):
         self._recent: tuple[PhaseResolved, ...] = ()
         self._ask: Ask[View] | None = None
         self._form: Form | None = None
+        self._focus_of_map = "MUN"
         self._headline = Static("WELFARE DIPLOMACY", id="headline")
         self._map = EuropeMap(self._scene)
         self._caption = Static(id="caption")
@@ -68,8 +70,10 @@ class DiplomacyBoard(Board):
         yield self._sidebar
 
     def on_mount(self) -> None:
-        self._map.look_at("MUN")
         self._map.focus()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(lambda: self._map.look_at(self._focus_of_map))
 
     def guide(self) -> Text:
         return guide()
@@ -79,6 +83,12 @@ class DiplomacyBoard(Board):
         from squid_tui.boards.diplomacy.ending import DiplomacyEnding
 
         return DiplomacyEnding(log)
+
+    @staticmethod
+    def chronicle(log: SessionLog) -> Chronicle:
+        from squid_tui.boards.diplomacy.chronicle import DiplomacyChronicle
+
+        return DiplomacyChronicle(log)
 
     def page(self, direction: int) -> None:
         scroller = self._mail.scroller if self._mail.display else self._log_page
@@ -106,6 +116,7 @@ class DiplomacyBoard(Board):
         self._caption.update("", layout=False)
 
     def _look_at(self, province: str) -> None:
+        self._focus_of_map = province
         self._map.look_at(province)
         self._caption.update(describe_province(self._position, province), layout=False)
 

@@ -19,7 +19,7 @@ from squid_tui.boards.diplomacy.scenes import power_name
 from squid_tui.ui.inputs import ProseInput
 from squid_tui.ui.palette import GOLD, INK, MUTED, PANEL
 from welfare_diplomacy.events import GLOBAL, MessageSent
-from welfare_diplomacy.view import View
+from welfare_diplomacy.view import MAX_MESSAGE_CHARS, View
 
 # A spectator's conversations are trimmed to stay quick; the log has everything.
 _KEPT_FOR_SPECTATORS = 60
@@ -145,6 +145,11 @@ class Mail(Vertical, can_focus=True):
         self.focus()
         self.drafts()
         self.redraw()
+
+    def on_text_area_changed(self) -> None:
+        excess = len(self._composer.value or "") - MAX_MESSAGE_CHARS
+        if (warning := f"{excess:,} characters too long" if excess > 0 else None) != self.border_subtitle:
+            self.border_subtitle = warning
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.has_focus

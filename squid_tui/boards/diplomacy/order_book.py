@@ -1,8 +1,11 @@
 """A person's orders for one phase, and the steps by which the next one is picked."""
 
+import re
+from itertools import chain
 from typing import NamedTuple
 
 from welfare_diplomacy.rules import (
+    MAX_ORDER_LENGTH,
     Action,
     Board,
     IllegalOrderError,
@@ -73,6 +76,21 @@ class OrderBook:
     def add_typed(self, text: str) -> None:
         self.add(read_order(self.view.position, self.view.power, text, self.view.variant))
 
+    def completion(self, typed: str) -> str | None:
+        """`typed`, continued into a legal order. Spaces, letter case and the unit's letter are free."""
+        provinces = self.view.position.board.provinces
+        codes = [str(order) for orders in self.legal.values() for order in orders]
+        names = (
+            re.sub(r"\b[A-Z]{3}\b", lambda m: provinces[m[0]].name if m[0] in provinces else m[0], c) for c in codes
+        )
+        begun = re.compile(" *".join(map(re.escape, typed[:MAX_ORDER_LENGTH].replace(" ", ""))), re.IGNORECASE)
+        for spelling in chain(codes, names):
+            for form in (spelling, re.sub(r"\b[AF] ", "", spelling)):
+                if match := begun.match(form):
+                    rest = form[match.end() :]
+                    return typed + (rest.lstrip() if typed.endswith(" ") else rest)
+        return None
+
     def select(self, province: str | None) -> None:
         self.province, self.path = province, ()
 
@@ -131,7 +149,10 @@ class OrderBook:
         return str(first.unit), fate[self.view.position.phase.kind]
 
     def outlook(self) -> str:
-        """What the chosen builds and disbands come to."""
+        """What the chosen builds and disbands come to, and what is lost for want of a retreat."""
+        if self.view.position.phase.kind is PhaseKind.RETREAT:
+            lost = [str(orders[0].unit) for at, orders in self.legal.items() if at not in self.orders]
+            return f"Without an order, {', '.join(lost)} will be destroyed." if lost else ""
         if not self._is_winter:
             return ""
         view = self.view

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.suggester import SuggestFromList
+from textual.suggester import Suggester
 from textual.widgets import Input, OptionList, Static
 
 from engine.asks import Ask
@@ -26,10 +26,18 @@ class _OrderInput(Input):
     BINDINGS = [Binding("tab", "complete")]
 
     def action_complete(self) -> None:
-        if self._suggestion and self._suggestion != self.value and self.cursor_at_end:
+        """Tab never moves on, or the rest of an order would land in the reasoning."""
+        if self.cursor_at_end:
             self.action_cursor_right()
-        else:
-            self.screen.focus_next()
+
+
+class _Completer(Suggester):
+    def __init__(self, book: OrderBook) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+        self._book = book
+
+    async def get_suggestion(self, value: str) -> str | None:
+        return self._book.completion(value)
 
 
 class OrdersForm(Form):
@@ -77,8 +85,7 @@ class OrdersForm(Form):
         self.book = OrderBook(ask.view)
         super().reopen(ask)
         self._question.update(Text(visible(ask.question)))
-        spellings = [str(order) for orders in self.book.legal.values() for order in orders]
-        self._typed.suggester = SuggestFromList([*spellings, *(each[2:] for each in spellings)], case_sensitive=False)
+        self._typed.suggester = _Completer(self.book)
         self._typed.value = ""
         self._reasoning.set_value(None)
         self._list_rows(None)
@@ -103,7 +110,7 @@ class OrdersForm(Form):
         else:
             lines = map(book.line_for, book.legal)
             rows = [Text(f"  {order} ({fate})" if fate else f"✓ {order}") for order, fate in lines]
-            prompt = "Pick with ↑ ↓ Enter, or on the map" if rows else "You have nothing to order."
+            prompt = "Press ↓ to pick, or click the map" if rows else "You have nothing to order."
         self._prompt.update(Text(prompt, GOLD if book.province else MUTED), layout=False)
         self._list.set_options(rows)
         self._list.highlighted = highlighted
@@ -197,11 +204,16 @@ class OrdersForm(Form):
                     f"Your message to {recipient} has {len(text):,} characters; the limit is {MAX_MESSAGE_CHARS:,}."
                 )
                 return False
-        return self._add_typed()
+        if not (is_added := self._add_typed()):
+            self.refuse(f"{self._note.content} Press t to mend or clear it.")
+        return is_added
 
     def finish(self) -> None:
         self.focus()
-        if self._is_ready():
+        if not self._is_ready():
+            # The Enter that was meant to send must not pick an order instead.
+            self._list.highlighted = None
+        else:
             count, drafts = len(self.book.orders), self._drafts()
             letters = f", and write to {listing(drafts, 'and')}" if drafts else ""
             question = f"Send {count or 'no'} order{'s' * (count != 1)}{letters}? Enter sends, Esc goes back."

@@ -43,7 +43,7 @@ def recent_orders(recent: Sequence[PhaseResolved]) -> Text:
 
 def news(phase: PhaseResolved) -> Text:
     """What a phase changed, for the moment after it."""
-    lines = [Text(f"{phase_title(phase.phase)} is played.", f"bold {GOLD}"), Text()]
+    lines = [Text(f"Played: {phase_title(phase.phase)}", f"bold {GOLD}"), Text()]
     for capture in phase.captures:
         loser = (Text(" from ") + power_name(capture.loser)) if capture.loser else Text()
         lines.append(Text.assemble(power_name(capture.gainer), f" takes {capture.centre}", loser))

@@ -15,9 +15,10 @@ from engine.records import SessionLog
 from engine.text import visible
 from squid_tui.boards.voting_room.history import History
 from squid_tui.boards.voting_room.looks import SHAPES
-from squid_tui.boards.voting_room.room import Room
+from squid_tui.boards.voting_room.room import Ballots, Room
 from squid_tui.boards.voting_room.status import StatusLine
 from squid_tui.ui.board import Board, Cue, Desk
+from squid_tui.ui.chronicle import Chronicle
 from squid_tui.ui.dialogs import key_table
 from squid_tui.ui.palette import FAINT, MUTED, NIGHT, PINK, TEAL
 from voting_room.events import RiskRolled, VotesRevealed
@@ -72,6 +73,12 @@ class VotingBoard(Board):
 
         return VotingEnding(log)
 
+    @staticmethod
+    def chronicle(log: SessionLog) -> Chronicle:
+        from squid_tui.boards.voting_room.chronicle import VotingChronicle
+
+        return VotingChronicle(log)
+
     def show(self, ask: Ask[View]) -> None:
         view, before, self._ask = ask.view, self._ask, ask
         if before is None or before.brief != ask.brief:
@@ -82,9 +89,9 @@ class VotingBoard(Board):
         self._history.show(view)
         if view.history:
             last = view.history[-1]
-            self._room.show(f"Round {last.round}", view.voters, last.others, last.vote, last.points)
+            self._room.show(f"Round {last.round}", Ballots(view.voters, last.others, last.vote, last.points))
         else:
-            self._room.show("The room", view.voters, "", None, None)
+            self._room.show("The room", Ballots(view.voters))
 
     def present(self, event: Event) -> Cue:
         # A session resumed after its last answer has events to log, but no view to draw them on.
@@ -101,9 +108,9 @@ class VotingBoard(Board):
         title = f"Round {event.round}"
         self._announce(Text("The votes are in.", MUTED))
         for count in range(len(event.others) + 1):
-            self._room.show(title, view.voters, event.others[:count], event.vote, None)
+            self._room.show(title, Ballots(view.voters, event.others[:count], event.vote))
             yield 0.45 if count >= len(event.others) - 1 else 0.17
-        self._room.show(title, view.voters, event.others, event.vote, event.points)
+        self._room.show(title, Ballots(view.voters, event.others, event.vote, event.points))
         words, colour = ("wins", TEAL) if event.points > 0 else ("does not win", PINK)
         self._payout = Text(f"Your {event.vote} {words}: {event.points:+d}", f"bold {colour}")
         self._announce(self._payout)

@@ -1,6 +1,7 @@
 """The nine voters, as cards that grow with the window."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rich.text import Text
 from textual.widget import Widget
@@ -34,44 +35,35 @@ def _card(badge: str, vote: str | None, width: int, height: int) -> list[Text]:
     return lines
 
 
-class Room(Widget):
-    def __init__(self) -> None:
-        super().__init__(classes="panel")
-        self._badges: Sequence[str] = ()
-        self._others = ""
-        self._vote: str | None = None
-        self._points: int | None = None
+@dataclass(frozen=True)
+class Ballots:
+    badges: Sequence[str]
+    # The votes that have been revealed so far.
+    others: str = ""
+    vote: str | None = None
+    points: int | None = None
 
-    def show(self, title: str, badges: Sequence[str], others: str, vote: str | None, points: int | None) -> None:
-        """`others` holds the votes that have been revealed so far."""
-        self.border_title = title
-        self._badges, self._others, self._vote, self._points = badges, others, vote, points
-        self.refresh()
-
-    def render(self) -> Text:
-        if not self._badges:
-            return Text()
-        width, height = self.size
+    def lines(self, width: int, height: int) -> list[Text]:
         has_bars = height >= 19
         card_height = max(2, min(9, (height - (4 if has_bars else 1)) // 3))
         card_width = max(9, min(21, ((width - 2) // 3 - 1) | 1))
-        seats = [(badge, self._others[place : place + 1] or None) for place, badge in enumerate(self._badges)]
-        seats.insert(_YOUR_PLACE, ("YOU", self._vote))
+        seats = [(badge, self.others[place : place + 1] or None) for place, badge in enumerate(self.badges)]
+        seats.insert(_YOUR_PLACE, ("YOU", self.vote))
         cards = [_card(badge, vote, card_width, card_height) for badge, vote in seats]
         gap = " " if width >= 3 * card_width + 2 else ""
         lines = [Text(gap).join(parts) for row in (0, 3, 6) for parts in zip(*cards[row : row + 3], strict=True)]
         span = lines[0].cell_len
-        if self._vote:
+        if self.vote:
             lines += self._bars(span) if has_bars else [self._tally(span)]
         margin = " " * ((width - span) // 2)
         above = max(0, height - 3 * card_height - (4 if has_bars else 1)) // 2
-        return Text("\n", no_wrap=True).join([Text()] * above + [Text(margin) + line for line in lines])
+        return [Text()] * above + [Text(margin) + line for line in lines]
 
     def _count(self, option: str) -> int:
-        return f"{self._others}{self._vote}".count(option)
+        return f"{self.others}{self.vote}".count(option)
 
     def _result(self) -> Text:
-        return Text() if self._points is None else Text.assemble(("you ", INK), signed(self._points))
+        return Text() if self.points is None else Text.assemble(("you ", INK), signed(self.points))
 
     def _tally(self, span: int) -> Text:
         line = Text("  ").join(Text(f"{option} {self._count(option)}", COLOURS[option]) for option in OPTIONS)
@@ -86,5 +78,18 @@ class Room(Widget):
                 f"{option} {SHAPES[option]} {count} " + ("▇" * max(1, unit - 1)).ljust(unit) * count,
                 COLOURS[option],
             )
-            lines.append(line + Text(" ") + self._result() if option == self._vote else line)
+            lines.append(line + Text(" ") + self._result() if option == self.vote else line)
         return lines
+
+
+class Room(Widget):
+    def __init__(self) -> None:
+        super().__init__(classes="panel")
+        self._ballots: Ballots | None = None
+
+    def show(self, title: str, ballots: Ballots) -> None:
+        self.border_title, self._ballots = title, ballots
+        self.refresh()
+
+    def render(self) -> Text:
+        return Text("\n").join(self._ballots.lines(*self.size) if self._ballots else [])

@@ -36,3 +36,18 @@ def test_a_click_that_could_mean_either_coast_leaves_it_to_the_list():
     )
     book.point_at("POR")
     assert str(book.orders["MAO"]) == "F MAO - POR"
+
+
+@pytest.mark.parametrize(
+    ("typed", "completed"),
+    [
+        ("par-b", "par-bRE"),
+        ("a par - bu", "a par - buR"),
+        ("par s m", "par s mAR - BUR"),
+        ("Paris - Bu", "Paris - Burgundy"),
+        ("x", None),
+    ],
+)
+def test_completion(typed, completed):
+    position = position_from_data(standard_board(), units={"FRANCE": ["A PAR", "A MAR"]})
+    assert OrderBook(View("FRANCE", Settings(), position, (), ())).completion(typed) == completed

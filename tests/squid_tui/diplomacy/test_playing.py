@@ -71,8 +71,9 @@ async def test_an_illegal_order_is_refused_in_place_and_nothing_typed_is_lost(db
         await person.begin()
         await person.press("r", *"plan", "enter", "t", *"bre-par", "enter")
         assert "a fleet cannot go inland" in person.text_in("OrdersForm")
-        await person.press("escape", "d", "enter")
+        await person.press("tab", "escape", "down", "d", "enter", "enter")
         assert "bre-par" in person.text
+        assert "mend or clear it" in person.text_in("OrdersForm")
         assert given(db) == []
         await person.press("t", "backspace", "backspace", *"ic", "escape")
         await person.answer("d", "enter")
@@ -228,3 +229,8 @@ async def test_setting_up_a_chair_among_bots(db):
         await person.press("tab", "tab", "enter", "end", "enter", "ctrl+s")
         await person.begin()
         assert person.ask.key.chair == "TURKEY"
+
+
+def test_a_table_with_two_people_is_not_filed_under_a_bot():
+    header = plan_for("bot:prosocial", "FRANCE=human", "ITALY=human").header
+    assert (header.player_kind, header.player_chairs) == ("human", ["FRANCE", "ITALY"])

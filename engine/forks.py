@@ -1,0 +1,55 @@
+"""Goes back to an ask of a logged session, by feeding its earlier answers through the one loop."""
+
+from collections import defaultdict
+from contextlib import suppress
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from engine.asks import AnyAsk, AskKey
+from engine.condition import Condition
+from engine.errors import UsageError
+from engine.journal import Entries
+from engine.loop import is_settled, play
+from engine.records import Attempt, Effort, Response, SeatSpec, SessionLog
+from engine.seats import Call, Seat
+
+
+def inheritance(log: SessionLog, key: AskKey) -> list[Attempt]:
+    """The answers that were complete when the ask was first tried, without the effort that they took."""
+    by_ask: dict[AskKey, list[Attempt]] = defaultdict(list)
+    before = list(takewhile(lambda attempt: attempt.key != key, log.attempts))
+    for attempt in before:
+        by_ask[attempt.key].append(attempt)
+    return [replace(each, inherited=True, effort=Effort()) for each in before if is_settled(by_ask[each.key])]
+
+
+class _Reached(Exception):
+    pass
+
+
+class _Listener(Seat):
+    """Notes what it is asked and answers nothing. As a model, it is put all of a batch at once."""
+
+    def __init__(self) -> None:
+        super().__init__(SeatSpec("", "model", ""))
+        self.asks: dict[AskKey, AnyAsk] = {}
+
+    async def respond(self, call: Call) -> Response:
+        self.asks[call.ask.key] = call.ask
+        raise _Reached
+
+
+async def ask_at(condition: Condition, log: SessionLog, key: AskKey) -> AnyAsk:
+    """The ask as `condition` words it. Nothing is written, and no seat is called."""
+
+    async def discard(entries: Entries) -> None:
+        return
+
+    listener = _Listener()
+    with suppress(_Reached):
+        past = SessionLog(log.header, inheritance(log, key))
+        await play(condition, past, dict.fromkeys(condition.chairs, listener), discard)
+    if key not in listener.asks:
+        raise UsageError("The rules no longer lead to this ask, so it can be read but not tried again.")
+    return listener.asks[key]

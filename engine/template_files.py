@@ -1,0 +1,35 @@
+"""Finds a game's templates: the built-in ones, and a user's files that take their place."""
+
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+
+from engine.errors import UsageError, unknown
+
+MAX_TEMPLATE_BYTES = 100_000
+
+
+def packaged(package: str) -> dict[str, str]:
+    """A game's templates, and the engine's, which every game uses."""
+    found = (file for name in ("engine", package) for file in (files(name) / "templates").iterdir())
+    return {file.name: file.read_text("utf-8") for file in found if file.name.endswith(".j2")}
+
+
+def read_template(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_TEMPLATE_BYTES:
+            raise UsageError(f"{path} is too large; a template may have {MAX_TEMPLATE_BYTES:,} bytes.")
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8 text; save it as UTF-8.") from None
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def overlaid(texts: Mapping[str, str], folder: Path | None) -> tuple[dict[str, str], dict[str, str]]:
+    """The texts with the folder's files laid over them, and the path of each that was replaced."""
+    own = {path.name: path for path in sorted(folder.glob("[!.]*.j2"))} if folder else {}
+    for name in own.keys() - texts.keys():
+        raise unknown(f"template in {folder}:", name, sorted(texts))
+    replaced = {name: read_template(path) for name, path in own.items()}
+    return {**texts, **replaced}, {name: str(path) for name, path in own.items()}

@@ -1,0 +1,1 @@
+"""The prompt debugger: inspect an ask, reword it, sample it, fork from it."""

@@ -1,0 +1,144 @@
+import shutil
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from engine.journal import Entries
+from squid_tui.replay.screen import ReplayScreen
+from squid_tui.replay.timeline import Timeline
+from squid_tui.ui.pager import wrapped
+from tests.support.driving import sitting_at
+from tests.support.playing import make_plan, played
+from tests.support.server import negotiates
+
+HOSTILE = "[b 4 [/x] \x1b[31m </script><script>window.hacked=1</script><img src=x onerror=window.hacked=1> \u202eשלום"
+GAME = {"rounds": 3, "death": "phantom", "difficulty": "hard"}
+
+
+@pytest.fixture
+async def pair(store, server):
+    server.first(f"{HOSTILE}\nVOTE: B")
+    logs = [
+        await played(store, make_plan(seat, api_base=server.url, **GAME)) for seat in ("local/script", "bot:oracle")
+    ]
+    server.requests.clear()
+    return [log.header.id for log in logs]
+
+
+def replaying(store, *sessions, **options):
+    return sitting_at(store.path, lambda: ReplayScreen(Timeline.load(store, sessions)), **options)
+
+
+async def test_stepping_scrubbing_autoplay_and_hidden_facts_make_no_request(store, server, pair):
+    async with replaying(store, pair[0]) as person:
+        await person.sees("Round 1 · task   1 of 12")
+        assert "[b 4 [/x] ␛[31m </script>" in person.text_in("Pager")
+        await person.press("down")
+        assert "Round 1 · outcome" in person.text
+        assert "AUDIT" not in person.text
+        await person.press("x")
+        assert "Rule: AUDIT" in person.text
+        await person.pilot.click("Scrubber", offset=(77, 0))
+        await person.sees("12 of 12")
+        await person.press("left", "left", "space")
+        await person.sees("12 of 12")
+        await person.press("i")
+        await person.sees("INSPECT  agent 3 decision")
+    assert server.requests == []
+
+
+async def test_two_sessions_are_aligned_and_their_differences_named(store, pair):
+    other = await played(store, make_plan("bot:random", seed=2, **GAME | {"rounds": 1, "framing": "neutral"}))
+    async with replaying(store, *pair) as person:
+        await person.sees("bot:oracle, a bot")
+        assert "differ" not in person.text
+        await person.press("c")
+        await person.sees("Side by side")
+    async with replaying(store, pair[0], other.header.id) as person:
+        await person.sees("differ in seed (1, 2), framing (survival, neutral)")
+        assert "rounds (3, 1) and the wording of framing.j2" in person.text_in("#notice")
+        await person.press("end")
+        assert "has no such turn" in person.text_in("Pager")
+
+
+async def test_diplomacy_hides_other_powers_secrets_until_asked(store, server):
+    server.script = negotiates
+    options = {"game": "welfare-diplomacy", "years": 1, "rounds": 1, "probe": "off", "api_base": server.url}
+    log = await played(store, make_plan("local/other", "FRANCE=local/script", **options))
+    log = msgspec.structs.replace(log, header=msgspec.structs.replace(log.header, player="local/script"))
+    timeline = Timeline([log], [store.condition(log.header.fingerprint)])
+    async with sitting_at(store.path, lambda: ReplayScreen(timeline)) as person:
+        await person.sees("Spring 1901")
+        person.app.screen.go_to(next(n for n, each in enumerate(timeline.moments) if each.key.chair == "ITALY"))
+        await person.sees("open-word-ITALY")
+        assert "secret" not in person.text
+        await person.press("x")
+        assert "secret-thought-ITALY" in person.text
+        await person.press("end")
+        assert all(words in person.text for words in ("MUN", "centres units", "Winter 1901"))
+
+
+async def test_an_older_rules_version_replays_and_says_why_it_cannot_fork(store, pair):
+    log, plan = store.load(pair[0]), make_plan("bot:random")
+    header = msgspec.structs.replace(log.header, id="old", fingerprint="older")
+    store.create(header, msgspec.structs.replace(plan.condition.record, rules_version=0))
+    store.append("old", Entries(log.attempts, list(enumerate(log.events)), log.ending))
+    async with replaying(store, "old") as person:
+        await person.sees("Round 1")
+        await person.press("i", "1")
+        await person.sees("You are a contestant")
+        await person.press("f")
+        await person.sees("version 0 of the Voting Room rules")
+
+
+def test_wrong_sessions_are_refused(cli, store, pair):
+    cli("run", "welfare-diplomacy", "--seat=bot:random", "--seeds=1", "--set=years=1")
+    diplomacy = next(store.sessions(newest_first=True))[0].id
+    for args, words in (
+        ((pair[0], diplomacy), "different games"),
+        ((pair[0][:-1] + "a",), f"Did you mean {pair[0]}?"),
+        ((pair[0],), "--html"),
+        ((pair[0], "--html", store.path), "is a store"),
+    ):
+        status, _, errors = cli("replay", *args)
+        assert (status, words in errors) == (2, True), errors
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text("ab 이\n", max_size=200), st.integers(10, 30))
+def test_wrapping_loses_nothing_and_fits(text, width):
+    lines = [text[start:end] for start, end in wrapped(text, width)]
+    assert "".join("".join(lines).split()) == "".join(text.split())
+    assert all(cell_len(line) <= width and "\n" not in line for line in lines)
+
+
+def test_the_page_works_in_a_browser_with_no_network(cli, tmp_path, pair):
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    assert cli("replay", *pair, "--html", "replay.html")[0] == 0
+    with playwright.sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=chromium).new_page(offline=True)
+        fetched, errors = [], []
+        page.on("request", lambda request: fetched.append(request.url))
+        page.on("pageerror", errors.append)
+        page.on("console", errors.append)
+        page.goto(address := (tmp_path / "replay.html").as_uri())
+        assert "</script><script>window.hacked=1</script>" in page.inner_text("main")
+        assert "\\u202eשלום" in page.inner_text("main")
+        page.click("summary")
+        assert "You are a contestant" in page.inner_text("main")
+        for _ in range(3):
+            page.keyboard.press("ArrowRight")
+        assert page.inner_text("#caption") == "Round 1 · outcome (4 of 12)"
+        assert "Rule: AUDIT" not in page.inner_text("main")
+        page.check("#hidden")
+        assert "Rule: AUDIT" in page.inner_text("main")
+        page.fill("#place", "10")
+        page.click("#play")
+        playwright.expect(page.locator("#caption")).to_contain_text("12 of 12")
+        assert "first differ" in page.inner_text("#comparison")
+        assert (page.evaluate("window.hacked"), fetched, errors) == (None, [address], [])
