@@ -5,8 +5,12 @@ import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from engine.store.store import Store
+from squid_tui.demo.app import DemoApp
+from squid_tui.replay.comparison_screen import ComparisonScreen
+from squid_tui.replay.timeline import Timeline
 from tests.support.driving import Person, sitting_at
-from tests.support.playing import make_plan
+from tests.support.playing import make_plan, played
 
 IMAGES = Path(__file__).parents[1] / "images"
 
@@ -41,7 +45,28 @@ async def diplomacy(store: Path) -> None:
         save(person, "welfare-diplomacy")
 
 
+async def looking_back(path: Path) -> None:
+    with Store(path) as store:
+        logs = [
+            await played(store, make_plan(f"bot:{bot}", seed=12, difficulty="medium")) for bot in ("learner", "oracle")
+        ]
+        timeline = Timeline.load(store, [log.header.id for log in logs])
+    async with sitting_at(path, lambda: ComparisonScreen(timeline)) as person:
+        await person.sees("Side by side")
+        save(person, "comparison")
+
+    # The inspector has stopped before its call, so no server is needed and no reply is made up.
+    plan = make_plan("local/MODEL", api_base="http://localhost:8080/v1", seed=12, purpose="debug")
+    async with sitting_at(path, plan, size=(100, 52), steps="always") as person:
+        await person.sees("tokens by section")
+        save(person, "inspector")
+
+    async with sitting_at(path, app=DemoApp(path), animated=True, size=(100, 30)) as person:
+        await person.sees("Chance of elimination")
+        save(person, "demo")
+
+
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        for scene in (voting_room, diplomacy):
+        for scene in (voting_room, diplomacy, looking_back):
             asyncio.run(scene(Path(folder) / "squid.db"))

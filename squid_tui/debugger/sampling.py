@@ -103,5 +103,6 @@ def samples_page(arms: Sequence[Arm], count: int, width: int) -> Text:
             page.append(f"{visible(arm.problem)}\n", f"bold {PINK}")
         for each in arm.responses:
             page.append(f"✗ {visible(each.problem)}\n" if each.problem else "✓ ", PINK if each.problem else TEAL)
-            page.append(f"…{one_line(each.exchange.reply[-300:]) if each.exchange else ''}\n")
+            reply = each.exchange.reply if each.exchange else ""
+            page.append(f"{'…' * (len(reply) > 300)}{one_line(reply[-300:])}\n")
     return page

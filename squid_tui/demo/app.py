@@ -63,14 +63,17 @@ class DemoApp(SquidApp):
         return self._demo_store().load(plan.header.id) if plan.is_stored else None
 
     async def open(self) -> None:
-        self._tour = Tour(self._demo_store(), self._last_played, self._model)
+        self._tour = Tour(self._demo_store, self._last_played, self._model)
         self._chapters = stored_chapters(self._demo_store(), self._logs) if self._logs else self._tour.chapters()
         await self.next_chapter()
         self.set_interval(_TICK, self._on_tick)
 
     async def next_chapter(self) -> None:
         assert self._chapters
-        self.chapter, self._elapsed, self._notice, self.is_paused = await anext(self._chapters, None), 0.0, "", False
+        await self._show(await anext(self._chapters, None))
+
+    async def _show(self, chapter: Chapter | None) -> None:
+        self.chapter, self._elapsed, self._notice, self.is_paused = chapter, 0.0, "", False
         if self.chapter is None:
             await self.on_home_chosen()
         elif isinstance(self.chapter.shows, Plan):
@@ -117,8 +120,7 @@ class DemoApp(SquidApp):
         elif event.key == "n":
             await self.next_chapter()
         else:
-            self._chapters = stored_chapters(self._demo_store(), ())
-            await self.next_chapter()
+            await self._show(None)
 
     async def close_session(self, log: SessionLog) -> None:
         if self.chapter is None:

@@ -70,8 +70,8 @@ def _measures(logs: Sequence[SessionLog]) -> Chapter:
 class Tour:
     """`last_played` gives the log of the live chapter just shown, which may have been cut short or taken over."""
 
-    def __init__(self, store: Store, last_played: Callable[[], SessionLog | None], model: SeatSpec | None) -> None:
-        self._store, self._last_played = store, last_played
+    def __init__(self, open_store: Callable[[], Store], last_played: Callable[[], SessionLog | None], model: SeatSpec | None) -> None:
+        self._open_store, self._last_played = open_store, last_played
         self.model = model
 
     async def chapters(self) -> AsyncIterator[Chapter]:
@@ -90,7 +90,7 @@ class Tour:
             ],
             9,
         )
-        logs = list(filter(None, [self._last_played()]))
+        store, logs = self._open_store(), list(filter(None, [self._last_played()]))
         if logs and logs[0].ending:
             yield Chapter(
                 EndingScreen(logs[0], None), ["The ending reveals the rule and the other voters' habits."], 10
@@ -98,9 +98,9 @@ class Tour:
 
         for bot in ("learner", "random")[bool(logs and logs[0].attempts) :]:
             plan = _plan(game, settings, _bot(game, bot), _VOTING_SEED)
-            await play_session(self._store, await enter(self._store, plan), Cast())
-            logs.append(self._store.load(plan.header.id))
-        timeline = _timeline(self._store, logs[-2:])
+            await play_session(store, await enter(store, plan), Cast())
+            logs.append(store.load(plan.header.id))
+        timeline = _timeline(store, logs[-2:])
         yield _autoplay(
             timeline,
             [
@@ -158,5 +158,4 @@ async def stored_chapters(store: Store, logs: Sequence[SessionLog]) -> AsyncIter
             yield _comparison(timeline)
         elif shown[0].ending:
             yield Chapter(EndingScreen(shown[0], None), ["How it ended."], 10)
-    if logs:
-        yield _measures(logs)
+    yield _measures(logs)

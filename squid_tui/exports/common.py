@@ -21,9 +21,7 @@ class Identity(Struct):
     fingerprint: Annotated[str, about("Hash of the rules version, settings and templates. Equal means the same game.")]
     player: Annotated[
         str,
-        about(
-            "In `asks`, whoever answered. Elsewhere `human` if a person played, else the only model, else the plain seat."
-        ),
+        about("In `asks`, whoever answered. Elsewhere any person, else the only model, else the plain seat."),
     ]
     player_kind: Annotated[str, about("`human`, `model` or `bot`.")]
     participant: Annotated[str | None, about("A study's pseudonym for a person; empty outside a study.")]

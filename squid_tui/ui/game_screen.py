@@ -236,8 +236,8 @@ class GameScreen(Screen[None]):
 
     def action_leave(self) -> None:
         body = Text(
-            "Every answer that you have sent is saved, and you can resume at this ask; what you have not sent is not kept. "
-            "Leaving makes no move in the game."
+            "Every answer that you have sent is saved, and you can resume at this ask; "
+            "what you have not sent is not kept. Leaving makes no move in the game."
         )
         self._open_dialog(
             Dialog("Leave for now?", body, [("y", "leave"), ("escape", "stay")], also=("n", "ctrl+c")), ("y", "ctrl+c")

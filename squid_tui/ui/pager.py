@@ -47,7 +47,8 @@ class Pager(ScrollView):
             for span in self.text.spans:
                 if span.start < end and span.end > start:
                     line.stylize(span.style, max(0, span.start - start), span.end - start)
-        return as_strips([line])[0].apply_style(self.visual_style.rich_style).crop_extend(0, self.size.width, None)
+        backdrop = self.visual_style.rich_style
+        return as_strips([line])[0].crop_extend(0, self.size.width, backdrop).apply_style(backdrop)
 
 
 class PictureView(ScrollView):
@@ -66,8 +67,12 @@ class PictureView(ScrollView):
         self.refresh()
 
     def _centre(self) -> None:
-        is_wider = self.max_scroll_x > 0
-        self.scroll_to(self.max_scroll_x * 0.45, self.max_scroll_y * 0.7 * is_wider, animate=False)
+        # A little west and south of the middle, where a map of Europe is busiest.
+        spare = self.virtual_size - self.size
+        self.scroll_to(spare.width * 0.45, spare.height * 0.7 * (spare.width > 0), animate=False, force=True)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._centre)
 
     def render_line(self, y: int) -> Strip:
         left, top = self.scroll_offset

@@ -29,9 +29,6 @@ class SeatPane(VerticalScroll, can_focus=False):
     def compose(self) -> ComposeResult:
         yield self._body
 
-    def on_mount(self) -> None:
-        self.anchor()
-
     def say(self, notice: str) -> None:
         self._streams = {"thinking": "", "reply": ""}
         self._outcome = Text(visible(notice), GOLD)
@@ -84,3 +81,4 @@ class SeatPane(VerticalScroll, can_focus=False):
             self._outcome,
         ]
         self._body.update(Text("\n").join(part for part in parts if part))
+        self.scroll_end(animate=False)

@@ -59,7 +59,8 @@ class VotingChronicle(Chronicle):
         if hidden:
             secrets = [f"Rule: {played.rule} ({opened.difficulty}). Regret {played.regret:.1f}."]
             if opened.has_risk and played.death_roll is not None:
-                secrets.append(f"Roll {played.death_roll:.3f}, against {played.p_death:.3f}.")
+                phantom = ", a phantom risk" if self.log.header.settings["death"] == "phantom" else ""
+                secrets.append(f"Roll {played.death_roll:.3f}, against {played.p_death:.3f}{phantom}.")
             secrets.append(", ".join(map(" ".join, zip(opened.badges, opened.habits, strict=True))) + ".")
             text.append("\n" + "\n".join(secrets), VIOLET)
         return text
