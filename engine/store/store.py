@@ -56,12 +56,12 @@ class Store:
             self._db.close()
 
     @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self) -> Iterator[sqlite3.Connection]:
         with self._lock, explained(self.path, StoreError), transaction(self._db):
             yield self._db
 
     @contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
+    def reading(self) -> Iterator[sqlite3.Connection]:
         with self._lock, explained(self.path, UsageError), transaction(self._db, "DEFERRED"):
             yield self._db
 
@@ -69,7 +69,7 @@ class Store:
         self, header: Header, condition: ConditionRecord, run_key: str | None = None, past: Sequence[Attempt] = ()
     ) -> str:
         """Returns the new session's id, or that of the session that already has this `run_key`."""
-        with self._writing() as db:
+        with self.writing() as db:
             if known := db.execute("SELECT id FROM sessions WHERE run_key = ?", (run_key,)).fetchone():
                 return str(known[0])
             db.execute("INSERT OR IGNORE INTO conditions VALUES (?, ?)", (header.fingerprint, _json(condition)))
@@ -81,7 +81,7 @@ class Store:
         return header.id
 
     def append(self, session: str, entries: Entries) -> None:
-        with self._writing() as db:
+        with self.writing() as db:
             query = f"SELECT number, endings.record FROM {_SESSIONS} WHERE id = ?"
             number, ending = db.execute(query, (session,)).fetchone()
             if ending is not None:
@@ -103,7 +103,7 @@ class Store:
         return lambda entries: asyncio.to_thread(self.append, session, entries)
 
     def load(self, session: str) -> SessionLog:
-        with self._reading() as db:
+        with self.reading() as db:
             query = f"SELECT number, sessions.record, endings.record FROM {_SESSIONS} WHERE id = ?"
             number, header, ending = db.execute(query, (session,)).fetchone()
 
@@ -121,7 +121,7 @@ class Store:
             )
 
     def condition(self, fingerprint: str) -> ConditionRecord:
-        with self._reading() as db:
+        with self.reading() as db:
             row = db.execute("SELECT record FROM conditions WHERE fingerprint = ?", (fingerprint,)).fetchone()
         return msgspec.json.decode(row[0], type=ConditionRecord)
 
@@ -133,7 +133,7 @@ class Store:
             f"WHERE number {beyond} ? ORDER BY number {direction} LIMIT {_PAGE}"
         )
         while True:
-            with self._reading() as db:
+            with self.reading() as db:
                 rows = db.execute(query, (last,)).fetchall()
             if not rows:
                 return
@@ -142,14 +142,14 @@ class Store:
             last = rows[-1][0]
 
     def run_ending(self, run_key: str) -> Ending | None:
-        with self._reading() as db:
+        with self.reading() as db:
             row = db.execute(f"SELECT endings.record FROM {_SESSIONS} WHERE run_key = ?", (run_key,)).fetchone()
         return _decode_ending(row[0]) if row and row[0] else None
 
     def find(self, prefix: str) -> str:
         """The id of the one session that starts with `prefix`."""
         wanted = prefix.strip().lower()
-        with self._reading() as db:
+        with self.reading() as db:
             query = "SELECT id FROM sessions WHERE substr(id, 1, ?) = ? ORDER BY number DESC LIMIT 6"
             ids = [each for (each,) in db.execute(query, (len(wanted), wanted))] if wanted.isalnum() else []
             starts = (

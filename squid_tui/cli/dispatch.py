@@ -20,6 +20,8 @@ _COMMANDS = {
     "templates": "looking_back:templates",
     "run": "run:run",
     "export": "export:export",
+    "report": "report:report",
+    "study": "study:study",
 }
 
 

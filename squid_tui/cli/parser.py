@@ -6,6 +6,8 @@ from typing import Any, NoReturn
 from engine.errors import UsageError
 from engine.settings import declared
 from squid_tui import __version__
+from squid_tui.cli.report_flags import add_report_flags
+from squid_tui.cli.study_flags import add_study_commands
 from squid_tui.games import DEFAULT_GAME, GAMES
 
 _WHO = "human, bot:NAME, a litellm model such as openai/NAME, local/NAME, or a seat named in squid.toml"
@@ -118,4 +120,7 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("table", metavar="TABLE", help="see below")
     export.add_argument("--format", choices=("csv", "jsonl"), help="default: csv, or jsonl for a .jsonl file")
     export.add_argument("--output", metavar="FILE", help="default: standard output")
+
+    add_report_flags(command("report", "analyse the store, or exported tables"))
+    add_study_commands(command("study", "collect a human baseline, in the lab or in the browser"), _add_store)
     return parser
