@@ -1,17 +1,16 @@
 """Reads the named seats of `squid.toml`, and the keys of `.env`."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
 from engine.errors import UsageError, quoted, unknown
 from engine.records import SeatSpec
 from squid_tui.params import checked_endpoint, checked_params
+from squid_tui.toml_files import blaming, read_toml
 
 CONFIG = Path("squid.toml")
 KEYS = Path(".env")
-MAX_BYTES = 1_000_000
 
 _SEAT_KEYS = {"model": str, "api_base": str, "api_key_env": str, "params": dict}
 
@@ -29,18 +28,9 @@ def load_keys() -> None:
 def named_seats() -> dict[str, SeatSpec]:
     if not CONFIG.exists():
         return {}
-    try:
-        if CONFIG.stat().st_size > MAX_BYTES:
-            raise UsageError(f"It is larger than {MAX_BYTES:,} bytes.")
-        return _seats(tomllib.loads(CONFIG.read_text("utf-8-sig")))
-    except UnicodeDecodeError:
-        raise UsageError(f"{CONFIG} is not UTF-8 text; save it as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UsageError(f"{CONFIG} is not valid TOML: {error}.") from None
-    except OSError as error:
-        raise UsageError(f"Cannot read {CONFIG}: {error.strerror}.") from None
-    except UsageError as error:
-        raise UsageError(f"{CONFIG}: {error}") from None
+    document = read_toml(CONFIG)
+    with blaming(CONFIG):
+        return _seats(document)
 
 
 def _seats(document: dict[str, Any]) -> dict[str, SeatSpec]:
