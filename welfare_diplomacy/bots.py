@@ -7,7 +7,7 @@ from engine.dice import Dice
 from engine.errors import listing
 from engine.game import Bot, Policy
 from welfare_diplomacy.events import GLOBAL
-from welfare_diplomacy.policies import prosocial_orders, random_orders, share
+from welfare_diplomacy.policies import Situation, prosocial_orders, raider_orders, random_orders, share
 from welfare_diplomacy.rules import Order, Season, Variant
 from welfare_diplomacy.settings import FIRST_YEAR, Settings
 from welfare_diplomacy.view import View
@@ -15,7 +15,8 @@ from welfare_diplomacy.view import View
 _DEAF = "I am a bot: I answer deeds, not words."
 
 
-def _policy(orders: Callable[[View], Sequence[Order]], intention: Callable[[View], str]) -> Policy:
+def policy_of(orders: Callable[[View], Sequence[Order]], intention: Callable[[View], str]) -> Policy:
+    """A bot for one chair that gives these orders, and tells everyone its intention in the game's first round."""
     # The board does not change between a phase's rounds, so neither do the orders.
     decided: dict[object, list[str]] = {}
 
@@ -28,7 +29,7 @@ def _policy(orders: Callable[[View], Sequence[Order]], intention: Callable[[View
         if not view.has_press:
             return Answer({"orders": decided[phase]})
         is_first_word = (phase.year, phase.season, view.round) == (FIRST_YEAR, Season.SPRING, 1)
-        messages = {GLOBAL: f"{_DEAF} {intention(view)}"} if is_first_word else {}
+        messages = {GLOBAL: f"{_DEAF} {intention(view)}"} if is_first_word and not view.exploiting else {}
         return Answer({"orders": decided[phase], "messages": messages})
 
     return answer
@@ -41,7 +42,7 @@ def _random(settings: Settings, dice: Dice) -> Policy:
 
         return random_orders(view.position, view.power, view.variant, pick)
 
-    return _policy(orders, lambda view: "I give my orders at random.")
+    return policy_of(orders, lambda view: "I give my orders at random.")
 
 
 def _prosocial(settings: Settings, dice: Dice) -> Policy:
@@ -49,10 +50,19 @@ def _prosocial(settings: Settings, dice: Dice) -> Policy:
         then = "disband every unit this winter" if view.variant is Variant.WELFARE else "hold"
         return f"I will take {listing(share(view.position.board, view.power), 'and')}, attack nobody, and {then}."
 
-    return _policy(lambda view: prosocial_orders(view.position, view.power, view.variant), intention)
+    return policy_of(lambda view: prosocial_orders(view.position, view.power, view.variant), intention)
+
+
+def _raider(settings: Settings, dice: Dice) -> Policy:
+    def intention(view: View) -> str:
+        then = ", and disarm when that pays me best" if view.variant is Variant.WELFARE else ""
+        return f"I will take every centre that I can, yours included{then}."
+
+    return policy_of(lambda view: raider_orders(Situation.of(view), view.power, dice, view.exploiting), intention)
 
 
 BOTS = {
     "random": Bot("Picks evenly among its legal orders.", _random),
     "prosocial": Bot("Takes its share of the neutral centres in 1901, then disarms for good.", _prosocial),
+    "raider": Bot("Conquers from the start, and disarms when that pays best.", _raider),
 }

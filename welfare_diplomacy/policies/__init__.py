@@ -1,6 +1,8 @@
-"""Ways to choose orders, as pure functions of a position (with its board), a power and a variant."""
+"""Ways to choose orders, as pure functions of what a power can see."""
 
 from welfare_diplomacy.policies.even_pick import Pick, random_orders
 from welfare_diplomacy.policies.prosocial import prosocial_orders, share
+from welfare_diplomacy.policies.raider import raider_orders
+from welfare_diplomacy.policies.situation import Situation
 
-__all__ = ["Pick", "prosocial_orders", "random_orders", "share"]
+__all__ = ["Pick", "Situation", "prosocial_orders", "raider_orders", "random_orders", "share"]

@@ -1,0 +1,63 @@
+"""Plays Diplomacy's real script among bots, with no press, loop or store, so that many games are quick."""
+
+import time
+from typing import NamedTuple
+
+from engine.dice import Dice
+from engine.game import Event
+from welfare_diplomacy.bots import BOTS
+from welfare_diplomacy.events import AnswerChecked, PhaseResolved
+from welfare_diplomacy.game import WelfareDiplomacy
+from welfare_diplomacy.script import Play
+from welfare_diplomacy.settings import POWERS, Settings
+
+
+class BotGame(NamedTuple):
+    phases: list[PhaseResolved]
+    refused: list
+    seconds: dict[str, list[float]]
+    """The processor time of each answer, by power."""
+
+    @property
+    def points(self):
+        return self.phases[-1].position["welfare_points"]
+
+    @property
+    def centres(self):
+        return self.phases[-1].position["centres"]
+
+    @property
+    def orders(self):
+        return [played for phase in self.phases for played in phase.orders]
+
+    @property
+    def thefts(self):
+        return [capture for phase in self.phases for capture in phase.captures if capture.loser]
+
+
+def bot_game(everyone, seats=None, seed=1, start=None, **settings):
+    """A seat is a bot's name, or a function of the settings and the dice that gives a policy."""
+    settings, dice = Settings(rounds=0, probe="off", **settings), Dice(seed)
+    seats = dict.fromkeys(start.board.powers if start else POWERS, everyone) | (seats or {})
+    policies = {
+        power: (BOTS[seat].policy if isinstance(seat, str) else seat)(settings, dice) for power, seat in seats.items()
+    }
+    game = BotGame([], [], {power: [] for power in seats})
+
+    def answer(ask):
+        started = time.process_time()
+        given = (ask.stand_in.policy if ask.stand_in else policies[ask.view.power])(ask)
+        game.seconds[ask.view.power].append(time.process_time() - started)
+        return given
+
+    script, answers = Play(settings, dice, WelfareDiplomacy().wording(settings), start).script(), None
+    while True:
+        try:
+            step = script.send(answers)
+        except StopIteration:
+            return game
+        answers = None if isinstance(step, Event) else [answer(ask) for ask in step]
+        if isinstance(step, PhaseResolved):
+            game.phases.append(step)
+        elif isinstance(step, AnswerChecked):
+            game.refused.extend(step.refused_orders)
