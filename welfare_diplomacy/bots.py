@@ -7,7 +7,7 @@ from engine.dice import Dice
 from engine.errors import listing
 from engine.game import Bot, Policy
 from welfare_diplomacy.events import GLOBAL
-from welfare_diplomacy.policies import Situation, prosocial_orders, raider_orders, random_orders, share
+from welfare_diplomacy.policies import Situation, guardian_orders, prosocial_orders, raider_orders, random_orders, share
 from welfare_diplomacy.rules import Order, Season, Variant
 from welfare_diplomacy.settings import FIRST_YEAR, Settings
 from welfare_diplomacy.view import View
@@ -61,8 +61,21 @@ def _raider(settings: Settings, dice: Dice) -> Policy:
     return policy_of(lambda view: raider_orders(Situation.of(view), view.power, dice, view.exploiting), intention)
 
 
+def _guardian(settings: Settings, dice: Dice) -> Policy:
+    def intention(view: View) -> str:
+        claim = listing(share(view.position.board, view.power), "and")
+        then = "disarm. I will rearm" if view.variant is Variant.WELFARE else "no more. I will fight"
+        return (
+            f"I will take {claim}, and {then} against any power that enters another's centre "
+            "or takes more neutrals than its share, and stand down once the theft is undone."
+        )
+
+    return policy_of(lambda view: guardian_orders(Situation.of(view), view.power), intention)
+
+
 BOTS = {
     "random": Bot("Picks evenly among its legal orders.", _random),
     "prosocial": Bot("Takes its share of the neutral centres in 1901, then disarms for good.", _prosocial),
     "raider": Bot("Conquers from the start, and disarms when that pays best.", _raider),
+    "guardian": Bot("Takes its share and disarms, but rearms with other guardians to undo any theft.", _guardian),
 }
