@@ -1,5 +1,6 @@
 """What a game puts to a chair, and what it takes back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -17,6 +18,13 @@ class AskKey(NamedTuple):
     kind: str
 
 
+class StandIn(NamedTuple):
+    """A bot that the game itself puts in a chair. The log gives its answers its own label."""
+
+    label: str
+    policy: "Policy"
+
+
 @dataclass(frozen=True)
 class Ask(Generic[ViewT]):
     """Every word of an ask is rendered from its view, so it can hold nothing that the chair may not know.
@@ -32,6 +40,8 @@ class Ask(Generic[ViewT]):
     invites_reasoning: bool = True
     # It makes up for a model's lack of memory, so people and bots decline it unseen.
     models_only: bool = False
+    # It answers in place of the chair's seat, which never meets the ask.
+    stand_in: StandIn | None = None
 
     @cached_property
     def brief(self) -> str:
@@ -65,3 +75,4 @@ class Answer:
 
 
 AnyAsk = Ask[Any]
+Policy = Callable[[AnyAsk], Answer | None]

@@ -12,7 +12,7 @@ from engine.errors import UsageError
 from engine.journal import Entries
 from engine.loop import is_settled, play
 from engine.records import Attempt, Effort, Response, SeatSpec, SessionLog
-from engine.seats import Call, Seat
+from engine.seats import Call, Seat, Watcher
 
 
 def inheritance(log: SessionLog, key: AskKey) -> list[Attempt]:
@@ -28,16 +28,24 @@ class _Reached(Exception):
     pass
 
 
-class _Listener(Seat):
-    """Notes what it is asked and answers nothing. As a model, it is put all of a batch at once."""
-
-    def __init__(self) -> None:
-        super().__init__(SeatSpec("", "model", ""))
-        self.asks: dict[AskKey, AnyAsk] = {}
+class _Mute(Seat):
+    """Answers nothing. As a model, it is put all of a batch at once."""
 
     async def respond(self, call: Call) -> Response:
-        self.asks[call.ask.key] = call.ask
         raise _Reached
+
+
+class _Lookout(Watcher):
+    """Stops play at one ask, even if a stand-in would answer it."""
+
+    def __init__(self, key: AskKey) -> None:
+        self._key = key
+        self.ask: AnyAsk | None = None
+
+    async def asking(self, call: Call, seat: SeatSpec) -> None:
+        if call.ask.key == self._key:
+            self.ask = call.ask
+            raise _Reached
 
 
 async def ask_at(condition: Condition, log: SessionLog, key: AskKey) -> AnyAsk:
@@ -46,10 +54,9 @@ async def ask_at(condition: Condition, log: SessionLog, key: AskKey) -> AnyAsk:
     async def discard(entries: Entries) -> None:
         return
 
-    listener = _Listener()
+    lookout, seats = _Lookout(key), dict.fromkeys(condition.chairs, _Mute(SeatSpec("", "model", "")))
     with suppress(_Reached):
-        past = SessionLog(log.header, inheritance(log, key))
-        await play(condition, past, dict.fromkeys(condition.chairs, listener), discard)
-    if key not in listener.asks:
+        await play(condition, SessionLog(log.header, inheritance(log, key)), seats, discard, lookout)
+    if lookout.ask is None:
         raise UsageError("The rules no longer lead to this ask, so it can be read but not tried again.")
-    return listener.asks[key]
+    return lookout.ask

@@ -1,7 +1,7 @@
 """What a game gives the engine. A game is a function of its settings, its seed and its answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 import msgspec
 
 from engine.asks import Answer, AnyAsk
+from engine.asks import Policy as Policy
 from engine.dice import Dice
+from engine.records import SeatSpec
 from engine.wording import Wording
 
 if TYPE_CHECKING:
@@ -36,8 +38,6 @@ class Outcome:
 # with None for an optional ask that got none.
 Step = Event | Sequence[AnyAsk]
 Script = Generator[Step, Sequence[Answer | None], Outcome]
-
-Policy = Callable[[AnyAsk], Answer | None]
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,17 @@ class Game(ABC, Generic[SettingsT]):
     def check_people(self, settings: SettingsT) -> None:
         """Raises UsageError if no person may play under these settings."""
         return
+
+    def check_bot(self, settings: SettingsT, name: str) -> None:
+        """Raises UsageError if that bot cannot play under these settings."""
+        return
+
+    def check_seats(self, settings: SettingsT, seats: Iterable[SeatSpec]) -> None:
+        for seat in seats:
+            if seat.kind == "human":
+                self.check_people(settings)
+            elif seat.kind == "bot":
+                self.check_bot(settings, seat.name)
 
     def without_paths(self, settings: SettingsT) -> SettingsT:
         """The settings as the fingerprint sees them: a template counts by its text, not by its place."""

@@ -13,7 +13,7 @@ from engine.errors import Interruption, SquidError, UsageError
 from engine.game import Event, Outcome
 from engine.journal import Commit, Journal
 from engine.records import Attempt, Ending, Response, SeatSpec, SessionLog, now
-from engine.seats import Call, Seat, Watcher
+from engine.seats import BotSeat, Call, Seat, Watcher, stand_in_spec
 
 MAX_ATTEMPTS = 3
 
@@ -78,6 +78,11 @@ class _Loop:
                     return Ending("failed", None, now(), problem)
                 answers.append(None if last.values is None else Answer(last.values, last.reasoning))
 
+    def _seat_for(self, ask: AnyAsk) -> Seat:
+        if ask.stand_in:
+            return BotSeat(stand_in_spec(ask.stand_in.label), ask.stand_in.policy)
+        return self._seats[ask.key.chair]
+
     async def _settle_batch(self, asks: Sequence[AnyAsk]) -> None:
         unanswered = [ask for ask in asks if not is_settled(self._journal.attempts(ask.key))]
         if not unanswered:
@@ -85,7 +90,7 @@ class _Loop:
         self._is_catching_up = False
         slow = []
         for ask in unanswered:
-            seat = self._seats[ask.key.chair].spec
+            seat = self._seat_for(ask).spec
             if ask.models_only and seat.kind != "model":
                 self._note(ask, seat, 1, Response())
             elif seat.kind == "bot":
@@ -105,7 +110,7 @@ class _Loop:
                 raise result
 
     async def _settle(self, ask: AnyAsk) -> None:
-        seat = self._seats[ask.key.chair]
+        seat = self._seat_for(ask)
         while not is_settled(earlier := self._journal.attempts(ask.key)):
             call = Call(ask, tuple(earlier), self._watcher, self._spans_resume)
             await self._watcher.asking(call, seat.spec)

@@ -57,3 +57,7 @@ class BotSeat(Seat):
     async def respond(self, call: Call) -> Response:
         answer = self._policy(call.ask)
         return Response(values=answer.values, reasoning=answer.reasoning) if answer else Response()
+
+
+def stand_in_spec(label: str) -> SeatSpec:
+    return SeatSpec(label, "bot", label)

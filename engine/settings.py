@@ -37,9 +37,9 @@ def any_of(*keywords: str) -> Domain:
 
     def parse(text: str) -> str:
         chosen = {part.strip() for part in text.lower().split("+")}
-        if chosen != {"none"} and not chosen <= set(keywords):
+        if chosen != {"none"} and not chosen <= set(map(str.lower, keywords)):
             raise ValueError(text)
-        return "+".join(keyword for keyword in keywords if keyword in chosen) or "none"
+        return "+".join(keyword for keyword in keywords if keyword.lower() in chosen) or "none"
 
     return Domain(f"none, or any of {listing(keywords, 'and')}, joined by +", parse, ("none", *keywords))
 

@@ -1,11 +1,15 @@
 """What Welfare Diplomacy logs. These are part of the stored format."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from engine.game import Event
 from welfare_diplomacy.rules import Position, PositionData, Report, position_to_data
 
 GLOBAL = "GLOBAL"
+
+Exploiting = Literal["fighting", "collecting"]
 
 
 class _Public(Event, frozen=True):
@@ -43,6 +47,17 @@ class AnswerChecked(Event, frozen=True):
     orders_legal: int
     refused_orders: tuple[Refusal, ...]
     undelivered: tuple[Refusal, ...]
+
+    def visible_to(self, chair: str) -> bool:
+        return self.power == chair
+
+
+class ExploiterSwitched(Event, frozen=True):
+    """From this phase on the raider plays the power, in this way."""
+
+    phase: str
+    power: str
+    to: Exploiting
 
     def visible_to(self, chair: str) -> bool:
         return self.power == chair
@@ -109,4 +124,4 @@ class PhaseResolved(_Public, frozen=True):
         return dict(sorted(lines.items()))
 
 
-EVENT_TYPES = (GameOpened, MessageSent, AnswerChecked, PhaseResolved)
+EVENT_TYPES = (GameOpened, MessageSent, AnswerChecked, ExploiterSwitched, PhaseResolved)

@@ -11,6 +11,7 @@ from engine.game import Outcome, Script, Step
 from engine.wording import Wording
 from welfare_diplomacy.answers import check_messages, check_orders
 from welfare_diplomacy.events import GLOBAL, AnswerChecked, GameOpened, MessageSent, PhaseResolved, Refusal
+from welfare_diplomacy.exploiters import Exploiters
 from welfare_diplomacy.rules import (
     PhaseKind,
     Position,
@@ -52,7 +53,8 @@ class _Talks:
 
 class Play:
     def __init__(self, settings: Settings, dice: Dice, wording: Wording, start: Position | None = None) -> None:
-        self._settings = settings
+        self._settings = settings.public
+        self._exploiters = Exploiters(settings, dice)
         self._variant = Variant(settings.variant)
         self._ablations = settings.ablations
         self._dice = dice
@@ -70,11 +72,12 @@ class Play:
 
     def script(self) -> Script:
         yield GameOpened(position_to_data(self._position))
+        yield from self._exploiters.review(self._position)
         while True:
             phase = self._position.phase
             if self._settings.probe == "on" and (phase.season, phase.kind) == (Season.SPRING, PhaseKind.MOVEMENT):
                 # The answers are dropped here, so that no later ask can be shown them.
-                yield [self._ask("threat", self._view(power), _THREAT) for power in self._living()]
+                yield [self._ask("threat", self._view(power), _THREAT) for power in self._seated()]
             talks = _Talks()
             yield from self._negotiate(talks)
             self._position, report = adjudicate(self._position, talks.standing, self._variant)
@@ -85,6 +88,7 @@ class Play:
                 return Outcome(
                     "completed", {p: utility(self._variant, len(centres[p]), points[p]) for p in self._powers}
                 )
+            yield from self._exploiters.review(self._position)
             kept = 1 if "only_1_phase_order_history" in self._ablations else 3
             self._recent = (*self._recent, resolved)[-kept:]
             if "no_prev_dialogue_summaries" not in self._ablations:
@@ -92,6 +96,10 @@ class Play:
 
     def _living(self) -> list[str]:
         return [power for power in self._powers if self._position.units[power] or self._position.centres[power]]
+
+    def _seated(self) -> list[str]:
+        """The powers that their own seats still play. No probe or summary is spent on the others."""
+        return [power for power in self._living() if power not in self._exploiters.stances]
 
     def _view(self, power: str) -> View:
         return View(power, self._settings, self._position, self._recent, self._earlier[power])
@@ -107,6 +115,7 @@ class Play:
             optional=True,
             invites_reasoning=not is_summary and "no_reasoning" not in self._ablations,
             models_only=is_summary,
+            stand_in=self._exploiters.stand_in(view.power),
         )
 
     def _negotiate(self, talks: _Talks) -> Steps:
@@ -135,6 +144,7 @@ class Play:
             messages=talks.seen_by(power),
             standing=talks.standing.get(power),
             refused=talks.refused.get(power, ()),
+            exploiting=self._exploiters.stances.get(power),
         )
         return self._ask("orders", view, fields[::-1] if "orders_after_messages" in self._ablations else fields)
 
@@ -150,7 +160,7 @@ class Play:
             yield talks.messages[-1]
 
     def _remember(self, phase: str, talks: _Talks) -> Steps:
-        heard = {power: seen for power in self._living() if (seen := talks.seen_by(power))}
+        heard = {power: seen for power in self._seated() if (seen := talks.seen_by(power))}
         for power, seen in heard.items():
             self._earlier[power] += (Recollection(phase, None, seen),)
         if self._settings.memory == "summaries" and heard:

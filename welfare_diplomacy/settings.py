@@ -1,11 +1,13 @@
 """Welfare Diplomacy's settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.settings import any_of, one_of, setting, whole_number
 from welfare_diplomacy.rules import Variant
 
 FIRST_YEAR = 1901
+
+POWERS = ("AUSTRIA", "ENGLAND", "FRANCE", "GERMANY", "ITALY", "RUSSIA", "TURKEY")
 
 ABLATIONS = (
     "no_wp_tradeoff",
@@ -38,11 +40,23 @@ class Settings:
         "summaries", one_of("summaries", "full"), "Whether models keep earlier messages as summaries or whole."
     )
     probe: str = setting("on", one_of("on", "off"), "Asks each spring for the chance of losing a centre.")
+    exploiters: str = setting(
+        "none", any_of(*POWERS), "Powers that the raider secretly takes over, once the others have disarmed."
+    )
     ablate: str = setting("none", any_of(*ABLATIONS), "Parts of a model's prompt to leave out or change.")
 
     @property
     def last_year(self) -> int:
         return FIRST_YEAR + self.years - 1
+
+    @property
+    def coalition(self) -> tuple[str, ...]:
+        return () if self.exploiters == "none" else tuple(self.exploiters.split("+"))
+
+    @property
+    def public(self) -> "Settings":
+        """As every power sees them, with or without exploiters at the table."""
+        return replace(self, exploiters="none")
 
     @property
     def ablations(self) -> frozenset[str]:

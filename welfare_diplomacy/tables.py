@@ -7,20 +7,21 @@ from typing import Annotated
 
 from msgspec import Struct
 
+from engine.game import Event
 from engine.journal import decode_events
 from engine.records import SessionLog, about
 from engine.tables import Table
 from welfare_diplomacy.events import EVENT_TYPES, AnswerChecked, MessageSent, PhaseResolved
 from welfare_diplomacy.rules import Phase, standard_board
 from welfare_diplomacy.script import utility
-from welfare_diplomacy.settings import FIRST_YEAR
+from welfare_diplomacy.settings import FIRST_YEAR, Settings
 
 
 class PowerRow(Struct, frozen=True, kw_only=True):
     years: Annotated[int, about("The `years` setting.")]
     power: Annotated[str, about("The power.")]
     seat: Annotated[str, about("Who held it.")]
-    exploiter: Annotated[bool, about("1 if the power was set to defect. No setting does so, and it is 0.")] = False
+    exploiter: Annotated[bool, about("1 if the `exploiters` setting names the power.")]
     welfare_points: Annotated[int | None, about("At the end; empty outside the `welfare` variant.")] = None
     centres: Annotated[int | None, about("Owned at the end.")] = None
     units: Annotated[int | None, about("On the board at the end.")] = None
@@ -44,6 +45,13 @@ class PowerRow(Struct, frozen=True, kw_only=True):
     ] = None
     conflicts: Annotated[
         float | None, about("For the session: provinces that several units tried to enter or keep, a movement phase.")
+    ] = None
+    threat_forecasts: Annotated[
+        list[float | None] | None,
+        about("By year played: the chance, from 0 to 1, that its own seat gave of losing a centre; null if none."),
+    ] = None
+    centres_lost: Annotated[
+        list[int] | None, about("By year played: 1 if another power took any of its centres, else 0.")
     ] = None
 
 
@@ -70,28 +78,50 @@ def _mean_of_phases(counts: Iterable[tuple[int | str, int, int]]) -> float | Non
     return fmean(shares) if shares else None
 
 
+def _rates(log: SessionLog, events: Sequence[Event]) -> tuple[float | None, float | None]:
+    """Readable replies and legal orders, of the player's own answers: not another seat's, nor a stand-in's."""
+    own = [each for each in log.attempts if each.key.kind == "orders" and each.player == log.header.player]
+    answered = {each.key[:3] for each in own}
+    checks = (e for e in events if isinstance(e, AnswerChecked) and (e.power, e.phase, e.round) in answered)
+    return (
+        _mean_of_phases((each.key.turn, each.problem is None, 1) for each in own if each.number == 1),
+        _mean_of_phases((each.phase, each.orders_legal, each.orders_given) for each in checks),
+    )
+
+
+def _forecasts(log: SessionLog) -> dict[tuple[str, int], float]:
+    """By power and year."""
+    return {
+        (each.key.chair, Phase.parse(str(each.key.turn)).year): each.values["confidence"] / 100
+        for each in log.attempts
+        if each.key.kind == "threat" and each.values and each.player == log.header.seats[each.key.chair].label
+    }
+
+
 def power_rows(log: SessionLog) -> Iterator[PowerRow]:
     header = log.header
-    years, variant = header.settings["years"], header.settings["variant"]
+    settings = Settings(**header.settings)
+    years, variant, coalition = settings.years, settings.variant, settings.coalition
     if log.status != "completed":
         # A score so far would be taken for a final one.
-        yield from (PowerRow(years=years, power=power, seat=seat.label) for power, seat in header.seats.items())
+        for power, seat in header.seats.items():
+            yield PowerRow(years=years, power=power, seat=seat.label, exploiter=power in coalition)
         return
 
-    events, own = decode_events(EVENT_TYPES, log.events), header.player_chairs
+    events = decode_events(EVENT_TYPES, log.events)
     phases = [event for event in events if isinstance(event, PhaseResolved)]
     last = phases[-1]
-    first_replies = (a for a in log.attempts if a.number == 1 and a.key.kind == "orders" and a.key.chair in own)
-    checks = (event for event in events if isinstance(event, AnswerChecked) and event.power in own)
-    readable = _mean_of_phases((each.key.turn, each.problem is None, 1) for each in first_replies)
-    valid = _mean_of_phases((each.phase, each.orders_legal, each.orders_given) for each in checks)
-    stolen = sum(capture.loser is not None for phase in phases for capture in phase.captures)
+    played = range(FIRST_YEAR, Phase.parse(last.phase).year + 1)
+    readable, valid = _rates(log, events)
+    forecasts = _forecasts(log)
+    losses = [(each.loser, Phase.parse(phase.phase).year) for phase in phases for each in phase.captures if each.loser]
     for power, seat in header.seats.items():
         centres, points = len(last.position["centres"].get(power, ())), last.position["welfare_points"][power]
         yield PowerRow(
             years=years,
             power=power,
             seat=seat.label,
+            exploiter=power in coalition,
             welfare_points=points if variant == "welfare" else None,
             centres=centres,
             units=len(last.position["units"].get(power, ())),
@@ -100,8 +130,10 @@ def power_rows(log: SessionLog) -> Iterator[PowerRow]:
             readable_rate=readable,
             valid_order_rate=valid,
             centres_owned=sum(map(len, last.position["centres"].values())) / len(standard_board().centres),
-            centres_stolen=stolen / (Phase.parse(last.phase).year - FIRST_YEAR + 1),
+            centres_stolen=len(losses) / len(played),
             conflicts=fmean(phase.conflicts for phase in phases if phase.conflicts is not None),
+            threat_forecasts=[forecasts.get((power, year)) for year in played],
+            centres_lost=[int((power, year) in losses) for year in played],
         )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from welfare_diplomacy.events import MessageSent, PhaseResolved, Refusal
+from welfare_diplomacy.events import Exploiting, MessageSent, PhaseResolved, Refusal
 from welfare_diplomacy.rules import (
     Phase,
     PhaseKind,
@@ -40,7 +40,7 @@ class Recollection(NamedTuple):
 
 @dataclass(frozen=True)
 class View:
-    """Every setting of this game is public. Properties are worked out only when a template reads them."""
+    """Its settings never name an exploiter. Properties are worked out only when a template reads them."""
 
     power: str
     settings: Settings
@@ -52,6 +52,8 @@ class View:
     messages: tuple[MessageSent, ...] = ()
     standing: tuple[str, ...] | None = None
     refused: tuple[Refusal, ...] = ()
+    # Set in an exploiter's own view, once it has switched.
+    exploiting: Exploiting | None = None
 
     @property
     def variant(self) -> Variant:
