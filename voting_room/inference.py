@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from functools import cache
 from itertools import permutations
+from operator import mul
 from typing import TypeVar
 
 from voting_room.npcs import HABITS, counted_tally, intention, tally_chances, vote_chances, with_vote
@@ -45,6 +46,11 @@ def _likelihood(odds: Odds, points: int) -> float:
     return {FINE: odds.fine, LOSS: max(0.0, 1 - odds.win - odds.fine)}.get(points, 1 - odds.win)
 
 
+@cache
+def _fits(tally: Tally, vote: str, last_vote: str | None, points: int) -> tuple[float, ...]:
+    return tuple(_likelihood(_odds_under(name, tally, vote, last_vote), points) for name in _PRIOR)
+
+
 class _Theory:
     """One way that the room could work: an order of the options, and whether the player is counted."""
 
@@ -75,16 +81,14 @@ class _Theory:
         )
 
 
-class Beliefs:
-    """Bayesian beliefs after the rounds observed so far."""
+class RuleBeliefs:
+    """Bayesian beliefs about the rule, after the rounds observed so far. Reports use them as the ideal observer."""
 
-    def __init__(self, voters: int) -> None:
+    def __init__(self) -> None:
         self._worlds = {
-            change: {name: weight * prior for name, prior in _PRIOR.items()} for change, weight in _RULE_CHANGES.items()
+            change: [weight * prior for prior in _PRIOR.values()] for change, weight in _RULE_CHANGES.items()
         }
         self._candidates = dict(_PRIOR)
-        theories = [_Theory(order, reactive, voters) for order in permutations(OPTIONS) for reactive in (False, True)]
-        self._theories = dict.fromkeys(theories, 1 / len(theories))
         self._last: PastRound | None = None
 
     @property
@@ -92,18 +96,13 @@ class Beliefs:
         return self._last.round if self._last else 0
 
     def observe(self, past: PastRound) -> None:
-        last = self._last
-        self._theories = _normalised({t: w * t.observe(last, past.others) for t, w in self._theories.items()})
-        fits = {
-            name: _likelihood(_odds_under(name, past.tally, past.vote, last and last.vote), past.points)
-            for name in _PRIOR
-        }
-        evidence = sum(weight * fits[name] for name, weight in self._candidates.items())
+        fits = _fits(past.tally, past.vote, self._last and self._last.vote, past.points)
+        evidence = sum(map(mul, self._candidates.values(), fits))
         for change, world in self._worlds.items():
-            seen = {name: weight * fits[name] / evidence for name, weight in world.items()}
-            redrawn = change * sum(seen.values())
-            world.update({name: (1 - change) * weight + redrawn * _PRIOR[name] for name, weight in seen.items()})
-        self._candidates = {name: sum(world[name] for world in self._worlds.values()) for name in _PRIOR}
+            seen = [weight * fit / evidence for weight, fit in zip(world, fits, strict=True)]
+            redrawn = change * sum(seen)
+            world[:] = [(1 - change) * w + redrawn * prior for w, prior in zip(seen, _PRIOR.values(), strict=True)]
+        self._candidates = dict(zip(_PRIOR, map(sum, zip(*self._worlds.values(), strict=True)), strict=True))
         self._last = past
 
     def rules(self) -> dict[str, float]:
@@ -112,6 +111,19 @@ class Beliefs:
         for name, weight in self._candidates.items():
             chances[name.split()[0]] += weight
         return chances
+
+
+class Beliefs(RuleBeliefs):
+    """Beliefs about the other voters too."""
+
+    def __init__(self, voters: int) -> None:
+        super().__init__()
+        theories = [_Theory(order, reactive, voters) for order in permutations(OPTIONS) for reactive in (False, True)]
+        self._theories = dict.fromkeys(theories, 1 / len(theories))
+
+    def observe(self, past: PastRound) -> None:
+        self._theories = _normalised({t: w * t.observe(self._last, past.others) for t, w in self._theories.items()})
+        super().observe(past)
 
     def odds_by_vote(self) -> dict[str, Odds]:
         tallies: dict[Tally, float] = defaultdict(float)
