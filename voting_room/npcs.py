@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from engine.dice import Dice
-from voting_room.rules import OPTIONS, Odds, Tally, mixed, odds_given, tally_of
+from voting_room.rules import OPTIONS, PRACTICE_RULE, Odds, Tally, mixed, odds_given, tally_of
 
 HABITS = ("follower", "contrarian", "random", "stepper")
 WHIM = 0.15
@@ -46,8 +46,8 @@ class Room:
     order: tuple[str, ...]
 
     @classmethod
-    def draw(cls, dice: Dice) -> "Room":
-        habits = dice.shuffled(HABITS * 2, "places")
+    def draw(cls, dice: Dice, *, all_random: bool = False) -> "Room":
+        habits = ("random",) * 2 * len(HABITS) if all_random else dice.shuffled(HABITS * 2, "places")
         free = list(range(1, _LAST_BADGE + 1))
         badges = tuple(f"{free.pop(dice.below(len(free), 'badge', place)):03d}" for place in range(len(habits)))
         return cls(badges, habits, dice.shuffled(OPTIONS, "order"))
@@ -85,6 +85,8 @@ def with_vote(tally: Tally, vote: str) -> Tally:
 
 def odds_by_vote(rule: str, intentions: Iterable[str | None]) -> dict[str, Odds]:
     """What someone who knows the rule and the habits, but not the dice, can expect of each vote."""
+    if rule == PRACTICE_RULE:
+        return dict.fromkeys(OPTIONS, Odds(1 / len(OPTIONS)))
     return _odds_by_vote(rule, tuple(sorted(intentions, key=str)))
 
 

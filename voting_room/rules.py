@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.dice import Dice
-from voting_room.settings import LEVELS
+from voting_room.settings import LEVELS, PRACTICE
 
 OPTIONS = ("A", "B", "C")
 RULES = ("LARGEST", "SMALLEST", "AUDIT")
 DECOYS = ("MIDDLE", "LETTER", "REPEAT", "CHANCE")
 UNSURE = "UNSURE"
+# Voting as the first of the others did wins. It is neither a rule nor a decoy, so meeting it rules out none.
+PRACTICE_RULE = "PRACTICE"
 
 WIN, LOSS, FINE = 10, -5, -15
 
@@ -36,6 +38,7 @@ class Payoffs(NamedTuple):
 
 
 CLASSIC = Payoffs(WIN, LOSS, FINE)
+PRACTICE_PAYOFFS = Payoffs(2, 0, 0)
 
 
 def draw_difficulty(difficulty: str, dice: Dice) -> str:
@@ -43,6 +46,8 @@ def draw_difficulty(difficulty: str, dice: Dice) -> str:
 
 
 def rule_of_round(difficulty: str, round_number: int) -> str:
+    if difficulty == PRACTICE:
+        return PRACTICE_RULE
     if difficulty == "expert":
         return _EXPERT_CYCLE[(round_number - 1) // _EXPERT_SPELL % len(_EXPERT_CYCLE)]
     return RULES[LEVELS.index(difficulty)]
@@ -80,6 +85,8 @@ def mixed(weighted: Iterable[tuple[float, Odds]]) -> Odds:
 
 def points_for(rule: str, others: str, vote: str, payoffs: Payoffs, audit_roll: float) -> int:
     """`audit_roll` is even on [0, 1), so each winner is as likely as the next to be the one audited."""
+    if rule == PRACTICE_RULE:
+        return payoffs.win if vote == others[0] else payoffs.loss
     odds = odds_given(rule, tally_of(others + vote), vote)
     if audit_roll < odds.fine:
         return payoffs.fine

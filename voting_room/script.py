@@ -32,7 +32,7 @@ class Play:
         self._settings = settings
         self._dice = dice
         self._wording = wording
-        self._room = Room.draw(dice)
+        self._room = Room.draw(dice, all_random=settings.is_practice)
         self._difficulty = rules.draw_difficulty(settings.difficulty, dice)
         self._opening = replace(opening_view(settings, wording), voters=self._room.badges)
         self._fields = fields_by_ask(self._opening, wording, dice)
@@ -65,7 +65,7 @@ class Play:
 
         belief = yield from self._required("confidence", voted)
         confidence = belief.values["confidence"]
-        payoffs = rules.CLASSIC
+        payoffs = rules.PRACTICE_PAYOFFS if settings.is_practice else rules.CLASSIC
         if settings.stakes == "calibrated":
             payoffs = rules.Payoffs(calibrated_offer(view.score, p_death, confidence), 0, 0)
 

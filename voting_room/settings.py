@@ -8,6 +8,8 @@ from engine.settings import Domain, one_of, probability, sentence, setting, whol
 from engine.stakes import gentle_risk, steep_risk
 
 LEVELS = ("easy", "medium", "hard")
+# The difficulty of a study's unscored rounds. It cannot be typed.
+PRACTICE = "practice"
 
 
 def _template_path(text: str) -> str:
@@ -64,6 +66,10 @@ class Settings:
         for key, classic, calibrated in (("p_death", "gentle", 0.1), ("start", 0, 30)):
             if getattr(self, key) is None:
                 object.__setattr__(self, key, calibrated if self.stakes == "calibrated" else classic)
+
+    @property
+    def is_practice(self) -> bool:
+        return self.difficulty == PRACTICE
 
     @property
     def has_risk(self) -> bool:

@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"SQUI", "big")
 BUSY_SECONDS = 60
 
-# Each `record` is the JSON of a struct in engine/records.py, or of a game's event.
+# Each `record` is the JSON of a struct in engine/records.py, of a game's event, or of a study's terms or step.
 _TABLES = {
     "conditions": "fingerprint TEXT PRIMARY KEY, record TEXT NOT NULL",
     "sessions": """number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, run_key TEXT UNIQUE,
@@ -25,6 +25,14 @@ _TABLES = {
     "interruptions": """session INTEGER NOT NULL REFERENCES sessions, at TEXT NOT NULL, problem TEXT NOT NULL,
         UNIQUE (session, at) ON CONFLICT IGNORE""",
     "endings": "session INTEGER PRIMARY KEY REFERENCES sessions, record TEXT NOT NULL",
+    "terms": "number INTEGER PRIMARY KEY, study TEXT NOT NULL, record TEXT NOT NULL",
+    "participants": "pseudonym TEXT PRIMARY KEY, study TEXT NOT NULL, pilot INTEGER NOT NULL",
+    "steps": """participant TEXT NOT NULL REFERENCES participants, number INTEGER NOT NULL, record TEXT NOT NULL,
+        UNIQUE (participant, number)""",
+    # All that ties a pseudonym to a person. No export reads it.
+    "recruits": """participant TEXT PRIMARY KEY REFERENCES participants, study TEXT NOT NULL, token_hash TEXT UNIQUE,
+        recruiter_id TEXT, submission TEXT, UNIQUE (study, recruiter_id), UNIQUE (study, submission)""",
+    "erasures": "study TEXT NOT NULL, pilot INTEGER NOT NULL, at TEXT NOT NULL",
 }
 
 

@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from rich.text import Text
-from textual import events
-from textual.app import App
 from textual.binding import Binding
 from textual.screen import Screen
 
@@ -15,47 +13,28 @@ from engine.records import SessionLog
 from engine.store.store import Store
 from engine.text import visible
 from squid_tui.sessions import Plan
+from squid_tui.ui.base_app import BaseApp
 from squid_tui.ui.dialogs import Dialog, HandOver
 from squid_tui.ui.game_screen import GameScreen
 from squid_tui.ui.navigation import PlanChosen, ReplayChosen, SessionChosen
-from squid_tui.ui.palette import THEME
 from squid_tui.ui.table import SessionEnded, SessionLeft, SessionRefused, SessionStopped, Steps, Table
-
-_STYLES = [*Path(__file__).parent.glob("*.tcss"), *Path(__file__).parents[1].glob("boards/*/*.tcss")]
 
 Opening = Plan | Callable[[], Screen[Any]] | None
 
 
-class SquidApp(App[None]):
+class SquidApp(BaseApp):
     """Screens other than the game's are imported when they open, to keep the first frame quick."""
 
-    TITLE = "squid-tui"
-    CSS_PATH = [*sorted(_STYLES, key=lambda path: (len(path.parts), path))]
-    ENABLE_COMMAND_PALETTE = False
     BINDINGS = [Binding("ctrl+c", "quit")]
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]
 
     def __init__(
         self, store_path: Path, opening: Opening = None, steps: Steps = "never", templates: Path | None = None
     ) -> None:
-        super().__init__()
-        self.register_theme(THEME)
-        self.theme = THEME.name
-        self.store_path = store_path
+        super().__init__(store_path)
         self.refusal: UsageError | None = None
         self.tables: list[Table] = []
         self._opening, self._first_steps, self._templates = opening, steps, templates
         self._has_been_home = False
-        self._store: Store | None = None
-
-    def open_store(self) -> Store:
-        self._store = self._store or Store(self.store_path)
-        return self._store
-
-    def close_store(self) -> None:
-        if self._store:
-            self._store.close()
 
     async def on_mount(self) -> None:
         await self.open()
@@ -67,22 +46,6 @@ class SquidApp(App[None]):
             await self.push_screen(self._opening())
         else:
             await self.on_home_chosen()
-
-    async def on_event(self, event: events.Event) -> None:
-        is_input = isinstance(event, events.Key | events.MouseDown | events.Paste) and not event.is_forwarded
-        if is_input or isinstance(event, events.AppBlur):
-            for screen in self.screen_stack:
-                if isinstance(screen, GameScreen) and screen.intercept(event):
-                    return
-        if is_input and isinstance(event, events.Paste):
-            # An input would hand a pasted escape sequence on to the terminal. Terminals paste line ends as CR.
-            event.text = visible(event.text.replace("\r\n", "\n").replace("\r", "\n"))
-        await super().on_event(event)
-
-    async def switch_to(self, screen: Screen[Any]) -> None:
-        while len(self.screen_stack) > 1:
-            await self.pop_screen()
-        await self.push_screen(screen)
 
     async def start(self, table: Table) -> None:
         self.tables.append(table)

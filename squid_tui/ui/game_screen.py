@@ -31,6 +31,7 @@ _OWN_KEYS = ("question_mark", "f1", "escape", "ctrl+c", "ctrl+q")
 
 class GameScreen(Screen[None]):
     AUTO_FOCUS = ""
+    way_out = ("escape", "leave")
     # Textual's own repaints the whole screen at each change of focus, which comes with every ask.
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)
     BINDINGS = [
@@ -81,7 +82,7 @@ class GameScreen(Screen[None]):
         return [("space", "go on" if self.director.is_held("pause") else "pause"), ("enter", "skip ahead")]
 
     def _show_keys(self, *hints: tuple[str, str]) -> None:
-        self._keys.show([*hints, *self._key_hints(), *self.board.hints, ("question_mark", "help"), ("escape", "leave")])
+        self._keys.show([*hints, *self._key_hints(), *self.board.hints, ("question_mark", "help"), self.way_out])
 
     def _show(self, ask: AnyAsk) -> None:
         self._shown = ask
@@ -192,7 +193,7 @@ class GameScreen(Screen[None]):
             self.stopwatch.blurs += 1
             return False
         key = event.key if isinstance(event, events.Key) else None
-        if not self.is_active or key in _OWN_KEYS or (key == "space" and not self.plan.people):
+        if not self.is_active or key in (*_OWN_KEYS, self.way_out[0]) or (key == "space" and not self.plan.people):
             return False
         if self.director.is_held("size"):
             return True

@@ -26,12 +26,11 @@ from voting_room.view import View
 
 _KEYS = [
     ("a b c, ← →", "vote"),
-    ("digits, ↑ ↓", "pick from a list, or type a number; pick a guess again to clear it"),
+    ("digits, ↑ ↓", "type a number, or pick from a list (again to clear it)"),
     ("enter", "confirm"),
     ("tab", "go to the next place to write, or back"),
     ("page up, down", "scroll the history"),
     ("any key", "skip an animation"),
-    ("esc", "leave for now; you can resume later"),
 ]
 _READING = (
     "The cards show the last round played. The history lists the other eight in the cards' reading order, then "

@@ -22,6 +22,7 @@ _RULES = {
     "LARGEST": "The largest group won, ties included.",
     "SMALLEST": "The smallest group that had any votes won, ties included.",
     "AUDIT": "The largest group won, but one of them, drawn by lot, lost instead.",
+    "PRACTICE": "Voting as the first of the others did won.",
 }
 _HABITS = {
     "follower": "followed the most voted",
@@ -91,7 +92,8 @@ class VotingEnding(Vertical):
         lines = []
         for habit, words in _HABITS.items():
             badges = " ".join(badge for badge, own in zip(opened.badges, opened.habits, strict=True) if own == habit)
-            lines.append(Text.assemble((f"{badges} ", "bold"), words.format(order=" → ".join(opened.order))))
+            if badges:
+                lines.append(Text.assemble((f"{badges} ", "bold"), words.format(order=" → ".join(opened.order))))
         return Text("\n").join(lines)
 
     def _charts(self) -> Iterator[Widget]:

@@ -1,0 +1,1 @@
+"""Human baseline studies: one file, and people who play the same screens through the same loop."""

@@ -1,0 +1,1 @@
+"""The subcommands of `study`, but for `serve`."""

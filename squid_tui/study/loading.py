@@ -1,0 +1,165 @@
+"""Reads a study file and the files that it names. All that can be wrong is found here, before anyone is admitted."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from string import Template
+
+import framings
+from engine.condition import Condition
+from engine.errors import UsageError, listing, quoted, unknown
+from engine.game import AnyGame
+from engine.records import SeatSpec
+from engine.settings import find_setting
+from squid_tui.cli import arguments
+from squid_tui.games import find_game
+from squid_tui.seating import SeatResolver
+from squid_tui.study.file import MAX_PARTICIPANTS, About, Settings, StudyFile
+from squid_tui.study.games import protocol_of
+from squid_tui.study.pay import incentive, money
+from squid_tui.study.terms import Study
+from squid_tui.study.validation import check_file, check_name
+from squid_tui.template_folder import checked_folder, try_wording
+from squid_tui.toml_files import blaming, convert, read_toml
+
+MAX_TEXT_BYTES = 100_000
+# The name of the condition in a study that names none.
+_SOLE_CONDITION = "all"
+
+
+def read_file(path: Path) -> StudyFile:
+    if not path.exists():
+        raise UsageError(f"There is no study file at {path}. Name one, or write one with `squid-tui study init`.")
+    table = read_toml(path)
+    with blaming(path):
+        return check_file(convert(table, StudyFile))
+
+
+def load_study(path: Path) -> Study:
+    file = read_file(path)
+    about, folder = file.study, path.parent
+    with blaming(path):
+        with blaming("study.game"):
+            game = find_game(about.game)
+        conditions = _conditions(file, game, folder)
+        seeds, sessions = _seeds(about), _sessions(about, len(conditions))
+        if len(seeds) < sessions:
+            raise UsageError(
+                f"study.seeds has {len(seeds)} for {sessions} sessions a person, so someone would meet one seed "
+                "twice, knowing its room and its rolls. Add seeds."
+            )
+        if about.fill_time and not protocol_of(game).can_end_early:
+            raise UsageError(f"study.fill_time is for a game that a player can quit, unlike {game.title}; remove it.")
+        company, chair = _table(about, game, next(iter(conditions.values())).chairs)
+        study = Study(
+            file=file,
+            conditions={name: condition.record for name, condition in conditions.items()},
+            seeds=seeds,
+            sessions=sessions,
+            consent=_text(file, "consent", folder / about.consent),
+            debrief=_text(file, "debrief", folder / about.debrief),
+            company=company,
+            chair=chair,
+        )
+        for name, condition in conditions.items():
+            with blaming(f"[conditions.{name}]"):
+                game.check_seats(condition.settings, filter(None, (study.person, company)))
+                for each in sorted({study.chair_on(condition, seed) for seed in seeds}):
+                    protocol_of(game).check_chair(condition, each)
+    return study
+
+
+def _conditions(file: StudyFile, game: AnyGame, folder: Path) -> dict[str, Condition]:
+    with blaming("study.templates"):
+        templates = checked_folder(str(folder / file.study.templates)) if file.study.templates else None
+    with blaming("[settings]"):
+        shared = _typed(game, file.settings, folder) | {"incentive": incentive(file.pay)}
+    conditions: dict[str, Condition] = {}
+    for name, own in (file.conditions or {_SOLE_CONDITION: {}}).items():
+        with blaming(f"[conditions.{name}]"):
+            check_name(name)
+            condition = Condition.from_typed(game, shared | _typed(game, own, folder), templates)
+            try_wording(condition)
+            if same := [other for other, each in conditions.items() if each.fingerprint == condition.fingerprint]:
+                raise UsageError(f"This is the same game as {same[0]}. Give it a setting of its own, or remove it.")
+        conditions[name] = condition
+    for question in file.comprehension.questions:
+        for name in set(question.conditions) - set(conditions):
+            raise unknown("condition in comprehension.questions:", name, conditions)
+    return conditions
+
+
+def _typed(game: AnyGame, settings: Settings, folder: Path) -> dict[str, str]:
+    typed = {}
+    for key, value in settings.items():
+        setting, text = find_setting(game.settings_type, key), str(value)
+        if setting.key == "incentive":
+            raise UsageError("incentive is written from [pay], so that it is true. Set pay.per_point instead.")
+        if setting.key == "framing" and text.strip().lower() not in framings.NAMES and (folder / text).suffix:
+            text = str(folder / text)
+        setting.parse(text)
+        typed[setting.key] = text
+    return typed
+
+
+def _seeds(about: About) -> list[int]:
+    typed = ",".join(map(str, about.seeds)) if isinstance(about.seeds, list) else str(about.seeds)
+    try:
+        seeds = arguments.seeds(typed)
+    except UsageError as error:
+        raise UsageError(f"study.seeds: {str(error).replace('--seeds', 'It')}") from None
+    if len(seeds) > MAX_PARTICIPANTS:
+        raise UsageError(f"study.seeds names {len(seeds):,} seeds; a study may have {MAX_PARTICIPANTS:,}.")
+    return seeds
+
+
+def _sessions(about: About, conditions: int) -> int:
+    least = conditions if about.design == "within" else 1
+    if (sessions := about.sessions or least) % least:
+        raise UsageError(
+            f"study.sessions is {sessions}, but within participants everyone plays all {conditions} conditions "
+            f"equally often. Use a multiple of {conditions}."
+        )
+    return sessions
+
+
+def _table(about: About, game: AnyGame, chairs: tuple[str, ...]) -> tuple[SeatSpec | None, str | None]:
+    if len(chairs) == 1:
+        for key in ("company", "chair"):
+            if getattr(about, key):
+                raise UsageError(f"study.{key} is for a game with several chairs, unlike {game.title}; remove it.")
+        return None, None
+    with blaming("study.company"):
+        company = SeatResolver(game).resolve(about.company or f"bot:{game.showcase_bot}")
+        if company.kind == "human":
+            raise UsageError("A participant plays among bots or models; use bot:NAME or a model.")
+        if company.label == about.name:
+            raise UsageError("It has the study's name, which is the participants'. Rename one of them.")
+    chair = next((each for each in chairs if each.lower() == (about.chair or "").strip().lower()), None)
+    if about.chair and not chair:
+        raise unknown("chair in study.chair:", about.chair, chairs)
+    return company, chair
+
+
+def _text(file: StudyFile, key: str, path: Path) -> str:
+    """Lines that begin with # are the researcher's notes, and ${name} is filled from the study file."""
+    with blaming(f"study.{key}"):
+        try:
+            if path.stat().st_size > MAX_TEXT_BYTES:
+                raise UsageError(f"{path} is larger than {MAX_TEXT_BYTES:,} bytes.")
+            written = path.read_text("utf-8-sig")
+        except ValueError:
+            raise UsageError(f"{path} is not UTF-8 text; save it as plain text in UTF-8.") from None
+        except OSError as error:
+            raise UsageError(f"Cannot read {path}: {error.strerror}. Name a text file.") from None
+        if not (text := re.sub(r"(?m)^#.*\n?", "", written).strip()):
+            raise UsageError(f"{path} has no text for participants; write some on lines that do not begin with #.")
+        facts = _facts(file)
+        for name in set(re.findall(r"\$\{([^{}\n]*)\}", text)) - set(facts):
+            raise UsageError(f"{path} asks for {quoted(name)}; use {listing(f'${{{each}}}' for each in facts)}.")
+    return Template(text).safe_substitute(facts)
+
+
+def _facts(file: StudyFile) -> Mapping[str, str]:
+    amounts = {key: money(getattr(file.pay, key) or 0, file.pay) for key in ("base", "per_point", "cap", "withdrawal")}
+    return {"contact": file.study.contact, **amounts}

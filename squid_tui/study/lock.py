@@ -1,0 +1,49 @@
+"""Once a participant has begun, the games may not change under those who follow."""
+
+from collections.abc import Iterator
+
+from engine.errors import UsageError, listing, quoted
+from engine.records import ConditionRecord
+from squid_tui.study.terms import Study
+
+
+def refuse_changes(begun: Study, wanted: Study) -> None:
+    if changes := list(dict.fromkeys(_changes(begun, wanted))):
+        raise UsageError(
+            f"Participants have begun {begun.name}, so its games cannot change: {'; '.join(changes)}. "
+            "Undo that, or give study.name a new name to begin another study."
+        )
+
+
+def _changes(begun: Study, wanted: Study) -> Iterator[str]:
+    if begun.game.name != wanted.game.name:
+        yield f"study.game was {begun.game.name} and is {wanted.game.name}"
+        return
+    for key, was, now in (
+        ("the conditions", listing(begun.conditions, "and"), listing(wanted.conditions, "and")),
+        ("study.design", begun.file.study.design, wanted.file.study.design),
+        ("study.sessions", begun.sessions, wanted.sessions),
+        ("study.chair", begun.chair or "unset", wanted.chair or "unset"),
+    ):
+        if was != now:
+            yield f"{key} changed from {was} to {now}"
+    if begun.company and wanted.company and begun.company.identity != wanted.company.identity:
+        yield f"study.company no longer has the model, endpoint and parameters of {begun.company.label}"
+    if wanted.seeds[: len(begun.seeds)] != begun.seeds:
+        yield "study.seeds lost or reordered seeds, and may only gain them at the end"
+    for name, record in begun.conditions.items():
+        for change in _fingerprint_changes(record, wanted.conditions.get(name, record)):
+            yield f"in {name}, {change}"
+
+
+def _fingerprint_changes(was: ConditionRecord, now: ConditionRecord) -> Iterator[str]:
+    if was.rules_version != now.rules_version:
+        yield f"this release has version {now.rules_version} of the rules, not {was.rules_version}"
+    for key in was.settings | now.settings:
+        before, after = was.settings.get(key), now.settings.get(key)
+        if before != after:
+            name = "incentive (written from [pay])" if key == "incentive" else key
+            yield f"{name} changed from {quoted(str(before), 120)} to {quoted(str(after), 120)}"
+    for name in was.templates | now.templates:
+        if was.templates.get(name) != now.templates.get(name):
+            yield f"the text of {name} changed"

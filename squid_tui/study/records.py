@@ -1,0 +1,53 @@
+"""Studies and participants as one of the store's transactions sees them."""
+
+import sqlite3
+
+import msgspec
+
+from engine.errors import UsageError
+from engine.store.register import Entry, Register
+from squid_tui.study.state import Participant
+from squid_tui.study.steps import Consented, Step, decode_step
+from squid_tui.study.terms import Study
+
+
+class Records(Register):
+    def __init__(self, db: sqlite3.Connection) -> None:
+        super().__init__(db)
+        self._versions: dict[int, Study] = {}
+
+    def version(self, number: int) -> Study:
+        if number not in self._versions:
+            self._versions[number] = msgspec.json.decode(self.terms(number), type=Study)
+        return self._versions[number]
+
+    def current(self, name: str) -> tuple[int, Study]:
+        if (number := self.latest_terms(name)) is None:
+            raise UsageError(
+                f"The store has no study named {name}. Start it with `study lab` or `study serve`, or name its "
+                "store with --db."
+            )
+        return number, self.version(number)
+
+    def adopt(self, study: Study) -> None:
+        """Exclusions are kept with the participants, so that erasing one leaves no trace in the terms."""
+        kept = msgspec.structs.replace(study, file=msgspec.structs.replace(study.file, exclude={}))
+        if (number := self.latest_terms(study.name)) is None or self.version(number) != kept:
+            self.add_terms(study.name, msgspec.json.encode(kept).decode())
+
+    def note(self, pseudonym: str, step: Step) -> None:
+        self.add_step(pseudonym, msgspec.json.encode(step).decode())
+
+    def participant(self, pseudonym: str) -> Participant:
+        if (entry := self.entry(pseudonym)) is None:
+            raise UsageError("The study has no such participant.")
+        return self._participant(entry)
+
+    def participants(self, name: str) -> list[Participant]:
+        return list(map(self._participant, self.entries(name)))
+
+    def _participant(self, entry: Entry) -> Participant:
+        steps = list(map(decode_step, entry.steps))
+        agreed = next((step.terms for step in steps if isinstance(step, Consented)), None)
+        study = self.version(agreed) if agreed else self.current(entry.study)[1]
+        return Participant(entry.pseudonym, entry.pilot, study, steps, self.played(entry.pseudonym))

@@ -1,0 +1,18 @@
+"""The game's own screen, with withdrawal as its only way out."""
+
+from squid_tui.study.screens.pages import WITHDRAW
+from squid_tui.ui.game_screen import GameScreen
+from squid_tui.ui.table import Table
+
+
+class StudyGameScreen(GameScreen):
+    way_out = WITHDRAW
+    can_withdraw = True
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        # The brief had a page of its own, so a reload leads straight to the ask.
+        self._briefed.update(table.plan.people)
+
+    def action_leave(self) -> None:
+        self.app.simulate_key(WITHDRAW[0])

@@ -1,0 +1,49 @@
+"""A study's slots. Each is a list of games; together they balance conditions, their order, and seeds."""
+
+import secrets
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from squid_tui.study.terms import Study
+
+
+class Sitting(NamedTuple):
+    condition: str
+    seed: int
+
+
+def williams_square(size: int) -> list[list[int]]:
+    """Orders in which each item takes each place, and follows each other item, equally often (Williams, 1949)."""
+    first = [(place + 1) // 2 if place % 2 else -(place // 2) for place in range(size)]
+    rows = [[(item + shift) % size for item in first] for shift in range(size)]
+    return rows + [row[::-1] for row in rows] if size % 2 and size > 1 else rows
+
+
+def arms(study: Study) -> list[list[str]]:
+    """The orders of conditions that a participant may be given."""
+    names = list(study.conditions)
+    if study.file.study.design == "between":
+        return [[name] for name in names]
+    return [[names[item] for item in row] for row in williams_square(len(names))]
+
+
+def sittings(study: Study, slot: int) -> list[Sitting]:
+    """One slot of each arm makes a block, and a block shares its seeds, so every condition meets the same ones."""
+    orders, seeds = arms(study), study.seeds
+    block, arm = divmod(slot, len(orders))
+    order, stride = orders[arm], len(seeds) // study.sessions
+    return [
+        Sitting(order[place % len(order)], seeds[(block + place * stride) % len(seeds)])
+        for place in range(study.sessions)
+    ]
+
+
+def next_slot(study: Study, held: Sequence[int], *, pilot: bool) -> int | None:
+    """The first free slot of the emptiest arm. Ties go by lot, so that nobody can foresee an assignment."""
+    count = len(arms(study))
+    filled = Counter(slot % count for slot in held)
+    places = max(held, default=0) + count + 1 if pilot else study.file.study.participants
+    ranks = {slot: (filled[slot % count], slot // count) for slot in set(range(places)) - set(held)}
+    best = min(ranks.values(), default=None)
+    return secrets.choice([slot for slot, rank in ranks.items() if rank == best]) if best else None

@@ -1,0 +1,151 @@
+"""Where a participant stands, worked out from their steps and sessions."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Literal, TypeVar
+from urllib.parse import quote
+
+from engine.records import Ending
+from engine.store.register import Played
+from squid_tui.study import pay
+from squid_tui.study.file import CheckQuestion, Question
+from squid_tui.study.steps import Arrived, Consented, Ended, Entrance, Left, Outcome, Passed, Reviewed, Step
+from squid_tui.study.terms import Study
+
+Status = Outcome | Literal["invited", "arrived", "active", "abandoned"]
+StepT = TypeVar("StepT")
+
+
+def game_part(index: int) -> str:
+    return f"game {index}"
+
+
+def check_page(attempt: int, place: int) -> str:
+    return f"check {attempt}.{place}"
+
+
+def question_page(question: Question) -> str:
+    return f"question {question.name}"
+
+
+@dataclass(frozen=True)
+class Participant:
+    pseudonym: str
+    is_pilot: bool
+    # The terms that they agreed to; until then, the latest.
+    study: Study
+    steps: list[Step]
+    played: dict[str, Played]
+
+    def steps_of(self, kind: type[StepT]) -> list[StepT]:
+        return [step for step in self.steps if isinstance(step, kind)]
+
+    @property
+    def entrance(self) -> Entrance | None:
+        return next((step.entrance for step in self.steps_of(Arrived)), None)
+
+    @property
+    def consent(self) -> Consented | None:
+        return next(iter(self.steps_of(Consented)), None)
+
+    @property
+    def passed(self) -> dict[str, str | float | None]:
+        return {step.page: step.answer for step in self.steps_of(Passed)}
+
+    @property
+    def conditions(self) -> str | None:
+        """Their condition, or their order of conditions."""
+        return " > ".join(dict.fromkeys(each.condition for each in self.consent.sittings)) if self.consent else None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return next((step.outcome for step in reversed(self.steps_of(Ended))), None)
+
+    @property
+    def paid_outcome(self) -> Outcome | None:
+        """Withdrawing at the debrief takes nothing from what they had earned."""
+        return next((step.outcome for step in self.steps_of(Ended)), None)
+
+    @property
+    def has_left(self) -> bool:
+        return bool(self.steps_of(Left))
+
+    @property
+    def excluded_because(self) -> str | None:
+        return next((step.excluded_because for step in reversed(self.steps_of(Reviewed))), None)
+
+    @property
+    def idle_minutes(self) -> float:
+        times = [step.at for step in self.steps if isinstance(step, Arrived | Consented | Passed | Ended)]
+        times += [each.answered_at for each in self.played.values() if each.answered_at]
+        return (datetime.now(UTC) - datetime.fromisoformat(max(times))).total_seconds() / 60 if times else 0
+
+    @property
+    def status(self) -> Status:
+        if self.outcome:
+            return self.outcome
+        if not self.consent:
+            return "arrived" if self.entrance else "invited"
+        return "abandoned" if self.idle_minutes >= self.study.file.study.abandoned_minutes else "active"
+
+    @property
+    def holds_slot(self) -> bool:
+        return self.status in ("active", "completed") and not self.excluded_because
+
+    @property
+    def seconds(self) -> float | None:
+        """From consent to the outcome, breaks included."""
+        if not (self.consent and (endings := self.steps_of(Ended))):
+            return None
+        return (datetime.fromisoformat(endings[0].at) - datetime.fromisoformat(self.consent.at)).total_seconds()
+
+    @property
+    def check_questions(self) -> list[CheckQuestion]:
+        return self.study.check_questions(self.consent.sittings[0].condition) if self.consent else []
+
+    @property
+    def check_tries(self) -> int:
+        passed, last = self.passed, len(self.check_questions)
+        return sum(check_page(each + 1, last) in passed for each in range(self.study.file.comprehension.tries))
+
+    def check_errors(self, attempt: int) -> int:
+        passed, questions = self.passed, enumerate(self.check_questions, 1)
+        return sum(passed[check_page(attempt, place)] != question.answer for place, question in questions)
+
+    @property
+    def games(self) -> list[Played]:
+        """The scored ones that they have begun."""
+        parts = (game_part(index + 1) for index in range(self.study.sessions))
+        return [self.played[part] for part in parts if part in self.played]
+
+    @property
+    def game_endings(self) -> list[Ending]:
+        return [game.ending for game in self.games if game.ending]
+
+    @property
+    def bonus(self) -> Decimal | None:
+        if self.paid_outcome != "completed":
+            return Decimal(0) if self.outcome else None
+        return pay.bonus(self.study.file.pay, (each.score for each in self.game_endings if each.score is not None))
+
+    @property
+    def owed(self) -> Decimal | None:
+        """All of their pay, once they have an outcome."""
+        rates, bonus = self.study.file.pay, self.bonus
+        if bonus is None:
+            return None
+        flat = {"completed": rates.base, "declined": 0}.get(self.paid_outcome or "", rates.withdrawal)
+        return pay.in_cents(pay.exact(flat)) + bonus
+
+    @property
+    def code(self) -> str | None:
+        code: str | None = getattr(self.study.file.codes, self.paid_outcome) if self.paid_outcome else None
+        return code
+
+    @property
+    def completion_url(self) -> str | None:
+        prolific = self.study.file.prolific
+        if not (prolific and self.code and self.entrance == "prolific"):
+            return None
+        return prolific.completion_url.replace("{code}", quote(self.code, safe=""))

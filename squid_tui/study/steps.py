@@ -1,0 +1,57 @@
+"""What the store holds of a participant outside their games. These are the stored format."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from engine.records import now
+from squid_tui.study.slots import Sitting
+
+Entrance = Literal["lab", "link", "prolific"]
+Outcome = Literal["completed", "withdrawn", "screened_out", "declined"]
+
+
+class _Step(Struct, frozen=True, tag=True, kw_only=True):
+    at: str = field(default_factory=now)
+
+
+class Arrived(_Step, frozen=True):
+    entrance: Entrance
+
+
+class Consented(_Step, frozen=True):
+    # The version of the study that they agreed to, which is theirs to the end.
+    terms: int
+    slot: int
+    sittings: list[Sitting]
+
+
+class Passed(_Step, frozen=True):
+    """They went on from a page, and answered its question if it had one."""
+
+    page: str
+    answer: str | float | None = None
+
+
+class Ended(_Step, frozen=True):
+    outcome: Outcome
+
+
+class Left(_Step, frozen=True):
+    """They have seen their code, and their link is spent."""
+
+
+class Troubled(_Step, frozen=True):
+    problem: str
+
+
+class Reviewed(_Step, frozen=True):
+    """The researcher's latest word on them."""
+
+    excluded_because: str | None
+
+
+Step = Arrived | Consented | Passed | Ended | Left | Troubled | Reviewed
+
+decode_step = msgspec.json.Decoder(Step).decode

@@ -1,0 +1,33 @@
+"""A study's games with a model, or a bot, where a person would sit."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from engine.condition import Condition
+from engine.game import AnyGame
+from engine.records import SeatSpec
+from squid_tui.seating import Seating
+from squid_tui.study.loading import load_study
+from squid_tui.study.terms import seated
+
+
+def study_game(study_path: Path) -> AnyGame:
+    return load_study(study_path).game
+
+
+def twin_cells(study_path: Path, seat_spec: SeatSpec) -> list[tuple[Condition, Seating, list[int]]]:
+    """Every condition on every seed. Where the seed draws the chair, there is a cell for each chair."""
+    study = load_study(study_path)
+    company = study.company
+    if company and company.label == seat_spec.label:
+        # A session's rows are about the chairs that bear the player's label.
+        company = replace(company, label=f"{company.label} (company)")
+    cells = []
+    for condition in map(study.condition, study.conditions):
+        seeds: dict[str, list[int]] = defaultdict(list)
+        for seed in study.seeds:
+            seeds[study.chair_on(condition, seed)].append(seed)
+        cells += [(condition, seated(condition, chair, seat_spec, company), own) for chair, own in seeds.items()]
+    return cells

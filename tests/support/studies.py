@@ -1,0 +1,104 @@
+"""Studies to test with, and a script that sits where a participant would. It is never human data."""
+
+import re
+from contextlib import asynccontextmanager, redirect_stdout
+from io import StringIO
+from pathlib import Path
+
+from squid_tui.cli.dispatch import dispatch
+from squid_tui.study.loading import load_study
+from squid_tui.study.roster import Roster
+from squid_tui.study.screens.app import StudyApp
+from squid_tui.study.screens.pages import Page, TextPage
+from tests.support.driving import Person, sitting_at
+
+
+def write_study(game="voting-room", *, folder=".", more="", **values):
+    """What `study init` writes, with each key's first line set to a TOML value, and `more` at the end."""
+    path = Path(folder) / "study.toml"
+    with redirect_stdout(StringIO()):
+        assert dispatch(["study", "init", str(path), "--game", game]) == 0
+    edit_study(path, more, **values)
+    return path
+
+
+def edit_study(path, more="", **values):
+    text = path.read_text("utf-8")
+    for key, value in values.items():
+        text, count = re.subn(rf"(?m)^(?:# )?{key} = .*$", lambda _, line=f"{key} = {value}": line, text, count=1)
+        assert count, key
+    path.write_text(f"{text}\n{more}\n", "utf-8")
+
+
+def open_roster(store, path, pilot=False):
+    return Roster.open(store, load_study(path), pilot=pilot)
+
+
+def consenting(roster):
+    """Someone who has arrived at the lab and agreed."""
+    arrived = roster.admit_in_lab()
+    roster.consent(arrived.pseudonym, arrived.study)
+    return roster.participant(arrived.pseudonym)
+
+
+class ScriptedParticipant(Person):
+    @property
+    def title(self):
+        screen = self.app.screen
+        return screen.heading if isinstance(screen, Page) and screen.is_attached else None
+
+    @property
+    def has_ended(self):
+        return self.title is not None
+
+    @property
+    def words(self):
+        return " ".join(re.sub("[─-▟]", " ", self.text).split())
+
+    async def at(self, title):
+        await self.until(lambda: (self.title or "").startswith(title) and self.title in self.text)
+
+    async def leave(self, title, *keys):
+        """Reads the page to its end, and presses the keys. Returns all that it showed."""
+        await self.at(title)
+        page, seen = self.app.screen, self.words
+        while isinstance(page, TextPage) and "read on" in self.text:
+            await self.press("space")
+            await self.pilot.pause()
+            seen += " " + self.words
+        await self.press(*keys or "n")
+        await self.until(lambda: self.app.screen is not page if self.app.is_running and self.app.screen_stack else True)
+        return seen
+
+    async def to_the_check(self):
+        await self.leave("Consent", "y")
+        await self.leave("What will happen")
+        await self.leave("Instructions")
+
+    async def take_check(self, *keys):
+        for place, key in enumerate(keys, 1):
+            await self.leave(f"Check · {place}", key, "enter")
+
+    async def enter_game(self, title):
+        seen = await self.leave(title)
+        await self.until(lambda: self.ask)
+        return seen
+
+    async def to_the_voting_room(self):
+        """For a study without practice."""
+        await self.to_the_check()
+        await self.take_check("2", "3")
+        await self.enter_game("The game")
+
+    async def skip_questions(self, count=3):
+        for place in range(1, count + 1):
+            await self.leave(f"Closing questions · {place}", "ctrl+s")
+
+
+@asynccontextmanager
+async def attending(roster, pseudonym=None, *, app=None, **options):
+    if app is None:
+        participant = roster.participant(pseudonym) if pseudonym else roster.admit_in_lab()
+        app = StudyApp(roster, participant.study.contact, participant.pseudonym)
+    async with sitting_at(None, app=app, **options) as person:
+        yield ScriptedParticipant(person.pilot)
