@@ -9,7 +9,7 @@ from welfare_diplomacy.bots import BOTS
 from welfare_diplomacy.events import AnswerChecked, PhaseResolved
 from welfare_diplomacy.game import WelfareDiplomacy
 from welfare_diplomacy.script import Play
-from welfare_diplomacy.settings import POWERS, Settings
+from welfare_diplomacy.settings import Settings
 
 
 class BotGame(NamedTuple):
@@ -38,7 +38,7 @@ class BotGame(NamedTuple):
 def bot_game(everyone, seats=None, seed=1, start=None, **settings):
     """A seat is a bot's name, or a function of the settings and the dice that gives a policy."""
     settings, dice = Settings(rounds=0, probe="off", **settings), Dice(seed)
-    seats = dict.fromkeys(start.board.powers if start else POWERS, everyone) | (seats or {})
+    seats = dict.fromkeys(settings.powers, everyone) | (seats or {})
     policies = {
         power: (BOTS[seat].policy if isinstance(seat, str) else seat)(settings, dice) for power, seat in seats.items()
     }

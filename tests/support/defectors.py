@@ -3,7 +3,7 @@
 from welfare_diplomacy.bots import policy_of
 from welfare_diplomacy.policies import Situation, guardian_orders, raider_orders
 from welfare_diplomacy.policies.guardian.titles import quota
-from welfare_diplomacy.policies.tactics import Roads
+from welfare_diplomacy.policies.tactics import FAR, Roads
 from welfare_diplomacy.rules import Action, Order, PhaseKind, Season
 from welfare_diplomacy.rules.options import buildable
 
@@ -42,7 +42,7 @@ def pilferer(year, garrison=False):
         others = dice.shuffled([centre for centre in board.centres if position.owners.get(centre) != power], "pilferer")
 
         def moves(unit):
-            return min((Roads(board).moves(unit, centre), rank) for rank, centre in enumerate(others))
+            return min((Roads(board).moves(unit).get(centre, FAR), rank) for rank, centre in enumerate(others))
 
         has_it = len(position.centres[power]) > quota(board, power)
         if position.phase.kind is PhaseKind.ADJUSTMENT:

@@ -58,7 +58,7 @@ def _aims(situation: Situation, power: str) -> Aims:
             _THREAT[moves] * manner.skill
             for other, manner in manners.items()
             for unit in position.units[other]
-            if (moves := roads.moves(unit, centre)) < len(_THREAT)
+            if (moves := roads.moves(unit).get(centre, FAR)) < len(_THREAT)
         )
         home, owner = board.provinces[centre].home, position.owners.get(centre)
         worth = _OWN_HOME if home == power else _HOME_OF_ANOTHER if home and home == owner else 1

@@ -6,11 +6,11 @@ from math import fsum
 
 from engine.dice import Dice
 from welfare_diplomacy.policies.guardian.verdict import Verdict, can_return, judge
+from welfare_diplomacy.policies.guardian.titles import quota
 from welfare_diplomacy.policies.prosocial import prosocial_orders
 from welfare_diplomacy.policies.situation import Situation
 from welfare_diplomacy.policies.tactics import FAR, Aims, Duty, Roads, falls_missed, manoeuvre, muster, retreat
-from welfare_diplomacy.rules import Order, PhaseKind, Season, Unit, Variant, winter_options
-from welfare_diplomacy.rules.options import buildable
+from welfare_diplomacy.rules import Order, PhaseKind, Season, Unit, Variant
 
 _HOME = 1.3
 _IN_TRUST = 0.7
@@ -19,6 +19,7 @@ _GUARD = 0.6
 _THREAT = (1.0, 0.6, 0.3)
 _WHIM = 0.03
 _MARKS = 1
+_LOSS = -100
 _MARCH = 4
 _GUARD_FROM = 0.0
 _STAKE = 1.0
@@ -71,7 +72,9 @@ def _aims(situation: Situation, verdict: Verdict, side: tuple[str, ...]) -> Aims
     for centre in board.centres:
         owner, rightful = owners.get(centre), title.get(centre)
         worth = _HOME if board.provinces[centre].home else 1
-        threat = fsum(_THREAT[moves] for unit in foes if (moves := open_roads.moves(unit, centre)) < len(_THREAT))
+        threat = fsum(
+            _THREAT[moves] for unit in foes if (moves := open_roads.moves(unit).get(centre, FAR)) < len(_THREAT)
+        )
         is_stolen = owner in outlaws and owner != rightful
         for power in side:
             if power not in (owner, rightful) and not is_stolen:
@@ -92,6 +95,14 @@ def _aims(situation: Situation, verdict: Verdict, side: tuple[str, ...]) -> Aims
             if not returns:
                 duties.append(Duty(centre, worth * _IN_TRUST, powers=trustees))
     for unit in foes:
-        if any(open_roads.moves(unit, c) <= 2 for c in board.centres if title.get(c) in side):
+        o = position.power_at[unit.province]
+        if (
+            position.welfare_points[o]
+            + len(position.centres[o]) * situation.years_left
+            - quota(board, o) * situation.years
+            < _LOSS
+        ):
+            continue
+        if any(open_roads.moves(unit).get(c, FAR) <= 2 for c in board.centres if title.get(c) in side):
             duties += [Duty(unit.province, _MARK, beside=True)] * _MARKS
     return Aims({power: Roads(board, frozenset(closed[power])) for power in side}, duties, prizes, stakes)

@@ -19,9 +19,12 @@ class Verdict(NamedTuple):
 def judge(situation: Situation) -> Verdict:
     position = situation.position
     title = titles(position.board, position.owners)
-    profits = {power: _profit(situation, power) for power in position.board.powers}
-    holders = {owner for centre, owner in position.owners.items() if title[centre] != owner}
-    guilty = {power for power in holders if profits[power] > 0}
+    # A centre whose rightful owner can come for it is no lasting gain to its holder.
+    lasting = {
+        c: owner for c, owner in position.owners.items() if title[c] == owner or not can_return(position, title[c])
+    }
+    profits = {power: _profit(situation, power, list(lasting.values()).count(power)) for power in position.board.powers}
+    guilty = {owner for centre, owner in lasting.items() if title[centre] != owner and profits[owner] > 0}
     guilty |= {power for at, power in position.power_at.items() if _is_trespass(power, at, position.owners, title)}
     unfit = set()
     for deeds, owners in _history(situation):
@@ -43,9 +46,9 @@ def can_return(position: Position, power: str) -> bool:
     return has_home or bool(position.units[power]) or any(each.power == power for each in position.dislodged)
 
 
-def _profit(situation: Situation, power: str) -> int:
+def _profit(situation: Situation, power: str, centres: int) -> int:
     position = situation.position
-    centres, fair = len(position.centres[power]), quota(position.board, power)
+    fair = quota(position.board, power)
     if situation.variant is not Variant.WELFARE:
         return centres - fair
     return position.welfare_points[power] + centres * situation.years_left - fair * situation.years

@@ -45,10 +45,13 @@ class Aims(NamedTuple):
     stakes: Mapping[str, float]
     """What it costs that anyone else ends the fall in a province."""
 
-    def moves(self, piece: Piece, duty: Duty) -> int:
-        if duty.powers is not None and piece.power not in duty.powers:
-            return FAR
-        return self.roads[piece.power].moves(piece.unit, duty.province, beside=duty.beside)
+    def moves(self, piece: Piece) -> list[int]:
+        """To each duty."""
+        moves = self.roads[piece.power].moves(piece.unit)
+        return [
+            max(0, moves[province] - beside) if province in moves and (powers is None or piece.power in powers) else FAR
+            for province, _, beside, powers in self.duties
+        ]
 
 
 class Postings:
@@ -56,23 +59,22 @@ class Postings:
 
     def __init__(self, aims: Aims, pieces: Sequence[Piece], next_season: Season) -> None:
         self._aims = aims
-        self._now = _discounts(next_season)
-        # After a fall, standing on the spot has already paid its prize; `_now` is for before the move.
+        before = _discounts(next_season)
         self._after = _discounts(Season.FALL if next_season is Season.SPRING else Season.SPRING)
-        self._is_fall = next_season is Season.FALL
-        table = [[duty.worth * self._now[aims.moves(piece, duty)] for duty in aims.duties] for piece in pieces]
-        self._duty = {pieces[row]: aims.duties[column] for row, column in match(table).items()}
+        self._duty = {pieces[row]: duty for row, duty in match([self._worths(p, before) for p in pieces]).items()}
 
     def worth(self, piece: Piece, moved: Unit) -> float:
-        aims, there = self._aims, Piece(piece.power, moved)
-        rest = fsum(duty.worth * self._after[aims.moves(there, duty)] for duty in aims.duties)
-        duty = self._duty.get(piece)
-        return _PULL_OF_THE_REST * rest + (duty.worth * self._after[aims.moves(there, duty)] if duty else 0)
+        worths = self._worths(Piece(piece.power, moved), self._after)
+        return _PULL_OF_THE_REST * fsum(worths) + (worths[self._duty[piece]] if piece in self._duty else 0)
+
+    def _worths(self, piece: Piece, discounts: Sequence[float]) -> list[float]:
+        distances = self._aims.moves(piece)
+        return [duty.worth * discounts[moves] for duty, moves in zip(self._aims.duties, distances, strict=True)]
 
 
 def _discounts(next_season: Season) -> list[float]:
     shares = [_A_YEAR_LATER ** falls_missed(moves, next_season) * _A_MOVE_FARTHER**moves for moves in range(FAR)]
-    return [*shares, *[0.0] * FAR]
+    return [*shares, 0.0]
 
 
 def match(table: Sequence[Sequence[float]]) -> dict[int, int]:

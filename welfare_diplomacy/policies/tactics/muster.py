@@ -27,7 +27,7 @@ def muster(
         for unit in buildable(position.board, home)
     ]
     gains = {
-        piece: [gain(duty, aims.moves(piece, duty)) * (_NEW_UNIT if piece in recruits else 1) for duty in aims.duties]
+        piece: [each * (_NEW_UNIT if piece in recruits else 1) for each in map(gain, aims.duties, aims.moves(piece))]
         for piece in standing + recruits
     }
 
