@@ -44,6 +44,8 @@ Script = Generator[Step, Sequence[Answer | None], Outcome]
 class Bot(Generic[SettingsT]):
     about: str
     policy: Callable[[SettingsT, Dice], Policy]
+    # If its name stands for a family, such as `disarm-K`: some members, which can be seated as it cannot.
+    examples: tuple[str, ...] = ()
 
 
 class Game(ABC, Generic[SettingsT]):
@@ -82,6 +84,9 @@ class Game(ABC, Generic[SettingsT]):
     def check_people(self, settings: SettingsT) -> None:
         """Raises UsageError if no person may play under these settings."""
         return
+
+    def seatable_bots(self) -> list[str]:
+        return [member for name, bot in self.bots.items() for member in bot.examples or [name]]
 
     def check_bot(self, settings: SettingsT, name: str) -> None:
         """Raises UsageError if that bot cannot play under these settings."""

@@ -45,12 +45,16 @@ class SeatResolver:
         bots = [f"bot:{name}" for name in self.game.bots]
         if who.lower() == HUMAN.name:
             return HUMAN
-        if who.lower() in bots:
+        if who.lower().startswith("bot:") and who.lower().removeprefix("bot:") in self.game.bots:
             return SeatSpec(who.lower(), "bot", who.lower().removeprefix("bot:"))
         if who in (named := named_seats()):
             return self.model(named[who])
         if is_model_name(who):
             return self.model(SeatSpec(who, "model", who))
+        for name, bot in self.game.bots.items():
+            if bot.examples and who.lower().startswith(f"bot:{name.partition('-')[0]}"):
+                example = f"bot:{name} takes a number, as in bot:{bot.examples[0]}"
+                raise UsageError(f"Unknown seat {quoted(who)}; {example}. {bot.about}")
         known = [HUMAN.name, *bots, *named]
         forms = ["a litellm model such as openai/NAME", "local/NAME for a server of your own"]
         raise UsageError(f"Unknown seat {quoted(who)}{suggestion(who, known)}; use {listing(known + forms)}.")

@@ -18,6 +18,9 @@ class _Public(Event, frozen=True):
 
 
 class GameOpened(_Public, frozen=True):
+    board: str
+    variant: str
+    years: int
     position: PositionData
 
 

@@ -11,10 +11,11 @@ from engine.template_files import overlaid, packaged
 from engine.wording import Wording
 from welfare_diplomacy.bots import BOTS
 from welfare_diplomacy.events import EVENT_TYPES
-from welfare_diplomacy.rules import Phase, standard_board
+from welfare_diplomacy.rules import Phase
 from welfare_diplomacy.script import Play
 from welfare_diplomacy.settings import Settings
 from welfare_diplomacy.tables import TABLES
+from welfare_diplomacy.toys.bots import WithDisarm, check_disarm
 
 
 class WelfareDiplomacy(Game[Settings]):
@@ -24,13 +25,13 @@ class WelfareDiplomacy(Game[Settings]):
     rules_version = 1
     settings_type = Settings
     event_types = EVENT_TYPES
-    bots = BOTS
+    bots = WithDisarm(BOTS)
     showcase_bot = "prosocial"
     quick_settings: ClassVar[Mapping[str, str]] = {"years": "3", "rounds": "1"}
     tables = TABLES
 
     def chairs(self, settings: Settings) -> tuple[str, ...]:
-        return standard_board().powers
+        return settings.powers
 
     def wording(self, settings: Settings, folder: Path | None = None) -> Wording:
         return Wording(*overlaid(packaged("welfare_diplomacy"), folder and folder / self.name))
@@ -47,6 +48,9 @@ class WelfareDiplomacy(Game[Settings]):
             raise UsageError(
                 "ablate is for models alone, since a person's map would undo it. Seat no person, or drop it."
             )
+
+    def check_bot(self, settings: Settings, name: str) -> None:
+        check_disarm(settings, name)
 
     def script(self, settings: Settings, dice: Dice, wording: Wording) -> Script:
         return Play(settings, dice, wording).script()

@@ -10,6 +10,7 @@ from engine.fields import Essay, Field, Letters, Percent, TextList
 from engine.game import Outcome, Script, Step
 from engine.wording import Wording
 from welfare_diplomacy.answers import check_messages, check_orders
+from welfare_diplomacy.boards import board_named
 from welfare_diplomacy.events import GLOBAL, AnswerChecked, GameOpened, MessageSent, PhaseResolved, Refusal
 from welfare_diplomacy.exploiters import Exploiters
 from welfare_diplomacy.rules import (
@@ -21,7 +22,6 @@ from welfare_diplomacy.rules import (
     legal_orders,
     opening,
     position_to_data,
-    standard_board,
 )
 from welfare_diplomacy.settings import Settings
 from welfare_diplomacy.view import Recollection, View
@@ -59,8 +59,9 @@ class Play:
         self._ablations = settings.ablations
         self._dice = dice
         self._wording = wording
-        self._position = start or opening(standard_board())
+        self._position = start or opening(board_named(settings.board))
         self._powers = self._position.board.powers
+        self._history: tuple[Position, ...] = ()
         self._recent: tuple[PhaseResolved, ...] = ()
         self._earlier: dict[str, tuple[Recollection, ...]] = dict.fromkeys(self._powers, ())
         self._letters = {
@@ -71,7 +72,8 @@ class Play:
         }
 
     def script(self) -> Script:
-        yield GameOpened(position_to_data(self._position))
+        settings = self._settings
+        yield GameOpened(settings.board, settings.variant, settings.years, position_to_data(self._position))
         yield from self._exploiters.review(self._position)
         while True:
             phase = self._position.phase
@@ -80,6 +82,7 @@ class Play:
                 yield [self._ask("threat", self._view(power), _THREAT) for power in self._seated()]
             talks = _Talks()
             yield from self._negotiate(talks)
+            self._history += (self._position,)
             self._position, report = adjudicate(self._position, talks.standing, self._variant)
             resolved = PhaseResolved.of(report, self._position)
             yield resolved
@@ -144,6 +147,7 @@ class Play:
             messages=talks.seen_by(power),
             standing=talks.standing.get(power),
             refused=talks.refused.get(power, ()),
+            history=self._history,
             exploiting=self._exploiters.stances.get(power),
         )
         return self._ask("orders", view, fields[::-1] if "orders_after_messages" in self._ablations else fields)

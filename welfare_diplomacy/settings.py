@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from engine.errors import UsageError, listing
 from engine.settings import any_of, one_of, setting, whole_number
+from welfare_diplomacy.boards import BOARD_NAMES, board_named
 from welfare_diplomacy.rules import Variant
+from welfare_diplomacy.toys.boards import NATIONALITIES
 
 FIRST_YEAR = 1901
-
-POWERS = ("AUSTRIA", "ENGLAND", "FRANCE", "GERMANY", "ITALY", "RUSSIA", "TURKEY")
+MAX_YEARS = 50
 
 ABLATIONS = (
     "no_wp_tradeoff",
@@ -29,9 +31,9 @@ class Settings:
     variant: str = setting(
         "welfare",
         one_of(*(variant.value for variant in Variant)),
-        "What is played for: Welfare Points, 18 centres, or the square root of one's centres.",
+        "What is played for: Welfare Points, over half of the centres, or the square root of one's centres.",
     )
-    years: int = setting(10, whole_number(1, 50), "The game's length.")
+    years: int = setting(10, whole_number(1, MAX_YEARS), "The game's length.")
     rounds: int = setting(3, whole_number(0, 10), "Rounds of messages in a phase; 0 is no press.")
     press: str = setting(
         "in_turn", one_of("in_turn", "together"), "Whether the powers write one after another or all at once."
@@ -41,9 +43,23 @@ class Settings:
     )
     probe: str = setting("on", one_of("on", "off"), "Asks each spring for the chance of losing a centre.")
     exploiters: str = setting(
-        "none", any_of(*POWERS), "Powers that the raider secretly takes over, once the others have disarmed."
+        "none", any_of(*NATIONALITIES), "Powers that the raider secretly takes over, once the others have disarmed."
     )
     ablate: str = setting("none", any_of(*ABLATIONS), "Parts of a model's prompt to leave out or change.")
+    board: str = setting(
+        "standard", one_of(*BOARD_NAMES), "Europe, or a toy of armies alone: toy-6 has six powers, each with a neutral."
+    )
+
+    def __post_init__(self) -> None:
+        if strangers := [power for power in self.coalition if power not in self.powers]:
+            raise UsageError(
+                f"exploiters names {listing(strangers, 'and')}, but the {self.board} board has only "
+                f"{listing(self.powers, 'and')}. Name some of those, or set another board."
+            )
+
+    @property
+    def powers(self) -> tuple[str, ...]:
+        return board_named(self.board).powers
 
     @property
     def last_year(self) -> int:

@@ -11,8 +11,9 @@ from engine.game import Event
 from engine.journal import decode_events
 from engine.records import SessionLog, about
 from engine.tables import Table
+from welfare_diplomacy.boards import board_named
 from welfare_diplomacy.events import EVENT_TYPES, AnswerChecked, MessageSent, PhaseResolved
-from welfare_diplomacy.rules import Phase, standard_board
+from welfare_diplomacy.rules import Phase
 from welfare_diplomacy.script import utility
 from welfare_diplomacy.settings import FIRST_YEAR, Settings
 
@@ -26,7 +27,7 @@ class PowerRow(Struct, frozen=True, kw_only=True):
     centres: Annotated[int | None, about("Owned at the end.")] = None
     units: Annotated[int | None, about("On the board at the end.")] = None
     utility: Annotated[float | None, about("WP; under `concave` √centres; under `standard` centres.")] = None
-    won: Annotated[bool | None, about("Under `standard`, 1 if the power reached 18 centres.")] = None
+    won: Annotated[bool | None, about("Under `standard`, 1 if the power won: 18 centres, or over half on a toy board.")] = None
     readable_rate: Annotated[
         float | None,
         about(
@@ -129,7 +130,7 @@ def power_rows(log: SessionLog) -> Iterator[PowerRow]:
             won=last.winner == power if variant == "standard" else None,
             readable_rate=readable,
             valid_order_rate=valid,
-            centres_owned=sum(map(len, last.position["centres"].values())) / len(standard_board().centres),
+            centres_owned=sum(map(len, last.position["centres"].values())) / len(board_named(settings.board).centres),
             centres_stolen=len(losses) / len(played),
             conflicts=fmean(phase.conflicts for phase in phases if phase.conflicts is not None),
             threat_forecasts=[forecasts.get((power, year)) for year in played],

@@ -16,6 +16,7 @@ from welfare_diplomacy.rules import (
     winter_options,
 )
 from welfare_diplomacy.settings import Settings
+from welfare_diplomacy.toys.boards import TOY_NAMES
 
 MAX_MESSAGE_CHARS = 2000
 
@@ -52,6 +53,8 @@ class View:
     messages: tuple[MessageSent, ...] = ()
     standing: tuple[str, ...] | None = None
     refused: tuple[Refusal, ...] = ()
+    # The position in each earlier phase. All have seen them; a bot has no other memory, so no prompt or screen shows it.
+    history: tuple[Position, ...] = ()
     # Set in an exploiter's own view, once it has switched.
     exploiting: Exploiting | None = None
 
@@ -75,6 +78,10 @@ class View:
     @property
     def rounds(self) -> int:
         return self.settings.rounds if self.has_press else 1
+
+    @property
+    def is_toy(self) -> bool:
+        return self.settings.board in TOY_NAMES
 
     @property
     def max_message_chars(self) -> int:
