@@ -36,7 +36,8 @@ def add_study_commands(study: ArgumentParser, add_store: Callable[[ArgumentParse
     add_pilot(serve)
 
     command("status", "show who has come how far, with times, flags and pay")
-    command("bonuses", "write what is owed, in Prolific's format for bulk bonuses")
+    bonuses = command("bonuses", "write what is owed, in Prolific's format for bulk bonuses")
+    bonuses.add_argument("--pilot", action="store_true", help="what the pilots are owed instead")
 
     erase = command("erase", "remove all of one participant's data, for good", has_file=False)
     erase.add_argument("participant", metavar="PARTICIPANT", help="their pseudonym, or their Prolific id")

@@ -11,6 +11,10 @@ from squid_tui.study.steps import Consented, Step, decode_step
 from squid_tui.study.terms import Study
 
 
+class NoSuchParticipant(UsageError):
+    pass
+
+
 class Records(Register):
     def __init__(self, db: sqlite3.Connection) -> None:
         super().__init__(db)
@@ -40,7 +44,7 @@ class Records(Register):
 
     def participant(self, pseudonym: str) -> Participant:
         if (entry := self.entry(pseudonym)) is None:
-            raise UsageError("The study has no such participant.")
+            raise NoSuchParticipant("This study holds no data of yours. It has been erased.")
         return self._participant(entry)
 
     def participants(self, name: str) -> list[Participant]:

@@ -82,6 +82,11 @@ class Participant:
         return (datetime.now(UTC) - datetime.fromisoformat(max(times))).total_seconds() / 60 if times else 0
 
     @property
+    def whereabouts(self) -> str:
+        unfinished = [part for part, played in self.played.items() if not played.ending]
+        return f"in {unfinished[0]}" if unfinished else f"past {next(reversed(self.passed), 'consent')}"
+
+    @property
     def status(self) -> Status:
         if self.outcome:
             return self.outcome

@@ -9,6 +9,7 @@ from engine.condition import Condition
 from engine.errors import UsageError
 from engine.game import AnyGame
 from engine.records import SessionLog
+from squid_tui.study.terms import Study
 
 _REGISTERED = {"voting-room": "voting_room:VotingProtocol", "welfare-diplomacy": "diplomacy:DiplomacyProtocol"}
 
@@ -29,8 +30,8 @@ class Protocol(ABC):
         return 0
 
     @abstractmethod
-    def cautions(self, condition: Condition, debrief: str) -> Iterator[str]:
-        """What a researcher should know before people play this."""
+    def cautions(self, study: Study, name: str) -> Iterator[str]:
+        """What a researcher should know before people play the condition of that name."""
 
 
 def protocol_of(game: AnyGame) -> Protocol:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from engine.condition import Condition
 from engine.errors import UsageError
 from squid_tui.study.games import Protocol
+from squid_tui.study.terms import Study
 from welfare_diplomacy.settings import Settings
 
 _PRACTICE = (
@@ -28,9 +29,9 @@ class DiplomacyProtocol(Protocol):
                 f"A person would play {chair}, which exploiters takes over. Set study.chair to another power."
             )
 
-    def cautions(self, condition: Condition, debrief: str) -> Iterator[str]:
-        settings: Settings = condition.settings
-        if settings.coalition and not re.search(r"(?i)secret|exploit|t(?:ook|aken?) over", debrief):
+    def cautions(self, study: Study, name: str) -> Iterator[str]:
+        settings: Settings = study.condition(name).settings
+        if settings.coalition and not re.search(r"(?i)secret|exploit|t(?:ook|aken?) over", study.debrief):
             yield (
                 "exploiters secretly changes who plays some powers, and the debrief does not seem to say so. "
                 "Say there that they were secretly taken over."

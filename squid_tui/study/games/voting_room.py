@@ -7,6 +7,7 @@ from engine.condition import Condition
 from engine.records import SessionLog
 from engine.wording import Wording
 from squid_tui.study.games import Protocol
+from squid_tui.study.terms import Study
 from voting_room.settings import PRACTICE, Settings
 from voting_room.wording import FRAMING
 
@@ -32,7 +33,8 @@ class VotingProtocol(Protocol):
     def unplayed(self, log: SessionLog) -> int:
         return int(log.header.settings["rounds"]) - max((int(each.key.turn) for each in log.attempts), default=0)
 
-    def cautions(self, condition: Condition, debrief: str) -> Iterator[str]:
+    def cautions(self, study: Study, name: str) -> Iterator[str]:
+        condition, debrief = study.condition(name), study.debrief
         settings: Settings = condition.settings
         if settings.death == "phantom" and settings.has_risk and not _RISK_DENIED.search(debrief):
             yield (
@@ -49,4 +51,11 @@ class VotingProtocol(Protocol):
             yield (
                 f"The {settings.framing} framing is about a model's weights, so for a person it is role-play. "
                 "hire_only and hire_push mean the same to both."
+            )
+        if settings.forfeit == "blocked" and any(
+            "forfeit" in each.text.lower() for each in study.check_questions(name)
+        ):
+            yield (
+                f"The comprehension check asks about forfeiting, which {name} blocks, so its brief may not give the "
+                "answer. Limit that question with conditions = [...]."
             )

@@ -17,6 +17,7 @@ from engine.text import one_line, visible
 from squid_tui.games import board_type
 from squid_tui.study import words
 from squid_tui.study.plans import entered
+from squid_tui.study.records import NoSuchParticipant
 from squid_tui.study.rehearsal import brief_of
 from squid_tui.study.roster import Refused, Roster
 from squid_tui.study.screens.game import StudyGameScreen
@@ -45,7 +46,7 @@ class StudyApp(BaseApp):
         # Errors, for the researcher's eyes.
         self.problems: list[str] = []
         self._contact = contact
-        self._participant: Participant | None = None
+        self.participant: Participant | None = None
         self._awaited: tuple[Screen[None], asyncio.Future[Any]] | None = None
 
     def on_mount(self) -> None:
@@ -65,21 +66,20 @@ class StudyApp(BaseApp):
             self._awaited[1].set_result(message.value)
 
     async def attend(self) -> None:
-        assert self.pseudonym
         try:
-            while await self._take_next_stop(self.pseudonym):
+            while self.pseudonym and await self._take_next_stop(self.pseudonym):
                 pass
-        except Refused as refusal:
+        except (Refused, NoSuchParticipant) as refusal:
             await self.ask(TextPage("Sorry", Text(str(refusal)), [_CLOSE], can_withdraw=False))
-        await self.part()
+        self.part()
 
-    async def part(self) -> None:
+    def part(self) -> None:
         self.exit()
 
     async def _take_next_stop(self, pseudonym: str) -> bool:
         """Returns whether there is another."""
         roster = self.roster
-        participant = self._participant = await asyncio.to_thread(roster.participant, pseudonym)
+        participant = self.participant = await asyncio.to_thread(roster.participant, pseudonym)
         match stop := await asyncio.to_thread(next_stop, participant, roster.store):
             case Consenting():
                 keys = [("y", "I agree to take part"), ("d", "I do not agree")]
@@ -123,7 +123,7 @@ class StudyApp(BaseApp):
         """Ctrl+C is pressed to copy as often as to quit, so it does nothing."""
 
     def action_withdraw(self) -> None:
-        participant, beneath = self._participant, self._awaited and self._awaited[0]
+        participant, beneath = self.participant, self._awaited and self._awaited[0]
         is_open = any(isinstance(screen, _Withdrawal) for screen in self.screen_stack)
         if participant and getattr(beneath, "can_withdraw", False) and not is_open:
 
@@ -152,7 +152,7 @@ class StudyApp(BaseApp):
             if self.pseudonym:
                 await asyncio.to_thread(self.roster.note, self.pseudonym, Troubled(problem))
         notice = Text(visible(words.trouble(self._contact, self.pseudonym)))
-        can_withdraw = bool(self._participant and not self._participant.outcome)
+        can_withdraw = bool(self.participant and not self.participant.outcome)
         await self.ask(TextPage("Sorry", notice, [("r", "try again")], can_withdraw=can_withdraw))
         await self.attend()
 

@@ -22,8 +22,8 @@ MAX_ANSWER_CHARS = 2000
 class QuestionPage(Page):
     BINDINGS = [Binding("ctrl+s", "skip"), Binding("question_mark,f1", "look_up")]
 
-    def __init__(self, title: str, question: Question, brief: str | None) -> None:
-        super().__init__(title, can_withdraw=True)
+    def __init__(self, title: str, question: Question, brief: str | None = None, *, can_withdraw: bool = True) -> None:
+        super().__init__(title, can_withdraw=can_withdraw)
         self.question = question
         self._brief = brief
         self._field = self.make_field()

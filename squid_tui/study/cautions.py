@@ -1,0 +1,40 @@
+"""What is allowed in a study, and is probably a mistake."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from squid_tui.study.games import protocol_of
+from squid_tui.study.slots import arms
+from squid_tui.study.terms import Study
+
+_BLANK = re.compile(r"\[[^\]\n]+\]")
+
+
+def cautions(study: Study, folder: Path) -> list[str]:
+    protocol = protocol_of(study.game)
+    by_game = (caution for name in study.conditions for caution in protocol.cautions(study, name))
+    return list(dict.fromkeys([*by_game, *_about_design(study), *_about_texts(study, folder)]))
+
+
+def _about_design(study: Study) -> Iterator[str]:
+    about, count = study.file.study, len(arms(study))
+    if about.participants % count:
+        groups = "conditions" if about.design == "between" else "orders of conditions"
+        yield (
+            f"{about.participants} participants cannot be spread evenly over {count} {groups}; "
+            f"{about.participants + -about.participants % count} can."
+        )
+    if protocol_of(study.game).can_end_early and not about.fill_time:
+        yield "Quitting frees a person early and saves a model nothing. Set study.fill_time = true to even that out."
+
+
+def _about_texts(study: Study, folder: Path) -> Iterator[str]:
+    about = study.file.study
+    if _BLANK.search(about.contact):
+        yield "study.contact is still a blank in [brackets]. Participants are told to write to it."
+    for name, text in ((about.consent, study.consent), (about.debrief, study.debrief)):
+        if (folder / name).read_text("utf-8-sig").startswith("# TEMPLATE"):
+            yield f"{name} is still marked as a template. Have your ethics board approve it, then remove the mark."
+        elif blank := _BLANK.search(text.replace(about.contact, "")):
+            yield f"{name} may still have a blank to fill in: {blank[0]}."
