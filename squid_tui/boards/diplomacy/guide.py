@@ -12,7 +12,6 @@ _STEPS = """\
 3. To write to a power, open the mail, turn to that power and press Enter. Messages go out with your orders.
 4. Press d, then Enter. When the phase's last round is over, everyone's orders are carried out at once.
 
-Bots answer deeds, not words: they say what they will do, and never read your messages. \
 The rules are at the end of this page."""
 
 _KEYS = [
@@ -25,7 +24,6 @@ _KEYS = [
     ("shift+arrows", "pan the map, as dragging does; pointing at a unit shows"),
     ("", "where it can go"),
     ("v", "all the facts as text, just as a model is given them"),
-    ("esc", "leave for now; you can resume later"),
 ]
 
 

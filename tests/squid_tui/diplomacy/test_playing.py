@@ -34,7 +34,7 @@ async def test_a_newcomer_finishes_three_years_from_the_home_screen(db):
         await person.press("2")
         await person.begin()
         await person.press("?")
-        await person.sees("Bots answer deeds, not words")
+        await person.sees("How to play")
         await person.press("escape")
         while not person.has_ended:
             if person.ask.key.kind == "threat":
