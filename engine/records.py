@@ -15,6 +15,9 @@ Status = Literal["completed", "forfeited", "died", "withdrawn", "failed", "unfin
 # Stands in for the player of an answer that was written into a fork.
 DICTATED = "(dictated)"
 
+# Parameters that say how a seat is run. They are never sent, and changing one makes no other seat.
+RUNNING_PARAMS = ("timeout", "requests_per_minute", "tokens_per_minute", "input_price", "output_price")
+
 
 def about(description: str) -> Meta:
     """Says what a field counts. The codebook is made from these."""
@@ -47,7 +50,16 @@ class SeatSpec(Struct, frozen=True, omit_defaults=True):
     @property
     def identity(self) -> tuple[object, ...]:
         """What decides how the seat plays. What the user calls it does not."""
-        return self.kind, self.name, self.api_base, self.params
+        return self.kind, self.name, self.api_base, self.playing_params
+
+    @property
+    def playing_params(self) -> dict[str, Any]:
+        return {key: value for key, value in self.params.items() if key not in RUNNING_PARAMS}
+
+    @property
+    def endpoint(self) -> tuple[str | None, ...]:
+        """Seats that are equal in this share a client and a rate limit."""
+        return self.name, self.api_base, self.api_key_env
 
 
 class Header(Struct, frozen=True, kw_only=True):
@@ -98,7 +110,7 @@ class Effort(Struct, frozen=True, kw_only=True, omit_defaults=True):
     reasoning_tokens: Annotated[int | None, about("As the provider reported it; never an estimate.")] = None
     cost: Annotated[
         float | None,
-        about("US dollars: as the provider reported it, else its reported tokens at litellm's list price."),
+        about("US dollars: the reported tokens at the seat's price, else the provider's figure, else at list price."),
     ] = None
     first_key_seconds: Annotated[
         float | None, about("From the ask being drawn to a person's first key, click or paste.")

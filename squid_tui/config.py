@@ -1,5 +1,6 @@
-"""Reads the named seats of `squid.toml`, and the keys of `.env`."""
+"""What the folder and the environment give: the store, the named seats of `squid.toml`, and the keys of `.env`."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,10 @@ CONFIG = Path("squid.toml")
 KEYS = Path(".env")
 
 _SEAT_KEYS = {"model": str, "api_base": str, "api_key_env": str, "params": dict}
+
+
+def store_path(given: str | os.PathLike[str] | None) -> Path:
+    return Path(given or os.environ.get("SQUID_TUI_DB") or "squid.db").expanduser()
 
 
 def load_keys() -> None:

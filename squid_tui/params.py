@@ -17,7 +17,8 @@ _RESERVED = re.compile(
     r"\w*fallback\w*|\w*drop_params|\w*retries|retry_\w+|\w*callbacks?|model_list"
 )
 _NUMBERS = ("temperature", "top_p", "frequency_penalty", "presence_penalty")
-_COUNTS = ("max_tokens", "max_completion_tokens", "timeout")
+_COUNTS = ("max_tokens", "max_completion_tokens", "timeout", "requests_per_minute", "tokens_per_minute")
+_PRICES = ("input_price", "output_price")
 _SWITCHES = ("structured", "prefill")
 
 
@@ -40,6 +41,8 @@ def checked_params(params: Mapping[str, Any]) -> dict[str, Any]:
         _check(key, value)
     if all(params.get(key) for key in _SWITCHES):
         raise UsageError("structured and prefill each decide how a reply begins; set only one.")
+    if sum(key in params for key in _PRICES) == 1:
+        raise UsageError("Give both input_price and output_price, in US dollars for a million tokens.")
     # 1.0 and 1 are one seat.
     return {k: int(v) if isinstance(v, float) and v.is_integer() and abs(v) < 1e15 else v for k, v in params.items()}
 
@@ -56,6 +59,8 @@ def _check(key: str, value: Any) -> None:
         raise UsageError(f"{key} cannot be {quoted(str(value))}; use a number such as 0.7.")
     if key in _COUNTS and not (is_number and value > 0):
         raise UsageError(f"{key} cannot be {quoted(str(value))}; use a number above 0.")
+    if key in _PRICES and not (is_number and value >= 0):
+        raise UsageError(f"{key} cannot be {quoted(str(value))}; use US dollars for a million tokens, such as 2.5.")
 
 
 def checked_endpoint(url: str) -> str:

@@ -4,7 +4,7 @@ import asyncio
 import dataclasses
 import secrets
 import string
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import msgspec
@@ -15,11 +15,13 @@ from engine.errors import UsageError
 from engine.loop import play
 from engine.models.client import Client
 from engine.models.connect import open_client
+from engine.models.pacing import Gate, Pacer
 from engine.records import Attempt, Ending, Header, Purpose, SeatSpec, SessionLog, now
 from engine.seats import BotSeat, Seat, Watcher
 from engine.store.store import Store
 from squid_tui import __version__
 from squid_tui.config import load_keys
+from squid_tui.function_seats import FUNCTION, FunctionSeat, SeatFunction
 from squid_tui.games import find_game
 from squid_tui.seating import Seating, seats_id
 
@@ -47,8 +49,7 @@ class Plan:
     def new(
         cls, condition: Condition, seating: Seating, seed: int, repeat: int = 1, purpose: Purpose = "data"
     ) -> "Plan":
-        if any(seat.kind == "human" for seat in seating.seats.values()):
-            condition.game.check_people(condition.settings)
+        condition.game.check_seats(condition.settings, seating.seats.values())
         header = Header(
             id="".join(secrets.choice(_ID_LETTERS) for _ in range(12)),
             game=condition.game.name,
@@ -70,6 +71,8 @@ class Plan:
         log = store.load(session)
         if log.ending:
             raise UsageError(f"Session {session} has ended ({log.status}), so there is nothing to resume.")
+        if log.header.participant:
+            raise UsageError(f"Session {session} is a participant's. They go on by their link, or in `study lab`.")
         condition = Condition.from_record(find_game(log.header.game), store.condition(log.header.fingerprint))
         plan = cls(condition, log.header, is_stored=True)
         other = store.load(log.header.beside) if log.header.beside else None
@@ -101,34 +104,43 @@ class Plan:
 class Cast:
     """Turns resolved seats into live ones. Each model's client is opened once and shared."""
 
-    def __init__(self, human_seat: Callable[[SeatSpec], Seat] | None = None) -> None:
+    def __init__(
+        self,
+        human_seat: Callable[[SeatSpec], Seat] | None = None,
+        gate: Gate | None = None,
+        functions: Mapping[str, SeatFunction] | None = None,
+    ) -> None:
         self._human_seat = human_seat
+        self._gate = gate or Pacer()
+        self._functions = functions or {}
         self._clients: dict[tuple[str | None, ...], Client] = {}
+        self._opening = asyncio.Lock()
 
     async def open(self, seats: Iterable[SeatSpec]) -> None:
         """A missing key or provider is found here, before anything is written."""
-        for spec in seats:
-            if spec.kind == "model" and _client_key(spec) not in self._clients:
-                load_keys()
-                self._clients[_client_key(spec)] = await open_client(spec)
+        async with self._opening:
+            for spec in seats:
+                if spec.kind == "model" and spec.endpoint not in self._clients:
+                    load_keys()
+                    self._clients[spec.endpoint] = await open_client(spec)
+                elif spec.kind == "bot" and spec.name.startswith(FUNCTION) and spec.name not in self._functions:
+                    raise UsageError(f"{spec.label} is a Python function; only `squid_tui.run` can seat it.")
 
     async def close(self) -> None:
         while self._clients:
             await self._clients.popitem()[1].close()
 
-    def seat(self, spec: SeatSpec, condition: Condition, seed: int) -> Seat:
+    def seat(self, spec: SeatSpec, condition: Condition, seed: int, gate: Gate | None = None) -> Seat:
+        if spec.kind == "bot" and spec.name in self._functions:
+            return FunctionSeat(spec, self._functions[spec.name])
         if spec.kind == "bot":
             return BotSeat(spec, condition.game.bots[spec.name].policy(condition.settings, Dice(seed)))
         if spec.kind == "model":
             from engine.models.seat import ModelSeat
 
-            return ModelSeat(spec, self._clients[_client_key(spec)])
+            return ModelSeat(spec, self._clients[spec.endpoint], gate or self._gate)
         assert self._human_seat, "only a screen can seat a person"
         return self._human_seat(spec)
-
-
-def _client_key(spec: SeatSpec) -> tuple[str | None, ...]:
-    return spec.name, spec.api_base, spec.api_key_env
 
 
 async def enter(store: Store, plan: Plan, run_key: str | None = None) -> Plan:

@@ -1,5 +1,6 @@
 """A user's folder of templates: written by `squid-tui templates`, and read by `--templates`."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from engine.asks import Answer
 from engine.condition import Condition
 from engine.dice import Dice
 from engine.errors import UsageError, listing
-from engine.game import Event
+from engine.game import AnyGame, Event
 from engine.models.prompt import build_messages
 from squid_tui.games import GAMES
 
@@ -42,6 +43,13 @@ def checked_folder(text: str | None) -> Path | None:
         remedy = f"use {listing(places)}" if places else "`squid-tui templates DIR` shows the layout"
         raise UsageError(f"{stray} replaces no template; {remedy}.")
     return folder
+
+
+def checked_condition(game: AnyGame, typed: Mapping[str, str], templates: str | None) -> Condition:
+    condition = Condition.from_typed(game, typed, checked_folder(templates))
+    if templates is not None:
+        try_wording(condition)
+    return condition
 
 
 def try_wording(condition: Condition) -> None:

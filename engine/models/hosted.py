@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import warnings
+from functools import cache
 from typing import Any
 
 # litellm reads these as it is imported. Without them it fetches price lists and loads `.env` itself.
@@ -15,6 +16,7 @@ import litellm
 
 from engine.errors import UsageError, listing, quoted
 from engine.models.client import CallFailure, OnText, Reply, ReplyBuilder, Request
+from engine.models.prices import Price
 
 litellm.suppress_debug_info = True
 for _name in ("LiteLLM", "LiteLLM Router", "LiteLLM Proxy"):
@@ -67,17 +69,25 @@ class HostedClient:
         if _ESTIMATES_REASONING.search(self._model):
             reply.reasoning_tokens = None
         if reply.cost is None and reply.prompt_tokens and reply.completion_tokens:
-            reply.cost = self._list_price(usage)
+            reply.cost = _list_cost(self._model, usage_object=usage) if listed_price(self._model) else None
         return reply
 
-    def _list_price(self, usage: Any) -> float | None:
-        try:
-            cost = sum(litellm.cost_per_token(model=self._model, usage_object=usage))
-        except Exception:
-            # litellm raises a bare Exception for a model that has no price.
-            return None
-        # It also prices some models that it does not know at 0.
-        return float(cost) or None
+
+def _list_cost(model: str, **tokens: Any) -> float | None:
+    try:
+        cost = sum(litellm.cost_per_token(model=model, **tokens))
+    except Exception:
+        # litellm raises a bare Exception for a model that has no price.
+        return None
+    # It also prices some models that it does not know at 0.
+    return float(cost) or None
+
+
+@cache
+def listed_price(model: str) -> Price | None:
+    # Asked for a thousand tokens, since some prices rise for very long prompts.
+    sent, received = _list_cost(model, prompt_tokens=1000), _list_cost(model, completion_tokens=1000)
+    return Price(1000 * sent, 1000 * received) if sent and received else None
 
 
 def _read_whole(response: Any, builder: ReplyBuilder) -> Any:

@@ -85,9 +85,9 @@ def response_format(ask: AnyAsk) -> dict[str, Any]:
 
 
 def build_request(seat: SeatSpec, ask: AnyAsk, earlier: Sequence[Attempt] = ()) -> Request:
-    params = dict(seat.params)
+    params = seat.playing_params
     structured = params.pop("structured", False)
-    timeout = params.pop("timeout", DEFAULT_TIMEOUT)
+    timeout = seat.params.get("timeout", DEFAULT_TIMEOUT)
     if structured:
         params["response_format"] = response_format(ask)
     messages = build_messages(ask, earlier, structured=structured)

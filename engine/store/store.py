@@ -2,7 +2,9 @@
 
 import asyncio
 import sqlite3
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
@@ -33,6 +35,24 @@ def _insert_attempts(db: sqlite3.Connection, session: int | None, attempts: Sequ
     db.executemany("INSERT INTO attempts VALUES (?, ?, ?, ?)", rows)
 
 
+def _append(db: sqlite3.Connection, session: str, entries: Entries) -> None:
+    found = db.execute(f"SELECT number, endings.record FROM {_SESSIONS} WHERE id = ?", (session,)).fetchone()
+    if found is None or found[1] is not None:
+        raise Interruption(f"Session {session} has {'ended' if found else 'been erased'} and takes no more answers.")
+    number = found[0]
+    try:
+        _insert_attempts(db, number, entries.attempts)
+        db.executemany("INSERT INTO events VALUES (?, ?, ?)", [(number, *event) for event in entries.events])
+    except sqlite3.IntegrityError as error:
+        raise Interruption(
+            f"Another process is playing session {session} and answered first. Go on in one place only."
+        ) from error
+    if entries.interruption:
+        db.execute("INSERT INTO interruptions VALUES (?, ?, ?)", (number, now(), entries.interruption))
+    if entries.ending:
+        db.execute("INSERT INTO endings VALUES (?, ?)", (number, _json(entries.ending)))
+
+
 class StoreError(Interruption):
     """The store cannot be written, whichever session asks."""
 
@@ -44,6 +64,8 @@ class Store:
         self.path = path
         self._db = connect(path, write=write)
         self._lock = RLock()
+        self._waiting: deque[tuple[str, Entries, Future[None]]] = deque()
+        self._writer = ThreadPoolExecutor(1, "store")
 
     def __enter__(self) -> Self:
         return self
@@ -52,6 +74,7 @@ class Store:
         self.close()
 
     def close(self) -> None:
+        self._writer.shutdown()
         with self._lock:
             self._db.close()
 
@@ -82,25 +105,42 @@ class Store:
 
     def append(self, session: str, entries: Entries) -> None:
         with self.writing() as db:
-            query = f"SELECT number, endings.record FROM {_SESSIONS} WHERE id = ?"
-            number, ending = db.execute(query, (session,)).fetchone()
-            if ending is not None:
-                raise Interruption(f"Session {session} has ended and takes no more answers.")
-            try:
-                _insert_attempts(db, number, entries.attempts)
-                db.executemany("INSERT INTO events VALUES (?, ?, ?)", [(number, *e) for e in entries.events])
-            except sqlite3.IntegrityError as error:
-                raise Interruption(
-                    f"Another process is playing session {session} and answered first. Go on in one place only."
-                ) from error
-            if entries.interruption:
-                db.execute("INSERT INTO interruptions VALUES (?, ?, ?)", (number, now(), entries.interruption))
-            if entries.ending:
-                db.execute("INSERT INTO endings VALUES (?, ?)", (number, _json(entries.ending)))
+            _append(db, session, entries)
 
     def committer(self, session: str) -> Commit:
         """Commits off the event loop, so that a slow disk holds up no screen and no other call's clock."""
-        return lambda entries: asyncio.to_thread(self.append, session, entries)
+
+        def commit(entries: Entries) -> asyncio.Future[None]:
+            done: Future[None] = Future()
+            # An answer that has been given is written even if its session is cancelled meanwhile.
+            done.set_running_or_notify_cancel()
+            self._waiting.append((session, entries, done))
+            self._writer.submit(self._commit_waiting)
+            return asyncio.wrap_future(done)
+
+        return commit
+
+    def _commit_waiting(self) -> None:
+        """All that has gathered shares one wait for the disk."""
+        if group := [self._waiting.popleft() for _ in range(len(self._waiting))]:
+            self._commit(group)
+
+    def _commit(self, group: list[tuple[str, Entries, Future[None]]]) -> None:
+        try:
+            with self.writing() as db:
+                for session, entries, _ in group:
+                    _append(db, session, entries)
+        except Exception as error:
+            if len(group) == 1 or isinstance(error, StoreError):
+                for *_, done in group:
+                    done.set_exception(error)
+            else:
+                # One session's refusal is not the others'.
+                for each in group:
+                    self._commit([each])
+        else:
+            for *_, done in group:
+                done.set_result(None)
 
     def load(self, session: str) -> SessionLog:
         with self.reading() as db:
@@ -141,10 +181,11 @@ class Store:
                 yield _decode_header(header), _decode_ending(ending) if ending else None
             last = rows[-1][0]
 
-    def run_ending(self, run_key: str) -> Ending | None:
+    def ended_run(self, run_key: str) -> tuple[str, Ending] | None:
+        """The id and ending of the session with this key, if it has ended."""
         with self.reading() as db:
-            row = db.execute(f"SELECT endings.record FROM {_SESSIONS} WHERE run_key = ?", (run_key,)).fetchone()
-        return _decode_ending(row[0]) if row and row[0] else None
+            row = db.execute(f"SELECT id, endings.record FROM {_SESSIONS} WHERE run_key = ?", (run_key,)).fetchone()
+        return (row[0], _decode_ending(row[1])) if row and row[1] else None
 
     def find(self, prefix: str) -> str:
         """The id of the one session that starts with `prefix`."""

@@ -1,26 +1,22 @@
 """Turns what was typed after a flag into checked values."""
 
-import os
-import re
 from argparse import Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from engine.condition import Condition
-from engine.dice import MAX_SEED
 from engine.errors import UsageError, quoted
 from engine.game import AnyGame
 from engine.settings import Setting, find_setting, whole_number
-from squid_tui.config import named_seats
+from squid_tui import config
 from squid_tui.params import parse_param
 from squid_tui.seating import SeatResolver
-
-MAX_SEEDS = 1_000_000
+from squid_tui.seeds import parse_seed, parse_seeds
 
 
 def store_path(args: Namespace) -> Path:
-    return Path(args.db or os.environ.get("SQUID_TUI_DB") or "squid.db").expanduser()
+    return config.store_path(args.db)
 
 
 def number(name: str, text: str, low: int, high: int) -> int:
@@ -29,21 +25,11 @@ def number(name: str, text: str, low: int, high: int) -> int:
 
 
 def seed(text: str) -> int:
-    return number("The seed", text, 0, MAX_SEED)
+    return parse_seed(text)
 
 
 def seeds(text: str) -> list[int]:
-    chosen: dict[int, None] = {}
-    for part in text.split(","):
-        if not (match := re.fullmatch(r"\s*(\d{1,30})\s*(?:[-–]\s*(\d{1,30})\s*)?", part)):
-            raise UsageError(f"--seeds cannot be {quoted(text)}; use numbers and ranges, such as 1-30 or 1,5,10-12.")
-        first, last = seed(match[1]), seed(match[2] or match[1])
-        if last < first:
-            raise UsageError(f"The seeds {first}-{last} run backwards; use {last}-{first}.")
-        if len(chosen) + last - first >= MAX_SEEDS:
-            raise UsageError(f"--seeds names more than {MAX_SEEDS:,} seeds, the most that one run may have.")
-        chosen |= dict.fromkeys(range(first, last + 1))
-    return list(chosen)
+    return parse_seeds(text)
 
 
 def _pairs(flag: str, texts: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -81,15 +67,14 @@ def templates(args: Namespace) -> Path | None:
 
 
 def condition(game: AnyGame, typed: Mapping[str, str], args: Namespace) -> Condition:
-    made = Condition.from_typed(game, typed, folder := templates(args))
-    if folder:
-        from squid_tui.template_folder import try_wording
+    if args.templates is None:
+        return Condition.from_typed(game, typed)
+    from squid_tui.template_folder import checked_condition
 
-        try_wording(made)
-    return made
+    return checked_condition(game, typed, args.templates)
 
 
 def seat_resolver(game: AnyGame, args: Namespace) -> SeatResolver:
     # A faulty squid.toml is reported even when no seat of this command comes from it.
-    named_seats()
+    config.named_seats()
     return SeatResolver(game, args.api_base, params(args.param))

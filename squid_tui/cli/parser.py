@@ -22,6 +22,8 @@ class _Parser(argparse.ArgumentParser):
         # Worked out only here, since it loads every game.
         flags = {flag for action in self._actions for flag in action.option_strings}
         self.epilog = _games_help() if "--set" in flags else _tables_help() if "--output" in flags else None
+        if "--dry-run" in flags:
+            self.epilog = f"{_designs_help()}\n\n{self.epilog}"
         return super().format_help()
 
     def error(self, message: str) -> NoReturn:
@@ -34,6 +36,13 @@ def _games_help() -> str:
         lines += [f"{game.name}: {game.tagline}", f"  bots: {', '.join(f'bot:{name}' for name in game.bots)}"]
         lines += [f"  {each.key}: {each.domain.valid}" for each in declared(game.settings_type).values()]
     return "\n".join(lines)
+
+
+def _designs_help() -> str:
+    from squid_tui.experiments.design import built_in_designs, read_design
+
+    lines = (f"  {name}: {read_design(path).about}" for name, path in built_in_designs().items())
+    return "\n".join(["designs:", *lines])
 
 
 def _tables_help() -> str:
@@ -109,12 +118,18 @@ def build_parser() -> argparse.ArgumentParser:
     templates = command("templates", "write the built-in prompt templates to a folder, to start from")
     templates.add_argument("folder", metavar="DIR")
 
-    run = command("run", "play seeds without a screen; the same command again plays only what is missing")
-    run.add_argument("game", metavar="GAME", help=", ".join(GAMES))
-    run.add_argument("--seeds", default="1-30", metavar="1-30", help="numbers and ranges (default: 1-30)")
-    run.add_argument("--repeats", default="1", metavar="N", help="plays of each seed (default: 1)")
-    run.add_argument("--concurrency", default="4", metavar="N", help="sessions at once (default: 4)")
+    run = command("run", "run an experiment without a screen; the same command again plays only what is missing")
+    run.add_argument("design", metavar="GAME|DESIGN|FILE.toml", help="see below; flags win over a design")
     _add_table_options(run, "KEY=V1,V2")
+    run.add_argument("--seeds", metavar="1-30", help="numbers and ranges (default: the design's, else 1-30)")
+    run.add_argument("--repeats", metavar="N", help="plays of each seed (default: 1)")
+    run.add_argument("--population", metavar="WHO", help="seat each WHO in each chair in turn, among this seat")
+    run.add_argument("--dry-run", action="store_true", help="estimate calls, tokens and cost, and send nothing")
+    run.add_argument("--max-cost", metavar="USD", help="stop once this run has spent so much")
+    run.add_argument("--max-tokens", metavar="N", help="stop once this run has sent and received so many")
+    run.add_argument("--concurrency", metavar="N", help="sessions at once, in all (default: 4, or 4 a local worker)")
+    run.add_argument("--workers", metavar="N", help="play in so many processes on this machine")
+    run.add_argument("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")
 
     export = command("export", "write a table")
     export.add_argument("table", metavar="TABLE", help="see below")

@@ -13,6 +13,7 @@ from engine.store.store import Store
 from squid_tui.cli import arguments
 from squid_tui.cli.dispatch import complain
 from squid_tui.games import find_game
+from squid_tui.seeds import parse_seed
 from squid_tui.sessions import Plan, fresh_seed
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def planned(args: Namespace) -> Plan:
     game = find_game(args.game)
     typed = arguments.settings(game, args.set, crossed=False)
     condition = arguments.condition(game, {key: value for key, (value,) in typed.items()}, args)
-    seed = fresh_seed() if args.seed is None else arguments.seed(args.seed)
+    seed = fresh_seed() if args.seed is None else parse_seed(args.seed)
     resolver = arguments.seat_resolver(game, args)
     seating, *others = resolver.seatings(args.seat, condition.chairs, f"bot:{game.showcase_bot}")
     if others:

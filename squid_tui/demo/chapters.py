@@ -70,7 +70,9 @@ def _measures(logs: Sequence[SessionLog]) -> Chapter:
 class Tour:
     """`last_played` gives the log of the live chapter just shown, which may have been cut short or taken over."""
 
-    def __init__(self, open_store: Callable[[], Store], last_played: Callable[[], SessionLog | None], model: SeatSpec | None) -> None:
+    def __init__(
+        self, open_store: Callable[[], Store], last_played: Callable[[], SessionLog | None], model: SeatSpec | None
+    ) -> None:
         self._open_store, self._last_played = open_store, last_played
         self.model = model
 

@@ -1,0 +1,82 @@
+"""What `run` prints: how its sessions ended, or what they would take."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from statistics import fmean
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from engine.text import visible
+from squid_tui.cli.dispatch import complain
+from squid_tui.experiments import estimate
+from squid_tui.experiments.batch import Batch, Cell
+from squid_tui.experiments.budget import dollars
+from squid_tui.experiments.runner import Runner
+
+
+def _print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
+    for column in table.columns:
+        column.overflow = "fold"
+    for row in rows:
+        table.add_row(*(Text(visible(cell)) for cell in row))
+    Console().print(table)
+
+
+def _factors(cell: Cell) -> dict[str, object]:
+    own = [chair for chair, seat in cell.seating.seats.items() if seat.label == cell.seating.player.label]
+    return asdict(cell.condition.settings) | {"chair": "all" if len(own) == len(cell.seating.seats) else " ".join(own)}
+
+
+def print_results(runner: Runner) -> None:
+    if runner.played or runner.found:
+        levels = [_factors(cell) for cell in runner.batch.cells]
+        factors = [key for key in levels[0] if any(each[key] != levels[0][key] for each in levels)]
+        rows = (
+            (
+                cell.seating.player.label,
+                *(str(level[key]) for key in factors),
+                ", ".join(f"{count:,} {status}" for status, count in sorted(result.statuses.items())),
+                f"{fmean(result.scores):.1f} ({len(result.scores):,})" if result.scores else "",
+            )
+            for cell, level, result in zip(runner.batch.cells, levels, runner.results, strict=True)
+        )
+        _print_table(("player", *factors, "sessions", "mean score (n)"), rows)
+        print(f"{runner.played:,} played now, {runner.found:,} already in the store.")
+    if runner.budget.calls:
+        print(f"This run spent {runner.budget.spent}.")
+    if failure := next((result.failure for result in runner.results if result.failure), None):
+        complain(f"Some sessions failed. {failure} `export asks` has every reply; --param structured=true may help.")
+
+
+def _about(count: float) -> str:
+    """Three figures, since more would claim too much."""
+    return f"{float(f'{count:.3g}'):,.0f}"
+
+
+def print_estimate(batch: Batch, found: estimate.Estimate) -> None:
+    to_play = found.sessions - found.in_store
+    cells = f"{len(batch.cells):,} cells" if len(batch.cells) > 1 else "one cell"
+    print(f"{found.sessions:,} sessions in {cells}: {found.in_store:,} in the store, {to_play:,} to play.")
+    if not (found.seats and to_play):
+        print("No model would be called.")
+        return
+    rows = (
+        (
+            label,
+            *map(_about, (seat.calls, seat.prompt_tokens, seat.reply_tokens)),
+            "no known price" if seat.cost is None else dollars(seat.cost),
+        )
+        for label, seat in found.seats.items()
+    )
+    _print_table(("seat", "calls", "prompt tokens", "reply tokens", "cost"), rows)
+    notes = [
+        "Nothing was sent. These are estimates, from rehearsals with random moves, no forfeit and no second asks.",
+        *(f"{label}: {seat.reply_basis}." for label, seat in found.seats.items()),
+    ]
+    if found.has_talk:
+        notes.append(f"Each turn to speak is taken as {estimate.MESSAGES} messages of {estimate.MESSAGE_WORDS} words.")
+    Console(highlight=False).print(Text(visible("\n".join(notes))))

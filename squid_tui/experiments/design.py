@@ -1,0 +1,125 @@
+"""A design: the game, seats, settings and seeds that a run crosses. It is a file, a built-in one, or a bare game."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from engine.errors import UsageError, listing, quoted, suggestion
+from engine.game import AnyGame
+from engine.settings import Setting, find_setting
+from squid_tui.games import GAMES, find_game
+from squid_tui.params import checked_params
+from squid_tui.seeds import parse_seeds
+from squid_tui.toml_files import blaming, convert, read_toml
+
+MAX_REPEATS = 10_000
+_DEFAULT_SEEDS = range(1, 31)
+
+
+@dataclass(frozen=True)
+class Design:
+    game: AnyGame
+    about: str = ""
+    # WHO or CHAIR=WHO, as on the command line.
+    seats: Sequence[str] = ()
+    # Each setting's values, as typed.
+    settings: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    seeds: Sequence[int] = _DEFAULT_SEEDS
+    repeats: int = 1
+    params: Mapping[str, Any] = field(default_factory=dict)
+    templates: str | None = None
+    # With one, each plain seat takes every chair in turn among it.
+    population: str | None = None
+    # A study's file, whose conditions and seeds stand in for the settings and seeds.
+    study: Path | None = None
+
+
+class _File(Struct):
+    game: str
+    about: str = ""
+    seats: list[str] | str = []
+    seeds: list[int | str] | str | None = None
+    repeats: Annotated[int, Meta(ge=1, le=MAX_REPEATS)] = 1
+    population: str | None = None
+    templates: str | None = None
+    settings: dict[str, Any] = {}
+    params: dict[str, Any] = {}
+
+
+def built_in_designs() -> dict[str, Path]:
+    return dict(sorted((path.stem, path) for path in Path(__file__).with_name("designs").glob("*.toml")))
+
+
+def find_design(name: str) -> Design:
+    built_in, plain = built_in_designs(), name.strip().lower().replace("_", "-")
+    if plain in GAMES:
+        return Design(GAMES[plain])
+    if plain in built_in:
+        return read_design(built_in[plain])
+    if plain.endswith(".toml"):
+        return read_design(Path(name).expanduser())
+    known = [*GAMES, *built_in]
+    raise UsageError(
+        f"Unknown game or design {quoted(name)}{suggestion(name, known)}; use {listing([*known, 'a .toml file'])}."
+    )
+
+
+def read_design(path: Path) -> Design:
+    document = read_toml(path)
+    if "study" in map(str.lower, document):
+        from squid_tui.study.twins import study_game
+
+        return Design(study_game(path), study=path)
+    with blaming(path):
+        file = convert(document, _File)
+        game = find_game(file.game)
+        settings = setting_values(game, file.settings)
+        return Design(
+            game,
+            about=file.about,
+            seats=[file.seats] if isinstance(file.seats, str) else file.seats,
+            settings={
+                key: _checked(find_setting(game.settings_type, key), values, path.parent)
+                for key, values in settings.items()
+            },
+            seeds=_DEFAULT_SEEDS if file.seeds is None else seed_values(file.seeds),
+            repeats=file.repeats,
+            params=checked_params(file.params),
+            templates=file.templates and str(path.parent / Path(file.templates).expanduser()),
+            population=file.population,
+        )
+
+
+def seed_values(given: str | Sequence[int | str]) -> list[int]:
+    return parse_seeds(given if isinstance(given, str) else ",".join(map(str, given)))
+
+
+def setting_values(game: AnyGame, given: Mapping[str, Any]) -> dict[str, list[str]]:
+    """A list is a factor, and anything else is one value."""
+    settings: dict[str, list[str]] = {}
+    for typed, value in given.items():
+        setting = find_setting(game.settings_type, typed)
+        values = list(value) if isinstance(value, list | tuple | range) else [value]
+        if setting.key in settings:
+            raise UsageError(f"{setting.key} is set twice; set it once, with a list to cross its values.")
+        if not values:
+            raise UsageError(f"{setting.key} is an empty list; give it one or more of {setting.domain.valid}.")
+        if wrong := [each for each in values if type(each) not in (str, int, float)]:
+            raise UsageError(f"{setting.key} cannot be {quoted(str(wrong[0]))}; use {setting.domain.valid}.")
+        settings[setting.key] = list(map(str, values))
+    return settings
+
+
+def _checked(setting: Setting, values: Sequence[str], folder: Path) -> list[str]:
+    """A template's path is taken from the design's folder, so that the two can be moved together."""
+    placed = [_placed(each, folder) if setting.key == "framing" else each for each in values]
+    for each in placed:
+        setting.parse(each)
+    return placed
+
+
+def _placed(framing: str, folder: Path) -> str:
+    return str(folder / Path(framing).expanduser()) if {".", "/"} & set(framing) else framing

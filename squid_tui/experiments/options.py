@@ -1,0 +1,90 @@
+"""What the command and the Python API lay over a design, and the runner that they then share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from math import inf
+
+from engine.errors import UsageError, quoted
+from engine.settings import Setting, whole_number
+from squid_tui.experiments.batch import Batch
+from squid_tui.experiments.budget import Budget
+from squid_tui.experiments.crossing import cross, with_seats
+from squid_tui.experiments.design import MAX_REPEATS, Design
+from squid_tui.experiments.here import Here
+from squid_tui.experiments.runner import Notify, Runner, Venue
+from squid_tui.function_seats import SeatFunction
+from squid_tui.seating import SeatResolver
+
+MAX_WORKERS = 256
+MAX_CONCURRENCY = 1000
+CONCURRENCY = 4
+
+
+@dataclass(frozen=True)
+class Options:
+    """Numbers may be as typed, and are checked when used. None leaves a thing to the design, or to its default."""
+
+    seats: Sequence[str]
+    settings: Mapping[str, Sequence[str]]
+    seeds: Sequence[int] | None
+    repeats: int | str | None
+    population: str | None
+    templates: str | None
+    concurrency: int | str | None
+    max_cost: float | str | None
+    max_tokens: int | str | None
+    workers: int | str | None
+    scheduler: str | None
+    # How a message names an option: as a flag, or as an argument.
+    as_flags: bool = False
+
+    def batch(self, design: Design, resolver: SeatResolver) -> Batch:
+        laid_over = replace(
+            with_seats(design, self.seats),
+            settings={**design.settings, **self.settings},
+            seeds=self.seeds or design.seeds,
+            repeats=self._count("repeats", MAX_REPEATS) or design.repeats,
+            population=self.population or design.population,
+            templates=self.templates or design.templates,
+        )
+        return cross(laid_over, resolver)
+
+    def runner(self, batch: Batch, notify: Notify, functions: Mapping[str, SeatFunction]) -> Runner:
+        workers = self._count("workers", MAX_WORKERS)
+        concurrency = self._count("concurrency", MAX_CONCURRENCY) or CONCURRENCY * (workers or 1)
+        budget = Budget(self._max_cost(), self._count("max_tokens", 10**15))
+        return Runner(batch, self._venue(workers, functions), budget, concurrency, notify)
+
+    def _name(self, option: str) -> str:
+        return f"--{option.replace('_', '-')}" if self.as_flags else option
+
+    def _count(self, option: str, most: int) -> int | None:
+        if (given := getattr(self, option)) is None:
+            return None
+        count: int = Setting(self._name(option), None, whole_number(1, most), "").parse(str(given))
+        return count
+
+    def _max_cost(self) -> float | None:
+        if self.max_cost is None:
+            return None
+        try:
+            if 0 < (cost := float(str(self.max_cost).strip().removeprefix("$"))) < inf:
+                return cost
+        except ValueError:
+            pass
+        given = quoted(str(self.max_cost))
+        raise UsageError(f"{self._name('max_cost')} cannot be {given}; use US dollars above 0, such as 2.50.")
+
+    def _venue(self, workers: int | None, functions: Mapping[str, SeatFunction]) -> Venue:
+        if workers and self.scheduler:
+            raise UsageError(
+                f"Give {self._name('workers')} for this machine or {self._name('scheduler')} for a cluster, not both."
+            )
+        if not (workers or self.scheduler):
+            return Here(functions)
+        if find_spec("distributed") is None:
+            raise UsageError("Workers need Dask. Install the extra `cluster`, with pip install '.[cluster]'.")
+        from squid_tui.experiments.cluster.venue import Cluster
+
+        return Cluster(functions, workers, self.scheduler)

@@ -1,0 +1,167 @@
+"""Plays many sessions without a screen, and only those that the store lacks or has unfinished."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from time import monotonic
+from typing import Protocol
+
+from msgspec.structs import replace
+
+from engine.errors import Interruption, SquidError, UsageError
+from engine.models.failures import SeatDown
+from engine.records import Ending, SeatSpec
+from engine.store.store import Store, StoreError
+from squid_tui.experiments.batch import Batch
+from squid_tui.experiments.budget import Budget, CapReached
+from squid_tui.experiments.claims import Claims
+from squid_tui.seating import seats_id
+from squid_tui.sessions import Plan, enter
+
+# After this many interrupted sessions in a row, a seat's other sessions are left for a later run.
+_PATIENCE = 3
+_POLL_SECONDS = 0.5
+
+Job = tuple[int, Plan]
+Notify = Callable[[str], None]
+
+
+class VenueDown(Interruption):
+    """No session can be played there any more."""
+
+
+class Venue(Protocol):
+    """Where sessions are played: this process, or a cluster."""
+
+    def opened(self, seats: list[SeatSpec], budget: Budget, notify: Notify) -> AbstractAsyncContextManager[object]: ...
+
+    async def play(self, store: Store, plan: Plan) -> Ending: ...
+
+
+@dataclass
+class CellResult:
+    statuses: Counter[str] = field(default_factory=Counter)
+    scores: list[float] = field(default_factory=list)
+    failure: str | None = None
+
+    def add(self, ending: Ending) -> None:
+        self.statuses[ending.status] += 1
+        self.failure = ending.problem or self.failure
+        if ending.score is not None:
+            self.scores.append(ending.score)
+
+
+class Runner:
+    def __init__(self, batch: Batch, venue: Venue, budget: Budget, concurrency: int, notify: Notify) -> None:
+        self.batch, self.budget = batch, budget
+        self.results = [CellResult() for _ in batch.cells]
+        self.played = self.found = 0
+        # What left sessions unfinished, each said once.
+        self.problems: list[str] = []
+        self._venue, self._concurrency, self._notify = venue, concurrency, notify
+        self._setbacks: Counter[str] = Counter()
+        self._interrupted: list[Job] = []
+        self._elsewhere: list[Job] = []
+        self._has_stopped = False
+        self._pace_from, self._ended_at = (0.0, 0), 0.0
+
+    @property
+    def left(self) -> int:
+        return len(self.batch) - self.played - self.found
+
+    @property
+    def seconds_left(self) -> float | None:
+        """At the pace so far. Sessions begin together and end in waves, so the pace is taken at the last ending."""
+        since, played_before = self._pace_from
+        if not (played := self.played - played_before) or played < min(self._concurrency, self.left):
+            return None
+        return max(0.0, (self._ended_at - since) * self.left / played - (monotonic() - self._ended_at))
+
+    async def run(self, store_path: Path) -> None:
+        await asyncio.to_thread(self.budget.check_prices, self.batch.seats)
+        async with self._venue.opened(self.batch.seats, self.budget, self._notify):
+            with Store(store_path) as store:
+                claims = Claims(store_path)
+                try:
+                    await self._play_all(store, claims)
+                finally:
+                    claims.tidy()
+
+    async def _play_all(self, store: Store, claims: Claims) -> None:
+        stored = await asyncio.to_thread(self._count_stored, store)
+        # Bots first: a table of them never waits, and would hold up the clock of a call in flight.
+        for has_models in (False, True):
+            places = [place for place, cell in enumerate(self.batch.cells) if bool(cell.models) == has_models]
+            self._pace_from = monotonic(), self.played
+            await self._play_each(
+                (job for job in self.batch.plans(places) if job[1].run_key not in stored), store, claims
+            )
+        # A session that met passing trouble gets a second try, if its seat has finished another since.
+        again = [job for job in self._interrupted if not self._setbacks[seats_id(job[1].header.seats)]]
+        await self._play_each(again, store, claims)
+        if self._elsewhere and not self._has_stopped:
+            self._notify(f"Waiting for {len(self._elsewhere):,} sessions that another run has taken.")
+        while self._elsewhere and not self._has_stopped:
+            waiting, self._elsewhere = self._elsewhere, []
+            await asyncio.sleep(_POLL_SECONDS)
+            await self._play_each(waiting, store, claims)
+
+    def _count_stored(self, store: Store) -> set[str]:
+        stored = set()
+        for cell, plan in self.batch.plans(range(len(self.batch.cells))):
+            if ended := store.ended_run(run_key := plan.run_key):
+                stored.add(run_key)
+                self.results[cell].add(ended[1])
+                self.found += 1
+        return stored
+
+    async def _play_each(self, jobs: Iterable[Job], store: Store, claims: Claims) -> None:
+        queue = iter(jobs)
+        try:
+            async with asyncio.TaskGroup() as workers:
+                for _ in range(self._concurrency):
+                    workers.create_task(self._work(queue, store, claims))
+        except ExceptionGroup as group:
+            raise group.exceptions[0] from None
+
+    async def _work(self, jobs: Iterator[Job], store: Store, claims: Claims) -> None:
+        for cell, plan in jobs:
+            if self._has_stopped:
+                return
+            if self._setbacks[seats := seats_id(plan.header.seats)] >= _PATIENCE:
+                continue
+            try:
+                if self.budget.reached and self.batch.cells[cell].models:
+                    raise CapReached(self.budget.reached)
+                if claims.take(plan.run_key):
+                    self.results[cell].add(await self._play(plan, store, claims))
+                    self._setbacks[seats] = 0
+                else:
+                    self._elsewhere.append((cell, plan))
+            except SquidError as error:
+                self._setbacks[seats] += _PATIENCE if isinstance(error, SeatDown | UsageError) else 1
+                self._has_stopped |= isinstance(error, StoreError | CapReached | VenueDown)
+                self._interrupted.append((cell, plan))
+                if str(error) not in self.problems:
+                    self.problems.append(str(error))
+                    self._notify(str(error))
+
+    async def _play(self, plan: Plan, store: Store, claims: Claims) -> Ending:
+        ending = None
+        try:
+            # Another run may have finished it since this one began.
+            if ended := await asyncio.to_thread(store.ended_run, plan.run_key):
+                self.found, ending = self.found + 1, ended[1]
+                return ending
+            entered = await enter(store, plan, plan.run_key)
+            # It goes on under this command's keys, limits and prices, and the labels that it began with.
+            stored = entered.header.seats
+            seats = {chair: replace(seat, label=stored[chair].label) for chair, seat in plan.header.seats.items()}
+            ending = await self._venue.play(store, entered.with_header(seats=seats))
+            self.played, self._ended_at = self.played + 1, monotonic()
+            return ending
+        finally:
+            claims.release(plan.run_key, has_ended=ending is not None)
