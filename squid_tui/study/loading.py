@@ -64,6 +64,8 @@ def load_study(path: Path) -> Study:
         for name, condition in conditions.items():
             with blaming(f"[conditions.{name}]"):
                 game.check_seats(condition.settings, filter(None, (study.person, company)))
+                if chair and chair not in condition.chairs:
+                    raise unknown("chair in study.chair:", chair, condition.chairs)
                 for each in sorted({study.chair_on(condition, seed) for seed in seeds}):
                     protocol_of(game).check_chair(condition, each)
     return study

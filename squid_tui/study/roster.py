@@ -71,6 +71,12 @@ class Roster:
         with self.store.writing() as db:
             yield Records(db)
 
+    @property
+    def study(self) -> Study:
+        """The terms for those who have yet to consent."""
+        with self.store.reading() as db:
+            return Records(db).current(self._name)[1]
+
     def participant(self, pseudonym: str) -> Participant:
         with self.store.reading() as db:
             return Records(db).participant(pseudonym)

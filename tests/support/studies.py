@@ -1,19 +1,29 @@
 """Studies to test with, and a script that sits where a participant would. It is never human data."""
 
+import asyncio
 import re
 from contextlib import asynccontextmanager, redirect_stdout
 from io import StringIO
 from pathlib import Path
 
+from engine.records import Effort, Response
+from engine.seats import Seat
 from squid_tui.cli.dispatch import dispatch
+from squid_tui.sessions import Cast, play_session
 from squid_tui.study.loading import load_study
+from squid_tui.study.plans import entered
 from squid_tui.study.roster import Roster
 from squid_tui.study.screens.app import StudyApp
 from squid_tui.study.screens.pages import Page, TextPage
+from squid_tui.study.steps import Passed
+from squid_tui.study.way import Asking, Concluding, Consenting, Parting, Playing, next_stop
 from tests.support.driving import Person, sitting_at
+from tests.support.playing import steady
+
+PROLIFIC = '[prolific]\nstudy_id = "s1"'
 
 
-def write_study(game="voting-room", *, folder=".", more="", **values):
+def write_study(game="voting-room", /, *, folder=".", more="", **values):
     """What `study init` writes, with each key's first line set to a TOML value, and `more` at the end."""
     path = Path(folder) / "study.toml"
     with redirect_stdout(StringIO()):
@@ -39,6 +49,47 @@ def consenting(roster):
     arrived = roster.admit_in_lab()
     roster.consent(arrived.pseudonym, arrived.study)
     return roster.participant(arrived.pseudonym)
+
+
+class _ScriptedSeat(Seat):
+    def __init__(self, spec, policy, effort):
+        super().__init__(spec)
+        self._policy, self._effort = policy, effort
+
+    async def respond(self, call):
+        answer = self._policy(call.ask)
+        if not call.ask.accepts(answer.values):
+            # Unscored rounds cannot be forfeited.
+            answer = steady()(call.ask)
+        return Response(values=answer.values, reasoning=answer.reasoning, effort=self._effort)
+
+
+async def walk(roster, pseudonym, policy=None, *, until=None, typed=None, **effort):
+    """Takes the whole way with no screen, passing the check, or stops before a page. Returns the stops."""
+    effort = Effort(**{"seconds": 3, "pasted_chars": 0, "blurs": 0} | effort)
+    cast, stops = Cast(lambda spec: _ScriptedSeat(spec, policy or steady(), effort)), []
+    while not isinstance(stop := next_stop(participant := roster.participant(pseudonym), roster.store), Parting):
+        if until and getattr(stop, "page", None) == until:
+            break
+        stops.append(stop)
+        if isinstance(stop, Consenting):
+            roster.consent(pseudonym, participant.study)
+        elif isinstance(stop, Playing):
+            await play_session(roster.store, await entered(roster.store, participant, stop.part, stop.plan()), cast)
+        elif isinstance(stop, Concluding):
+            roster.end(pseudonym, stop.outcome)
+        elif isinstance(stop, Asking):
+            right = {each.text: each.answer for each in participant.check_questions}
+            roster.note(pseudonym, Passed(stop.page, right.get(stop.question.text, typed)))
+        else:
+            roster.note(pseudonym, Passed(stop.page))
+    return stops
+
+
+def finished(roster, arrived=None, policy=None, **options):
+    pseudonym = (arrived or roster.admit_in_lab()).pseudonym
+    asyncio.run(walk(roster, pseudonym, policy, **options))
+    return roster.participant(pseudonym)
 
 
 class ScriptedParticipant(Person):

@@ -5,10 +5,9 @@ import sys
 from argparse import Namespace
 from decimal import Decimal
 
-from engine.store.store import Store
-from squid_tui.cli import arguments
 from squid_tui.cli.dispatch import complain
 from squid_tui.exports.writers import looks_like_formula
+from squid_tui.study.commands.reading import existing_store
 from squid_tui.study.loading import read_file
 from squid_tui.study.pay import money
 from squid_tui.study.records import Records
@@ -23,7 +22,7 @@ def _amount(participant: Participant) -> Decimal | None:
 
 def bonuses(args: Namespace) -> int:
     name = read_file(args.file).study.name
-    with Store(arguments.store_path(args), write=False) as store, store.reading() as db:
+    with existing_store(args) as store, store.reading() as db:
         records = Records(db)
         pay = records.current(name)[1].file.pay
         people = [each for each in records.participants(name) if each.is_pilot == args.pilot]

@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from engine.errors import Interruption, UsageError, quoted
 from engine.store import erasure
-from engine.store.store import Store
 from engine.text import one_line, storable
 from squid_tui.cli import arguments
+from squid_tui.study.commands.reading import existing_store
 from squid_tui.study.pay import money
 from squid_tui.study.records import Records
 from squid_tui.study.words import counted
@@ -14,7 +14,7 @@ from squid_tui.study.words import counted
 
 def erase(args: Namespace) -> int:
     path, wanted = arguments.store_path(args), storable(args.participant)
-    with Store(path, write=False) as store, store.reading() as db:
+    with existing_store(args) as store, store.reading() as db:
         records = Records(db)
         recruits = records.recruits(recruiter_id=wanted) or records.recruits(participant=wanted.strip().lower())
         people = [records.participant(each.participant) for each in recruits]

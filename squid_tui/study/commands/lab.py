@@ -9,12 +9,12 @@ from squid_tui.study.opening import opened
 
 
 def lab(args: Namespace) -> int:
-    with opened(args) as (study, roster):
+    with opened(args) as (_, roster):
         need_terminal("To seat people in their browsers, use `squid-tui study serve`.")
         # Imported late: Textual reads the variables that `screens` has set.
         from squid_tui.study.screens.kiosk import KioskApp
 
-        app = KioskApp(roster, study)
+        app = KioskApp(roster)
         gc.freeze()
         app.run()
     for problem in app.problems:

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from engine.errors import quoted, suggestion
 from engine.store.store import Store
-from squid_tui.cli import arguments
 from squid_tui.cli.dispatch import complain
 from squid_tui.study.commands.columns import print_columns
+from squid_tui.study.commands.reading import existing_store
 from squid_tui.study.file import StudyFile
 from squid_tui.study.loading import read_file
 from squid_tui.study.pay import money
@@ -28,8 +28,8 @@ _ERRORS_SHOWN = 10
 
 
 def status(args: Namespace) -> int:
-    file, path = read_file(args.file), arguments.store_path(args)
-    with Store(path, write=False) as store:
+    file = read_file(args.file)
+    with existing_store(args) as store:
         _record_review(store, file)
         with store.reading() as db:
             records = Records(db)

@@ -11,7 +11,6 @@ from squid_tui.study.roster import Refused, Roster
 from squid_tui.study.screens.app import StudyApp
 from squid_tui.study.screens.pages import TextPage
 from squid_tui.study.screens.questions import ChoicePage
-from squid_tui.study.terms import Study
 from squid_tui.ui.palette import GOLD
 
 _LISTED = 15
@@ -21,7 +20,8 @@ _WELCOME = "Welcome, and thank you for coming.\n\nFirst you will read about the 
 class KioskApp(StudyApp):
     """Ctrl+Q closes it, but only between participants."""
 
-    def __init__(self, roster: Roster, study: Study) -> None:
+    def __init__(self, roster: Roster) -> None:
+        study = roster.study
         super().__init__(roster, study.contact, None)
         self._patience = study.file.study.abandoned_minutes * 60
         self._last_input = monotonic()
