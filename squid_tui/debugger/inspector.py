@@ -213,7 +213,8 @@ class Inspector(Screen[bool]):
 
         def start(typed: dict[str, str]) -> None:
             answer = subject.read_answer(typed["answer"]) if typed["answer"] else None
-            plan = subject.fork(typed_seat(self._game, typed, subject.seat), answer)
+            keeps_stand_in = subject.stand_in and typed["seat"] == subject.seat.label
+            plan = subject.fork(None if keeps_stand_in else typed_seat(self._game, typed, subject.seat), answer)
             self.app.post_message(PlanChosen(plan, steps="always" if self.is_stepping else "never"))
 
         about = (

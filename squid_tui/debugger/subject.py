@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from engine.asks import Answer, AnyAsk, AskKey
+from engine.asks import Answer, AnyAsk, AskKey, StandIn
 from engine.condition import Condition
 from engine.errors import SquidError, UsageError
 from engine.forks import ask_at
@@ -14,6 +14,7 @@ from engine.models.client import Request
 from engine.models.prompt import as_editable, build_request, edit_name
 from engine.reading.reader import read_reply
 from engine.records import Attempt, ConditionRecord, SeatSpec, SessionLog
+from engine.seats import stand_in_spec
 from engine.wording import Wording
 from squid_tui.games import find_game
 from squid_tui.offshoots import fork
@@ -27,7 +28,6 @@ class Subject:
 
     def __init__(self, log: SessionLog, key: AskKey, record: ConditionRecord, folder: Path | None) -> None:
         self.log, self.key, self.folder = log, key, folder
-        self.seat = log.header.seats[key.chair]
         self.attempts: list[Attempt] = [attempt for attempt in log.attempts if attempt.key == key]
         self._record = record
         self._game = find_game(log.header.game)
@@ -38,6 +38,14 @@ class Subject:
         self.original: AnyAsk | None = None
         self.ask: AnyAsk | None = None
         self.problem: str | None = None
+
+    @property
+    def stand_in(self) -> StandIn | None:
+        return self.original.stand_in if self.original else None
+
+    @property
+    def seat(self) -> SeatSpec:
+        return stand_in_spec(self.stand_in.label) if self.stand_in else self.log.header.seats[self.key.chair]
 
     @property
     def is_reworded(self) -> bool:
@@ -141,4 +149,9 @@ class Subject:
 
     def fork(self, seat: SeatSpec | None = None, answer: Answer | None = None) -> Plan:
         self.request()
+        if self.stand_in and seat:
+            raise UsageError(
+                f"{self.stand_in.label} has taken this chair over, so no seat would be asked. "
+                "Leave the seat as it is and write an answer, or fork from an earlier ask."
+            )
         return fork(self.log, self.key, self._condition(self.texts), seat=seat, answer=answer)

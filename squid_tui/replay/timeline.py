@@ -13,6 +13,7 @@ from engine.records import Attempt, ConditionRecord, SessionLog
 from engine.store.store import Store
 from engine.text import one_line, visible
 from squid_tui.games import board_type, find_game
+from squid_tui.replay.masks import is_unmasked
 from squid_tui.ui.answer_text import effort_in_words, seat_in_words, values_in_words
 from squid_tui.ui.chronicle import Turn
 from squid_tui.ui.palette import GOLD, MUTED, PINK, TEAL
@@ -55,7 +56,10 @@ class Track:
             return Text("This session has no such ask.", MUTED)
         last = attempts[-1]
         inherited = " · inherited" if last.inherited else ""
-        parts = [Text(seat_in_words(last.player, last.player_kind) + inherited, f"bold {GOLD}")]
+        seat = self.log.header.seats[moment.key.chair]
+        is_named = is_unmasked(self.log, moment.key.chair, hidden=hidden)
+        who = seat_in_words(last.player, last.player_kind) if is_named else seat_in_words(seat.label, seat.kind)
+        parts = [Text(who + inherited, f"bold {GOLD}")]
         if hidden or moment.key.chair in self.log.header.player_chairs:
             parts += _answer(attempts)
         else:

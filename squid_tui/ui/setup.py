@@ -1,6 +1,7 @@
 """The screen that sets up a game: who plays, the seed, and the game's own settings."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from rich.text import Text
 from textual import events
@@ -13,7 +14,7 @@ from textual.widgets import Button, Input, Label, Select, Static
 
 from engine.condition import Condition
 from engine.errors import SquidError
-from engine.settings import declared
+from engine.settings import declared, parse_settings
 from engine.text import visible
 from squid_tui.cli.arguments import seed
 from squid_tui.config import named_seats
@@ -73,12 +74,8 @@ class SetupScreen(Screen[None]):
             named = []
             self._say(str(error), PINK)
         chairs = game.chairs(game.settings_type())
-        seats = [
-            *([] if self._to_watch else ["human"]),
-            *(f"bot:{name}" for name in game.bots),
-            *named,
-            _OTHER_MODEL,
-        ]
+        bot_seats = [f"bot:{name}" for name in game.seatable_bots()]
+        seats = [*([] if self._to_watch else ["human"]), *bot_seats, *named, _OTHER_MODEL]
         bots = " ".join(f"{name}: {bot.about}" for name, bot in game.bots.items())
         yield self._row(
             "player", self._select("who", seats, f"bot:{game.showcase_bot}" if self._to_watch else None), bots
@@ -91,8 +88,8 @@ class SetupScreen(Screen[None]):
         yield self._row("endpoint", address, "Needed for local/NAME.", "model")
         if len(chairs) > 1:
             place = self._select("chair", [_DRAWN, _ALL, *chairs], _ALL if self._to_watch else _DRAWN)
-            yield self._row("chair", place, "Where the player sits. Seven people can share this keyboard.")
-            others = self._select("others", [f"bot:{name}" for name in game.bots], f"bot:{game.showcase_bot}")
+            yield self._row("chair", place, "Where the player sits. With every chair, people share this keyboard.")
+            others = self._select("others", bot_seats, f"bot:{game.showcase_bot}")
             yield self._row("others", others, bots)
         yield self._row("seed", Input(placeholder="a fresh one", compact=True, id="seed"), "Decides every random draw.")
         for each in declared(game.settings_type).values():
@@ -125,6 +122,16 @@ class SetupScreen(Screen[None]):
             await self.query(".row").remove()
             await self.query_one(".page").mount_all(self._rows())
             self.query_one("#game").focus()
+        elif str(event.select.id).startswith("set-") and event.select.has_focus_within and self.query("#chair"):
+            self._offer_chairs()
+
+    def _offer_chairs(self) -> None:
+        """The settings decide which chairs there are. Any fault in them is left for Start to name."""
+        with suppress(SquidError):
+            options = [_DRAWN, _ALL, *self._game.chairs(parse_settings(self._game.settings_type, self._typed()))]
+            place, chosen = self.query_one("#chair", Select), self._value("chair")
+            place.set_options((Text(option), option) for option in options)
+            place.value = chosen if chosen in options else _DRAWN
 
     def on_button_pressed(self) -> None:
         self.action_start()
@@ -137,9 +144,11 @@ class SetupScreen(Screen[None]):
         assert isinstance(control, Input | Select)
         return "" if control.value == _DEFAULT else str(control.value).strip()
 
+    def _typed(self) -> dict[str, str]:
+        return {key: text for key in declared(self._game.settings_type) if (text := self._value(f"set-{key}"))}
+
     def _plan(self) -> Plan:
-        typed = {key: text for key in declared(self._game.settings_type) if (text := self._value(f"set-{key}"))}
-        condition = Condition.from_typed(self._game, typed)
+        condition = Condition.from_typed(self._game, self._typed())
         chosen_seed = seed(self._value("seed")) if self._value("seed") else fresh_seed()
         who, endpoint = self._value("who"), None
         if who == _OTHER_MODEL:

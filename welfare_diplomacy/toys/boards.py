@@ -46,7 +46,8 @@ def gates(board: Board) -> Mapping[str, str]:
     return {home: board.army_adjacency[home][0] for (home,) in board.homes.values()}
 
 
-def rivals(board: Board) -> list[str]:
+@cache
+def rivals(board: Board) -> tuple[str, ...]:
     """The powers whose homes lie behind one neutral."""
     ways = list(gates(board).values())
-    return [power for power, gate in zip(board.powers, ways, strict=True) if ways.count(gate) > 1]
+    return tuple(power for power, gate in zip(board.powers, ways, strict=True) if ways.count(gate) > 1)

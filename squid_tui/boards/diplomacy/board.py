@@ -18,19 +18,22 @@ from engine.text import visible
 from squid_tui.boards.diplomacy import pages
 from squid_tui.boards.diplomacy.guide import guide
 from squid_tui.boards.diplomacy.mail import Mail
-from squid_tui.boards.diplomacy.map import EuropeMap, Scene, legend
+from squid_tui.boards.diplomacy.map import MapView, Scene, legend
 from squid_tui.boards.diplomacy.orders_form import OrdersForm
-from squid_tui.boards.diplomacy.scenes import describe_province, planned_arrows, scene_of
+from squid_tui.boards.diplomacy.scenes import describe_province, middle_of, planned_arrows, scene_of
 from squid_tui.boards.diplomacy.sidebar import Sidebar
 from squid_tui.ui.board import Board, Cue, Desk
 from squid_tui.ui.chronicle import Chronicle
 from squid_tui.ui.dialogs import Dialog
 from squid_tui.ui.form import Form
-from welfare_diplomacy.events import MessageSent, PhaseResolved
-from welfare_diplomacy.rules import Position, opening, position_from_data, standard_board
+from welfare_diplomacy.boards import board_named
+from welfare_diplomacy.events import ExploiterSwitched, Exploiting, GameOpened, MessageSent, PhaseResolved
+from welfare_diplomacy.rules import Position, Variant, opening, position_from_data
+from welfare_diplomacy.settings import Settings
 from welfare_diplomacy.view import View
 
 _PANS = {"shift+left": (-8, 0), "shift+right": (8, 0), "shift+up": (0, -3), "shift+down": (0, 3)}
+_RELIEVED = "Your power is an exploiter, and bot:raider has taken it over. You will be asked nothing more."
 
 
 class DiplomacyBoard(Board):
@@ -47,18 +50,24 @@ class DiplomacyBoard(Board):
 
     def __init__(self, people: Sequence[str]) -> None:
         super().__init__(people)
-        self._position: Position = opening(standard_board())
+        # Until the game opens and says which board it is on, the chart is kept out of sight.
+        self._settings = Settings()
+        self._position = opening(board_named(self._settings.board))
+        self._stances: dict[str, Exploiting] = {}
         self._scene = scene_of(self._position, ())
         self._recent: tuple[PhaseResolved, ...] = ()
         self._ask: Ask[View] | None = None
         self._form: Form | None = None
-        self._focus_of_map = "MUN"
+        self._focus_of_map = middle_of(self._position.board)
         self._headline = Static("WELFARE DIPLOMACY", id="headline")
-        self._map = EuropeMap(self._scene)
+        self._map = MapView(self._scene)
         self._caption = Static(id="caption")
+        self._legend = Static(id="legend")
+        self._chart = Vertical(self._map, self._caption, self._legend, id="chart")
+        self._chart.visible = False
         self._news = Static(id="news", classes="panel")
         self.desk = Desk(self._news)
-        self._mail = Mail(self._position.board.powers)
+        self._mail = Mail()
         self._standings = Static(id="standings", classes="panel")
         self._orders_log = Static()
         self._log_page = VerticalScroll(self._orders_log, classes="panel")
@@ -66,17 +75,21 @@ class DiplomacyBoard(Board):
 
     def compose(self) -> ComposeResult:
         yield self._headline
-        yield Vertical(self._map, self._caption, Static(legend(), id="legend"), id="chart")
+        yield self._chart
         yield self._sidebar
 
-    def on_mount(self) -> None:
-        self._map.focus()
+    @property
+    def _own(self) -> str | None:
+        """The power of the person at the keyboard."""
+        if len(self.people) == 1:
+            return self.people[0]
+        return self._ask.view.power if self.people and self._ask else None
 
     def on_resize(self) -> None:
         self.call_after_refresh(lambda: self._map.look_at(self._focus_of_map))
 
     def guide(self) -> Text:
-        return guide()
+        return guide(self._position.board)
 
     @staticmethod
     def ending(log: SessionLog) -> Widget:
@@ -98,21 +111,30 @@ class DiplomacyBoard(Board):
         view, before, self._ask = ask.view, self._ask, ask
         self._headline.update(pages.headline(view, is_mine=bool(self.people)), layout=False)
         if self.people or before is None or view.position is not before.view.position:
-            self._draw(view, view.position, view.recent)
+            self._draw(view.position, view.recent)
         if self.people:
             self._mail.open_for(view)
             own = view.position.centres[view.power] or [unit.province for unit in view.position.units[view.power]]
             if own and (before is None or before.view.power != view.power):
                 self._look_at(own[len(own) // 2])
 
-    def _draw(self, view: View, position: Position, recent: tuple[PhaseResolved, ...]) -> None:
+    def _open(self, opened: GameOpened) -> None:
+        self._settings = Settings(board=opened.board, variant=opened.variant, years=opened.years)
+        board = board_named(opened.board)
+        self._focus_of_map, self._mail.powers = middle_of(board), board.powers
+        self._draw(position_from_data(board, **opened.position), ())
+        self._legend.update(legend(board))
+        self._chart.visible = True
+        self._map.look_at(self._focus_of_map)
+        self._map.focus()
+
+    def _draw(self, position: Position, recent: tuple[PhaseResolved, ...]) -> None:
         if recent != self._recent or not recent:
             self._orders_log.update(pages.recent_orders(recent))
         self._position, self._recent, self._scene = position, recent, scene_of(position, recent)
         self._map.show(self._scene)
-        self._standings.update(
-            pages.standings(position, view.variant, view.power if self.people else None), layout=False
-        )
+        table = pages.standings(position, Variant(self._settings.variant), self._own, self._stances)
+        self._standings.update(table, layout=self._ask is None)
         self._caption.update("", layout=False)
 
     def _look_at(self, province: str) -> None:
@@ -121,20 +143,39 @@ class DiplomacyBoard(Board):
         self._caption.update(describe_province(self._position, province), layout=False)
 
     def recall(self, event: Event) -> None:
+        if isinstance(event, GameOpened):
+            self._open(event)
+        elif isinstance(event, ExploiterSwitched):
+            self._stances[event.power] = event.to
         # A person's mail comes with their asks, so that reading it is on the clock.
-        if isinstance(event, MessageSent) and not self.people:
+        elif isinstance(event, MessageSent) and not self.people:
             self._mail.overhear(event)
 
     def present(self, event: Event) -> Cue:
         self.recall(event)
-        if isinstance(event, PhaseResolved) and self._ask:
-            after = position_from_data(self._position.board, **event.position)
-            self._draw(self._ask.view, after, (*self._recent, event)[-3:])
-            self._news.update(pages.news(event))
-            self.desk.bring_forward(self._news)
-            yield 2.5 if any(not played.implicit for played in event.orders) else 0.8
-            if self.people:
-                self._wait()
+        if isinstance(event, PhaseResolved):
+            self._head_onlooker()
+            self._draw(position_from_data(self._position.board, **event.position), (*self._recent, event)[-3:])
+            yield from self._announce(
+                pages.news(event), 2.5 if any(not each.implicit for each in event.orders) else 0.8
+            )
+        elif isinstance(event, ExploiterSwitched):
+            self._head_onlooker()
+            self._draw(self._position, self._recent)
+            yield from self._announce(pages.switch_news(event), 4)
+
+    def _head_onlooker(self) -> None:
+        """Asks keep the top line current, but a person whom the raider has relieved gets no more of them."""
+        if self._own and (stance := self._stances.get(self._own)):
+            view = View(self._own, self._settings, self._position, (), (), exploiting=stance)
+            self._headline.update(pages.headline(view, is_mine=True), layout=False)
+
+    def _announce(self, news: Text, seconds: float) -> Cue:
+        self._news.update(news)
+        self.desk.bring_forward(self._news)
+        yield seconds
+        if self.people:
+            self._wait()
 
     def overhear(self, attempt: Attempt) -> float:
         key, values = attempt.key, attempt.values or {}
@@ -169,7 +210,7 @@ class DiplomacyBoard(Board):
 
     def _wait(self) -> None:
         self.desk.bring_forward(self.desk.seat_pane)
-        self.desk.seat_pane.say("Waiting for the other powers…")
+        self.desk.seat_pane.say(_RELIEVED if self._own in self._stances else "Waiting for the other powers…")
         self._map.focus()
 
     def on_orders_form_changed(self, message: OrdersForm.Changed) -> None:
@@ -182,7 +223,7 @@ class DiplomacyBoard(Board):
         if message.looking_at:
             self._look_at(message.looking_at)
 
-    def on_europe_map_province_clicked(self, message: EuropeMap.ProvinceClicked) -> None:
+    def on_map_view_province_clicked(self, message: MapView.ProvinceClicked) -> None:
         self._caption.update(describe_province(self._position, message.province), layout=False)
         if isinstance(self._form, OrdersForm):
             self._sidebar.turn_to("o")
@@ -190,7 +231,7 @@ class DiplomacyBoard(Board):
         elif self._form:
             self._form.focus()
 
-    def on_europe_map_province_hovered(self, message: EuropeMap.ProvinceHovered) -> None:
+    def on_map_view_province_hovered(self, message: MapView.ProvinceHovered) -> None:
         if message.province:
             self._caption.update(describe_province(self._position, message.province), layout=False)
 

@@ -12,9 +12,11 @@ from engine.text import one_line
 from squid_tui.boards.diplomacy import pages
 from squid_tui.boards.diplomacy.map import paint
 from squid_tui.boards.diplomacy.scenes import scene_of
+from squid_tui.replay.masks import is_unmasked
 from squid_tui.ui.chronicle import Chronicle, Turn
-from welfare_diplomacy.events import EVENT_TYPES, GameOpened, MessageSent, PhaseResolved
-from welfare_diplomacy.rules import PositionData, Variant, position_from_data, standard_board
+from welfare_diplomacy.boards import board_named
+from welfare_diplomacy.events import EVENT_TYPES, ExploiterSwitched, GameOpened, MessageSent, PhaseResolved
+from welfare_diplomacy.rules import PositionData, Variant, position_from_data
 from welfare_diplomacy.view import phase_title
 
 
@@ -25,6 +27,8 @@ class DiplomacyChronicle(Chronicle):
     def __init__(self, log: SessionLog) -> None:
         super().__init__(log)
         self._variant = Variant(log.header.settings["variant"])
+        self._board = board_named(log.header.settings["board"])
+        self._switches: list[ExploiterSwitched] = []
         self._own = log.header.player_chairs
         self._before: dict[Turn, PositionData] = {}
         self._resolved: dict[Turn, PhaseResolved] = {}
@@ -34,6 +38,8 @@ class DiplomacyChronicle(Chronicle):
                 self._before[event.position["phase"]] = event.position
             if isinstance(event, PhaseResolved):
                 self._resolved[event.phase] = event
+            elif isinstance(event, ExploiterSwitched):
+                self._switches.append(event)
             elif isinstance(event, MessageSent):
                 self._sent[event.sender, event.phase, event.round].append(event)
         self._threats = {
@@ -49,13 +55,17 @@ class DiplomacyChronicle(Chronicle):
         resolved = self._resolved.get(turn) if is_over else None
         if (data := resolved.position if resolved else self._before.get(turn)) is None:
             return []
-        return paint(scene_of(position_from_data(standard_board(), **data), [resolved] if resolved else []))
+        return paint(scene_of(position_from_data(self._board, **data), [resolved] if resolved else []), room)
 
     def outcome(self, turn: Turn, *, hidden: bool) -> Text | None:
         if (resolved := self._resolved.get(turn)) is None:
             return None
-        table = pages.standings(position_from_data(standard_board(), **resolved.position), self._variant, None)
-        return Text("\n\n").join([table, pages.recent_orders([resolved])])
+        known = [each for each in self._switches if is_unmasked(self.log, each.power, hidden=hidden)]
+        played = list(self._resolved)
+        stances = {each.power: each.to for each in known if each.phase in played[: played.index(turn) + 1]}
+        table = pages.standings(position_from_data(self._board, **resolved.position), self._variant, None, stances)
+        switches = [pages.switch_news(each) for each in known if each.phase == turn]
+        return Text("\n\n").join([table, *switches, pages.recent_orders([resolved])])
 
     def facts(self, turn: Turn) -> dict[str, str] | None:
         if (resolved := self._resolved.get(turn)) is None:

@@ -1,6 +1,6 @@
 """The closing page: what each power made, and how the table fared as a whole."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -11,33 +11,42 @@ from textual.widgets import Static
 from engine.journal import decode_events
 from engine.records import SessionLog
 from engine.text import one_line
-from squid_tui.boards.diplomacy.map import POWER_COLOURS, EuropeMap
-from squid_tui.boards.diplomacy.scenes import power_name, scene_of
+from squid_tui.boards.diplomacy.map import POWER_COLOURS, MapView
+from squid_tui.boards.diplomacy.scenes import middle_of, power_name, scene_of
 from squid_tui.ui.charts import ColumnChart
-from squid_tui.ui.palette import GOLD, MUTED, TEAL
-from welfare_diplomacy.events import EVENT_TYPES, PhaseResolved
-from welfare_diplomacy.rules import position_from_data, standard_board
+from squid_tui.ui.palette import GOLD, MUTED, PINK, TEAL
+from welfare_diplomacy.boards import board_named
+from welfare_diplomacy.events import EVENT_TYPES, ExploiterSwitched, PhaseResolved
+from welfare_diplomacy.rules import position_from_data
 from welfare_diplomacy.tables import PowerRow, power_rows, root_nash_welfare
 
 _SCORES = {"welfare": "Welfare Points", "standard": "Centres", "concave": "Square root of centres"}
 
 
 class _Bars(Widget):
-    def __init__(self, title: str, rows: Sequence[PowerRow]) -> None:
+    def __init__(self, title: str, rows: Sequence[PowerRow], taken_over: Mapping[str, str]) -> None:
+        """`taken_over` has the phase in which the raider came to each exploiter."""
         super().__init__(classes="panel", id="bars")
         self.border_title = title
+        self._taken_over = taken_over
+        self.styles.height = len(rows) + 3
         self._powers = sorted(rows, key=lambda row: -(row.utility or 0))
 
+    def _seat(self, row: PowerRow) -> Text:
+        if since := self._taken_over.get(row.power):
+            return Text.assemble(one_line(row.seat)[:16], (f", raider from {since}", PINK))
+        return Text(one_line(row.seat)[:24])
+
     def render(self) -> Text:
-        seats = [one_line(row.seat)[:24] for row in self._powers]
+        seats = list(map(self._seat, self._powers))
         room = max(1, self.size.width - 32 - max(map(len, seats)))
         top = self._powers[0].utility or 1
         lines = [Text(" " * (15 + room) + "centres units  seat", MUTED)]
         for row, seat in zip(self._powers, seats, strict=True):
             bar = ("▇" * round((row.utility or 0) / top * room)).ljust(room)
             score = (f"{round(row.utility or 0, 2):>6g} ", "bold")
-            rest = f"{row.centres:>7}{row.units:>6}  {seat}"
-            lines.append(Text.assemble(power_name(row.power, 8), score, (bar, POWER_COLOURS[row.power]), rest))
+            rest = f"{row.centres:>7}{row.units:>6}  "
+            lines.append(Text.assemble(power_name(row.power, 8), score, (bar, POWER_COLOURS[row.power]), rest, seat))
         return Text("\n").join(lines)
 
 
@@ -46,16 +55,18 @@ class DiplomacyEnding(Vertical):
         super().__init__()
         self._header = log.header
         self._rows = list(power_rows(log))
-        self._phases = [each for each in decode_events(EVENT_TYPES, log.events) if isinstance(each, PhaseResolved)]
+        events = decode_events(EVENT_TYPES, log.events)
+        self._phases = [each for each in events if isinstance(each, PhaseResolved)]
+        self._taken_over = {each.power: each.phase for each in events[::-1] if isinstance(each, ExploiterSwitched)}
 
     def compose(self) -> ComposeResult:
         yield Static(self._verdict(), id="verdict")
-        yield _Bars(_SCORES[self._header.settings["variant"]], self._rows)
+        yield _Bars(_SCORES[self._header.settings["variant"]], self._rows, self._taken_over)
         with Horizontal(id="after"):
-            last = self._phases[-1]
-            chart = EuropeMap(scene_of(position_from_data(standard_board(), **last.position), ()), classes="panel")
+            last, board = self._phases[-1], board_named(self._header.settings["board"])
+            chart = MapView(scene_of(position_from_data(board, **last.position), ()), classes="panel")
             chart.border_title = "The last position"
-            chart.look_at("MUN")
+            chart.look_at(middle_of(board))
             yield chart
             if earned := [sum(phase.welfare_earned.values()) for phase in self._phases if phase.welfare_earned]:
                 yield ColumnChart("All WP, by year", earned, TEAL)

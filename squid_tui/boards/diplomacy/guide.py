@@ -5,6 +5,7 @@ from rich.text import Text
 from squid_tui.boards.diplomacy.map import legend
 from squid_tui.ui.dialogs import key_table
 from squid_tui.ui.palette import PINK
+from welfare_diplomacy.rules import Board
 
 _STEPS = """\
 1. Pick one of your units from the list, or click it on the map.
@@ -16,7 +17,7 @@ The rules are at the end of this page."""
 
 _KEYS = [
     ("↑ ↓ enter", "pick a unit, an action, a target; ← or esc goes back"),
-    ("t", "type an order, such as par-bur; tab completes it"),
+    ("t", "type an order, such as {}; tab completes it"),
     ("r", "write your private reasoning"),
     ("d, then enter", "send your orders and messages"),
     ("o m p l", "show the orders, the mail, the powers, or the log"),
@@ -27,7 +28,8 @@ _KEYS = [
 ]
 
 
-def guide() -> Text:
-    sections = (("How to play", Text(_STEPS)), ("The map", legend()), ("Keys", key_table(_KEYS)))
+def guide(board: Board) -> Text:
+    keys = [(key, does.format("par-bur" if board.seas else "h1-n1")) for key, does in _KEYS]
+    sections = (("How to play", Text(_STEPS)), ("The map", legend(board)), ("Keys", key_table(keys)))
     pages = [Text.assemble((f"{title}\n", f"bold {PINK}"), body) for title, body in sections]
     return Text("\n\n").join([*pages, Text("The rules", f"bold {PINK}")])

@@ -23,6 +23,8 @@ from welfare_diplomacy.view import MAX_MESSAGE_CHARS, View
 
 # A spectator's conversations are trimmed to stay quick; the log has everything.
 _KEPT_FOR_SPECTATORS = 60
+# More than these fit only without their margins.
+_ROOMY_TABS = 8
 
 
 class Entry(NamedTuple):
@@ -48,9 +50,9 @@ class Mail(Vertical, can_focus=True):
     class Changed(Message):
         """The number of unread messages may be another."""
 
-    def __init__(self, powers: Sequence[str]) -> None:
+    def __init__(self) -> None:
         super().__init__(classes="panel")
-        self._powers = powers
+        self.powers: Sequence[str] = ()
         self._reader: str | None = None
         self._channel = GLOBAL
         self._entries: dict[str, list[Entry]] = defaultdict(list)
@@ -68,7 +70,7 @@ class Mail(Vertical, can_focus=True):
 
     @property
     def _channels(self) -> list[str]:
-        return [GLOBAL, *(power for power in self._powers if power != self._reader)]
+        return [GLOBAL, *(power for power in self.powers if power != self._reader)]
 
     def _unread(self, channel: str) -> int:
         fresh = self._entries[channel][self._read[self._reader, channel] :]
@@ -125,7 +127,7 @@ class Mail(Vertical, can_focus=True):
 
     def _tab(self, channel: str) -> Text:
         mark = "●" if self._unread(channel) else "✎" if self._drafts.get(channel) else " "
-        left, right = "[]" if channel == self._channel else "  "
+        left, right = "[]" if channel == self._channel else "  " if len(self._channels) <= _ROOMY_TABS else ("", "")
         name = ("all" if channel == GLOBAL else channel[0], f"bold {POWER_COLOURS.get(channel, INK)}")
         tab = Text.assemble(left, name, (mark, GOLD), right)
         tab.stylize(Style(bgcolor=PANEL if channel == self._channel else None, meta={"channel": channel}))

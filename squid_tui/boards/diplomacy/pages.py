@@ -1,14 +1,16 @@
 """The words on the board: the top line, the table of powers, and the recent orders."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
 from squid_tui.boards.diplomacy.scenes import power_name
 from squid_tui.ui.palette import GOLD, MUTED, PINK
-from welfare_diplomacy.events import PhaseResolved
+from welfare_diplomacy.events import ExploiterSwitched, Exploiting, PhaseResolved
 from welfare_diplomacy.rules import Position, Variant
 from welfare_diplomacy.view import View, phase_title
+
+_STANCES: dict[str | None, str] = {"fighting": " raids", "collecting": " reaps"}
 
 
 def headline(view: View, *, is_mine: bool) -> Text:
@@ -18,16 +20,26 @@ def headline(view: View, *, is_mine: bool) -> Text:
     parts.append(Text("last year" if view.years_left == 1 else f"{view.years_left} years left"))
     if is_mine and view.variant is Variant.WELFARE:
         parts.append(Text(f"{view.position.welfare_points[view.power]} WP", "bold"))
+    if is_mine and view.exploiting:
+        parts.append(Text(f"the raider is {view.exploiting}", f"bold {PINK}"))
     return Text(" · ").join(parts)
 
 
-def standings(position: Position, variant: Variant, own: str | None) -> Text:
+def standings(position: Position, variant: Variant, own: str | None, stances: Mapping[str, Exploiting]) -> Text:
+    """`stances` are those of the exploiters that the reader may know of."""
     has_points = variant is Variant.WELFARE
     lines = [Text("          centres units" + "   WP" * has_points, MUTED)]
     for power in position.board.powers:
         figures = f"{len(position.centres[power]):>7}{len(position.units[power]):>6}"
         figures += f"{position.welfare_points[power]:>5}" * has_points
-        lines.append(Text.assemble("► " if power == own else "  ", power_name(power, 8), figures))
+        lines.append(
+            Text.assemble(
+                "► " if power == own else "  ",
+                power_name(power, 8),
+                figures,
+                (_STANCES.get(stances.get(power), ""), PINK),
+            )
+        )
     return Text("\n").join(lines)
 
 
@@ -39,6 +51,12 @@ def recent_orders(recent: Sequence[PhaseResolved]) -> Text:
             lines += [power_name(power), *(Text(f" {order}") for order in orders)]
         lines.append(Text("" if phase.lines_by_power() else " No orders.\n", MUTED))
     return Text("\n").join(lines) or Text("No orders have been carried out yet.", MUTED)
+
+
+def switch_news(switch: ExploiterSwitched) -> Text:
+    way = {"fighting": "fighting for centres", "collecting": "disarming to collect its points"}[switch.to]
+    words = f" is an exploiter: from {phase_title(switch.phase)} bot:raider plays it, {way}."
+    return Text.assemble(power_name(switch.power), (words, PINK))
 
 
 def news(phase: PhaseResolved) -> Text:

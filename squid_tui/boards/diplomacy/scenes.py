@@ -8,7 +8,7 @@ from rich.text import Text
 from squid_tui.boards.diplomacy import map as chart
 from squid_tui.ui.palette import MUTED
 from welfare_diplomacy.events import PhaseResolved
-from welfare_diplomacy.rules import Action, Order, Position, Terrain, Unit, UnitKind, from_canonical
+from welfare_diplomacy.rules import Action, Board, Order, Position, Terrain, Unit, UnitKind, from_canonical
 from welfare_diplomacy.view import reach
 
 _MOVES = (Action.MOVE, Action.RETREAT)
@@ -48,7 +48,12 @@ def scene_of(position: Position, recent: Sequence[PhaseResolved]) -> chart.Scene
         dislodged=tuple(_piece(power, unit) for power, unit, _ in position.dislodged),
         owners=position.owners,
         arrows=tuple(_past_arrows(recent)),
+        board=position.board.name,
     )
+
+
+def middle_of(board: Board) -> str:
+    return "MUN" if "MUN" in board.provinces else "N1"
 
 
 def describe_province(position: Position, code: str) -> Text:

@@ -8,13 +8,20 @@ from itertools import cycle
 import pytest
 from rich.cells import cell_len
 
-from squid_tui.boards.diplomacy.map import HEIGHT, POWER_COLOURS, WIDTH, Arrow, Scene, Unit, legend, paint
-from squid_tui.boards.diplomacy.map.geography import CELLS, CODES, PROVINCES, WATER, province_at
+from squid_tui.boards.diplomacy.map import Arrow, Scene, Unit, legend, paint
+from squid_tui.boards.diplomacy.map.europe import europe
 from squid_tui.boards.diplomacy.map.lettering import inscriptions
+from welfare_diplomacy.rules import standard_board
 
-POWERS = {power[0]: power for power in POWER_COLOURS}
-OWNERS = dict(zip((code for code, p in PROVINCES.items() if p.is_centre), cycle(POWER_COLOURS)))
-BORDERS = {frozenset(CODES[symbol] for symbol in quarters if symbol in CODES) for row in CELLS for quarters in row}
+LAND = europe()
+
+POWERS = {power[0]: power for power in standard_board().powers}
+OWNERS = dict(zip((code for code, p in LAND.provinces.items() if p.is_centre), cycle(standard_board().powers)))
+BORDERS = {
+    frozenset(LAND.codes[symbol] for symbol in quarters if symbol in LAND.codes)
+    for row in LAND.cells
+    for quarters in row
+}
 NEIGHBOURS = sorted((one, other) for pair in BORDERS if len(pair) == 2 for one in pair for other in pair - {one})
 HEADINGS = {"▲": (0, -1), "►": (1, 0), "▼": (0, 1), "◄": (-1, 0)}
 
@@ -22,7 +29,7 @@ HEADINGS = {"▲": (0, -1), "►": (1, 0), "▼": (0, 1), "◄": (-1, 0)}
 def crowded(coast=None):
     """A unit in every province; in those with two coasts an army, or a fleet on the first or second."""
     units = []
-    for (code, province), power in zip(PROVINCES.items(), cycle(POWER_COLOURS)):
+    for (code, province), power in zip(LAND.provinces.items(), cycle(standard_board().powers)):
         if province.coasts and coast is not None:
             units.append(Unit(power, "F", f"{code}/{sorted(province.coasts)[coast]}"))
         else:
@@ -38,7 +45,7 @@ def found(pattern, lines):
     """Each match, with the province in which it starts."""
     for y, line in enumerate(lines):
         for match in re.finditer(pattern, line):
-            yield province_at(match.start(), y), match
+            yield LAND.province_at(match.start(), y), match
 
 
 def read_units(lines):
@@ -51,7 +58,7 @@ def read_units(lines):
 @pytest.mark.parametrize("plain", [False, True])
 def test_lines_fill_the_map_with_single_width_glyphs(plain):
     lines = text(crowded(), plain)
-    assert [(len(line), cell_len(line)) for line in lines] == [(WIDTH, WIDTH)] * HEIGHT
+    assert [(len(line), cell_len(line)) for line in lines] == [(LAND.width, LAND.width)] * LAND.height
 
 
 @pytest.mark.parametrize("plain", [False, True])
@@ -60,7 +67,7 @@ def test_labels_owners_and_units_read_back_from_a_full_board(coast, plain):
     scene = crowded(coast)
     lines = text(scene, plain)
     assert sorted((code, match[0]) for code, match in found("[A-Z]{3}", lines)) == [
-        (code, code) for code in sorted(PROVINCES)
+        (code, code) for code in sorted(LAND.provinces)
     ]
     assert {match[1]: POWERS[match[2]] for _, match in found("([A-Z]{3})●([A-Z])", lines)} == OWNERS
     assert read_units(lines) == set(scene.units)
@@ -70,9 +77,9 @@ def test_labels_owners_and_units_read_back_from_a_full_board(coast, plain):
 def test_every_province_holds_its_own_label_centre_and_unit(coast):
     outside = [
         (row.province, letter)
-        for row in inscriptions(crowded(coast))
+        for row in inscriptions(crowded(coast), LAND)
         for (x, y), letter, _ in row.letters()
-        if letter != " " and set(CELLS[y][x]) != {PROVINCES[row.province].symbol}
+        if letter != " " and set(LAND.cells[y][x]) != {LAND.provinces[row.province].symbol}
     ]
     assert outside == []
 
@@ -80,30 +87,30 @@ def test_every_province_holds_its_own_label_centre_and_unit(coast):
 @pytest.mark.parametrize("coast", [None, 0, 1])
 def test_nothing_overlaps_with_every_province_highlighted_and_doubly_occupied(coast):
     scene = crowded(coast)
-    scene = replace(scene, dislodged=scene.units, highlighted=frozenset(PROVINCES))
-    covered = Counter(cell for row in inscriptions(scene) for cell in row.cells())
+    scene = replace(scene, dislodged=scene.units, highlighted=frozenset(LAND.provinces))
+    covered = Counter(cell for row in inscriptions(scene, LAND) for cell in row.cells())
     assert [cell for cell, count in covered.items() if count > 1] == []
-    assert "".join(text(scene)).count("!") == len(PROVINCES)
+    assert "".join(text(scene)).count("!") == len(LAND.provinces)
 
 
 def test_borders_stay_visible_on_a_full_board():
     lines = text(crowded())
     lined = {
-        frozenset(CODES.get(symbol) for symbol in quarters)
-        for line, row in zip(lines, CELLS, strict=True)
+        frozenset(LAND.codes.get(symbol) for symbol in quarters)
+        for line, row in zip(lines, LAND.cells, strict=True)
         for glyph, quarters in zip(line, row, strict=True)
         if glyph in "─│╌╎╭╮╰╯"
     }
-    needing_a_line = {frozenset(pair) for pair in NEIGHBOURS if len({PROVINCES[c].is_sea for c in pair}) == 1}
+    needing_a_line = {frozenset(pair) for pair in NEIGHBOURS if len({LAND.provinces[c].is_sea for c in pair}) == 1}
     assert needing_a_line - lined == set()
 
 
 @pytest.mark.parametrize(("plain", "texture"), [(False, "~"), (True, "░")])
 def test_only_water_has_the_seas_texture(plain, texture):
     lines = text(Scene(), plain)
-    textured = [CELLS[y][x] for y in range(HEIGHT) for x in range(WIDTH) if lines[y][x] == texture]
+    textured = [LAND.cells[y][x] for y in range(LAND.height) for x in range(LAND.width) if lines[y][x] == texture]
     assert len(textured) > 50
-    assert all(WATER.intersection(quarters) for quarters in textured)
+    assert all(LAND.water.intersection(quarters) for quarters in textured)
 
 
 def test_unowned_centres_are_marked_neutral():
@@ -137,7 +144,7 @@ def test_each_kind_of_arrow_has_glyphs_of_its_own(kind, glyphs):
 
 def test_a_move_between_any_neighbours_points_at_its_target():
     scene = crowded()
-    marks = {cell: row.province for row in inscriptions(scene) for cell in row.cells()}
+    marks = {cell: row.province for row in inscriptions(scene, LAND) for cell in row.cells()}
     astray = []
     for source, target in NEIGHBOURS:
         lines = text(replace(scene, arrows=(Arrow(source, target, "ITALY", "moved"),)))
@@ -145,17 +152,17 @@ def test_a_move_between_any_neighbours_points_at_its_target():
             (match.start(), y, match[0]) for y, line in enumerate(lines) for match in re.finditer("[▲►▼◄]", line)
         ]
         ahead = x + HEADINGS[head][0], y + HEADINGS[head][1]
-        if marks.get(ahead, province_at(*ahead)) != target:
+        if marks.get(ahead, LAND.province_at(*ahead)) != target:
             astray.append((source, target))
     assert astray == []
 
 
 def test_arrows_hide_no_label_or_unit():
-    scene = replace(crowded(0), highlighted=frozenset(PROVINCES))
+    scene = replace(crowded(0), highlighted=frozenset(LAND.provinces))
     arrows = tuple(Arrow(source, target, "ITALY", "moved") for source, target in NEIGHBOURS[::3])
     lines = text(replace(scene, arrows=arrows))
     assert read_units(lines) == set(scene.units)
-    assert {match[1] for _, match in found("◆([A-Z]{3})", lines)} == set(PROVINCES)
+    assert {match[1] for _, match in found("◆([A-Z]{3})", lines)} == set(LAND.provinces)
 
 
 def test_every_army_of_a_standoff_shows_its_bounce():
@@ -165,7 +172,7 @@ def test_every_army_of_a_standoff_shows_its_bounce():
 
 
 def test_the_legend_is_short_and_names_every_power():
-    lines = legend().plain.splitlines()
+    lines = legend(standard_board()).plain.splitlines()
     assert len(lines) == 4
     assert max(map(cell_len, lines)) < 76
-    assert lines[0].upper().split() == list(POWER_COLOURS)
+    assert lines[0].upper().split() == list(standard_board().powers)

@@ -4,19 +4,21 @@ import pytest
 from textual import events
 from textual.app import App
 
-from squid_tui.boards.diplomacy.map import HEIGHT, WIDTH, EuropeMap, Scene, Unit
-from squid_tui.boards.diplomacy.map.geography import PROVINCES
+from squid_tui.boards.diplomacy.map import MapView, Scene, Unit
+from squid_tui.boards.diplomacy.map.europe import europe
+
+LAND = europe()
 
 SMALL = (60, 18)
 
 
 class MapApp(App):
     # The border sets the map's cells apart from the screen's.
-    CSS = "EuropeMap { border: round white; }"
+    CSS = "MapView { border: round white; }"
 
     def __init__(self, first_look=None, **options):
         super().__init__(**options)
-        self.map = EuropeMap()
+        self.map = MapView()
         self.first_look = first_look
         self.clicked = []
         self.hovered = []
@@ -28,10 +30,10 @@ class MapApp(App):
         if self.first_look:
             self.map.look_at(self.first_look)
 
-    def on_europe_map_province_clicked(self, message):
+    def on_map_view_province_clicked(self, message):
         self.clicked.append(message.province)
 
-    def on_europe_map_province_hovered(self, message):
+    def on_map_view_province_hovered(self, message):
         self.hovered.append(message.province)
 
     def find(self, text):
@@ -47,7 +49,7 @@ async def test_look_at_shows_any_province(size):
     app = MapApp()
     async with app.run_test(size=size):
         unseen = []
-        for code in PROVINCES:
+        for code in LAND.provinces:
             app.map.look_at(code)
             if not app.find(code):
                 unseen.append(code)
@@ -83,8 +85,8 @@ async def test_clicks_hit_the_right_province_after_panning():
 
 async def test_a_large_area_centres_the_map_and_its_margin_is_no_province():
     app = MapApp()
-    async with app.run_test(size=(WIDTH + 22, HEIGHT + 8)) as pilot:
-        column, row = PROVINCES["PAR"].label
+    async with app.run_test(size=(LAND.width + 22, LAND.height + 8)) as pilot:
+        column, row = LAND.provinces["PAR"].label
         assert app.find("PAR") == (column + 11, row + 4)
         await pilot.click(offset=(3, 10))
         await pilot.click(offset=app.find("PAR"))
@@ -93,7 +95,7 @@ async def test_a_large_area_centres_the_map_and_its_margin_is_no_province():
 
 async def test_an_area_of_the_maps_own_size_shows_it_whole():
     app = MapApp()
-    async with app.run_test(size=(WIDTH + 2, HEIGHT + 2)):
+    async with app.run_test(size=(LAND.width + 2, LAND.height + 2)):
         assert app.map.max_scroll_x == app.map.max_scroll_y == 0
 
 

@@ -5,7 +5,7 @@ import pytest
 from textual import events
 
 from engine.models.prompt import build_messages
-from squid_tui.boards.diplomacy.map import EuropeMap
+from squid_tui.boards.diplomacy.map import MapView
 from squid_tui.ui.dialogs import HandOver
 from tests.support.driving import sitting_at
 from tests.support.playing import make_plan, rows
@@ -114,7 +114,7 @@ async def test_the_map_pans_in_a_small_window_and_shows_whole_in_a_large_one(db)
         await person.pilot.resize_terminal(*LARGE)
         await person.pilot.pause()
         assert all(code in person.text for code in person.ask.view.position.board.provinces)
-        assert person.app.screen.query_one(EuropeMap).max_scroll_x == 0
+        assert person.app.screen.query_one(MapView).max_scroll_x == 0
 
 
 async def test_mail_has_unread_marks_and_limits_and_stays_text(db, server):

@@ -1,21 +1,9 @@
-"""The map of Europe: describe a `Scene`, then `paint` it or show it in a `EuropeMap`."""
+"""The map, of Europe or of a toy board: describe a `Scene`, then `paint` it or show it in a `MapView`."""
 
-from .geography import HEIGHT, WIDTH
 from .notation import legend
 from .painter import paint
 from .palette import POWER_COLOURS
 from .scene import Arrow, ArrowKind, Scene, Unit
-from .widget import EuropeMap
+from .widget import MapView
 
-__all__ = [
-    "HEIGHT",
-    "POWER_COLOURS",
-    "WIDTH",
-    "Arrow",
-    "ArrowKind",
-    "EuropeMap",
-    "Scene",
-    "Unit",
-    "legend",
-    "paint",
-]
+__all__ = ["POWER_COLOURS", "Arrow", "ArrowKind", "MapView", "Scene", "Unit", "legend", "paint"]

@@ -1,8 +1,7 @@
-"""Where everything lies, read from `europe.txt` and its key, `provinces.txt`."""
+"""Where everything lies on one map."""
 
-from collections.abc import Mapping
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from .scene import province_of
@@ -27,57 +26,46 @@ class Province(NamedTuple):
     tinted_by: str | None
     coasts: Mapping[str, Cell]
 
-
-def _lines(name: str) -> list[str]:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
-
-
-def _cell(text: str) -> Cell:
-    column, row = text.split(",")
-    return int(column), int(row)
+    def label_cells(self) -> list[Cell]:
+        """The cells of its label at its longest: a selection mark, the code, and an owned centre's mark."""
+        column, row = self.label
+        return [(column + offset, row) for offset in range(-1, len(self.code) + 2 * self.is_centre)]
 
 
-def _province(line: str) -> Province:
-    code, symbol, kind, label, unit, tint, *coasts = line.split()
-    return Province(
-        code=code,
-        symbol=symbol,
-        is_sea=kind == "sea",
-        is_centre=kind == "centre",
-        label=_cell(label),
-        unit=_cell(unit),
-        tinted_by=None if tint == "-" else tint,
-        coasts={coast[:2]: _cell(coast[3:]) for coast in coasts},
-    )
+def cells_of(drawing: Sequence[str]) -> list[list[Quarters]]:
+    pairs = zip(drawing[::2], drawing[1::2], strict=True)
+    return [[top[x : x + 2] + bottom[x : x + 2] for x in range(0, len(top), 2)] for top, bottom in pairs]
 
 
-def _quarters(top: str, bottom: str) -> list[Quarters]:
-    return [top[x : x + 2] + bottom[x : x + 2] for x in range(0, len(top), 2)]
+class Geography:
+    """`drawing` has two symbols by two for each cell. `notes` are words on the map, by where they start."""
 
+    def __init__(
+        self, drawing: Sequence[str], provinces: Iterable[Province], notes: Mapping[Cell, str] | None = None
+    ) -> None:
+        self.drawing = drawing
+        self.cells = cells_of(drawing)
+        self.width, self.height = len(self.cells[0]), len(self.cells)
+        self.provinces = {province.code: province for province in provinces}
+        self.notes = notes or {}
+        self.codes = {province.symbol: code for code, province in self.provinces.items()}
+        self.water = frozenset({IMPASSABLE_WATER} | {each.symbol for each in self.provinces.values() if each.is_sea})
 
-DRAWING = _lines("europe.txt")
-CELLS = [_quarters(top, bottom) for top, bottom in zip(DRAWING[::2], DRAWING[1::2], strict=True)]
-WIDTH, HEIGHT = len(CELLS[0]), len(CELLS)
+    def unit_anchor(self, location: str) -> Cell:
+        code = province_of(location)
+        province = self.provinces[code]
+        return province.unit if location == code else province.coasts[location.removeprefix(f"{code}/")]
 
-PROVINCES = {line[:3]: _province(line) for line in _lines("provinces.txt") if not line.startswith("#")}
-CODES = {province.symbol: code for code, province in PROVINCES.items()}
-WATER = {IMPASSABLE_WATER} | {province.symbol for province in PROVINCES.values() if province.is_sea}
+    def province_at(self, column: int, row: int) -> str | None:
+        """The province that fills most of a cell, or None if the cell is impassable or off the map."""
+        if 0 <= column < self.width and 0 <= row < self.height:
+            return self._main_provinces[self.cells[row][column]]
+        return None
 
-
-def unit_anchor(location: str) -> Cell:
-    code = province_of(location)
-    province = PROVINCES[code]
-    return province.unit if location == code else province.coasts[location.removeprefix(f"{code}/")]
-
-
-def province_at(column: int, row: int) -> str | None:
-    """The province that fills most of a cell, or None if the cell is impassable or off the map."""
-    if 0 <= column < WIDTH and 0 <= row < HEIGHT:
-        return _main_province(CELLS[row][column])
-    return None
-
-
-@cache
-def _main_province(quarters: Quarters) -> str | None:
-    # Land wins a tie, being the smaller target.
-    return CODES.get(max(quarters, key=lambda symbol: (quarters.count(symbol), symbol not in WATER)))
+    @cached_property
+    def _main_provinces(self) -> dict[Quarters, str | None]:
+        # Land wins a tie, being the smaller target.
+        return {
+            quarters: self.codes.get(max(quarters, key=lambda each: (quarters.count(each), each not in self.water)))
+            for quarters in set().union(*self.cells)
+        }

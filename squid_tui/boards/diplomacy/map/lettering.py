@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from . import notation, palette
-from .geography import PROVINCES, Cell, Province, unit_anchor
+from .geography import Cell, Geography, Province
 from .notation import Span
 from .palette import Pen
 from .scene import Scene, province_of
@@ -13,9 +13,9 @@ Letter = tuple[Cell, str, Pen]
 
 
 class Inscription(NamedTuple):
-    """A row of text that belongs to one province."""
+    """A row of text that belongs to one province, or to none."""
 
-    province: str
+    province: str | None
     start: Cell
     spans: list[Span]
 
@@ -30,22 +30,20 @@ class Inscription(NamedTuple):
         return tuple(cell for cell, _, _ in self.letters())
 
 
-def inscriptions(scene: Scene) -> list[Inscription]:
-    return [*(_label(province, scene) for province in PROVINCES.values()), *units(scene)]
+def inscriptions(scene: Scene, land: Geography) -> list[Inscription]:
+    return [*(_label(province, scene) for province in land.provinces.values()), *units(scene, land)]
 
 
-def units(scene: Scene) -> Iterator[Inscription]:
+def notes(land: Geography) -> list[Inscription]:
+    return [Inscription(None, start, [(words, Pen(palette.NOTE))]) for start, words in land.notes.items()]
+
+
+def units(scene: Scene, land: Geography) -> Iterator[Inscription]:
     standing = {province_of(unit.location): unit for unit in scene.units}
     dislodged = {province_of(unit.location): unit for unit in scene.dislodged}
     for code, unit in (dislodged | standing).items():
         spans = notation.unit_marks(standing.get(code), dislodged.get(code))
-        yield Inscription(code, unit_anchor(unit.location), spans)
-
-
-def label_cells(province: Province) -> list[Cell]:
-    """The cells of a label at its longest: a selection mark, the code, and an owned centre's mark."""
-    column, row = province.label
-    return [(column + offset, row) for offset in range(-1, 5 if province.is_centre else 3)]
+        yield Inscription(code, land.unit_anchor(unit.location), spans)
 
 
 def _label(province: Province, scene: Scene) -> Inscription:

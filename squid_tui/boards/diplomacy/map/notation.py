@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from welfare_diplomacy.rules import Board
+
 from . import palette
 from .palette import POWER_COLOURS, Pen
 from .scene import ArrowKind, Unit
@@ -75,30 +77,37 @@ def arrow_pens(kind: ArrowKind, power: str) -> tuple[Pen, Pen]:
     return shaft, shaft._replace(bold=True)
 
 
-def legend() -> Text:
-    """Four lines that explain the map."""
+def legend(board: Board) -> Text:
+    """Four lines that explain what can be seen on this board's map."""
+    first, last, has_fleets = board.powers[0], board.powers[-1], bool(board.seas)
     powers = [
-        Text.assemble((power[0], "bold underline"), power[1:].lower(), style=colour)
-        for power, colour in POWER_COLOURS.items()
+        Text.assemble((power[0], "bold underline"), power[1:].lower(), style=POWER_COLOURS[power])
+        for power in board.powers
     ]
-    units = [
-        _entry(unit_marks(Unit("FRANCE", "A", "PAR"), None), "army"),
+    fleets = [
         _entry(unit_marks(Unit("ENGLAND", "F", "LON"), None), "fleet"),
         _entry(unit_marks(Unit("RUSSIA", "F", "STP/SC"), None), "on the south coast"),
-        _entry(unit_marks(None, Unit("ITALY", "A", "VEN")), "dislodged"),
+    ]
+    units = [
+        _entry(unit_marks(Unit(first, "A", ""), None), "army"),
+        *fleets * has_fleets,
+        _entry(unit_marks(None, Unit(last, "A", "")), "dislodged"),
     ]
     provinces = [
-        _entry([centre_mark("TURKEY")], "owned centre"),
+        _entry([centre_mark(last)], "owned centre"),
         _entry([centre_mark(None)], "neutral centre"),
         _entry([(SELECTED, SELECTED_PEN)], "selected"),
         _entry([(HIGHLIGHTED, HIGHLIGHTED_PEN)], "target"),
-        _entry([(HATCHING * 2, Pen(palette.HATCHING, palette.IMPASSABLE))], "impassable"),
+        *[_entry([(HATCHING * 2, Pen(palette.HATCHING, palette.IMPASSABLE))], "impassable")] * has_fleets,
     ]
     arrows = []
     for kind, stroke in STROKES.items():
         shaft, head = arrow_pens(kind, "RUSSIA")
-        arrows.append(_entry([(stroke.shafts[1] * 2, shaft), (stroke.heads[1], head)], kind))
-    return Text("\n").join(Text("  ").join(line) for line in (powers, units, provinces, arrows))
+        if has_fleets or kind != "convoy":
+            arrows.append(_entry([(stroke.shafts[1] * 2, shaft), (stroke.heads[1], head)], kind))
+    return Text("\n").join(
+        Text("  " if len(line) < 9 else " ").join(line) for line in (powers, units, provinces, arrows)
+    )
 
 
 def _entry(sample: list[Span], meaning: str) -> Text:

@@ -16,6 +16,9 @@ POWER_COLOURS = {
     "ITALY": "#62d67e",
     "RUSSIA": "#eef1f8",
     "TURKEY": "#ffe04d",
+    "DENMARK": "#ff9be0",
+    "POLAND": "#5fe3d8",
+    "SPAIN": "#b9e65a",
 }
 # Far enough apart to stay distinct on a terminal of 256 colours.
 TERRITORY_COLOURS = {
@@ -26,6 +29,9 @@ TERRITORY_COLOURS = {
     "ITALY": "#286a28",
     "RUSSIA": "#636978",
     "TURKEY": "#726c18",
+    "DENMARK": "#8a3a72",
+    "POLAND": "#1c7070",
+    "SPAIN": "#4f7410",
 }
 
 SEA = "#0d2136"
@@ -36,6 +42,7 @@ SEA_LABEL = "#79a8cc"
 LAND = "#585c4b"
 LAND_BORDER = "#16181a"
 LAND_LABEL = "#f2eee0"
+NOTE = "#c9d6df"
 IMPASSABLE = "#41464a"
 HATCHING = "#6b7174"
 BLACK = "#101214"

@@ -5,7 +5,7 @@ from heapq import heapify, heappop, heappush
 from math import inf
 from typing import NamedTuple
 
-from .geography import HEIGHT, WIDTH, Cell, province_at
+from .geography import Cell, Geography
 
 UP, RIGHT, DOWN, LEFT = range(4)
 MOVES = ((0, -1), (1, 0), (0, 1), (-1, 0))
@@ -41,7 +41,7 @@ def opposite(heading: int) -> int:
     return (heading + 2) % 4
 
 
-def route(errand: Errand, tolls: Mapping[Cell, int]) -> tuple[Step, ...]:
+def route(land: Geography, errand: Errand, tolls: Mapping[Cell, int]) -> tuple[Step, ...]:
     """A cheap route, two cells long or more so that it has a shaft. A toll is the extra cost of a cell."""
     origin, ends, provinces = errand
     columns, rows = zip(*(cell for cell, _ in ends), strict=True)
@@ -67,11 +67,11 @@ def route(errand: Errand, tolls: Mapping[Cell, int]) -> tuple[Step, ...]:
         here, facing = last
         for heading in (facing, (facing + 1) % 4, (facing - 1) % 4):
             x, y = cell = beside(here, heading)
-            if cell in origin or not (0 <= x < WIDTH and 0 <= y < HEIGHT):
+            if cell in origin or not (0 <= x < land.width and 0 <= y < land.height):
                 continue
             step = cell, heading
             total = cost + STEP_COSTS[heading] + tolls.get(cell, 0)
-            total += BEND_COST * (heading != facing) + STRAYING_COST * (province_at(x, y) not in provinces)
+            total += BEND_COST * (heading != facing) + STRAYING_COST * (land.province_at(x, y) not in provinces)
             if before and step in ends and total + ends[step] < best_cost:
                 best, best_cost = (*steps, step), total + ends[step]
             distance = max(left - x, x - right, 0) + 2 * max(top - y, y - bottom, 0)

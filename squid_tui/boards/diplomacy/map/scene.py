@@ -34,6 +34,7 @@ class Scene:
     arrows: tuple[Arrow, ...] = ()
     selected: str | None = None
     highlighted: frozenset[str] = frozenset()
+    board: str = "standard"
 
 
 def province_of(location: str) -> str:

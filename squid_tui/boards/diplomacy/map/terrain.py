@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.style import Style
 
 from . import palette
-from .geography import CELLS, IMPASSABLE_LAND, IMPASSABLE_WATER, PROVINCES, WATER, Quarters
+from .geography import IMPASSABLE_LAND, IMPASSABLE_WATER, Geography, Quarters
 from .notation import HATCHING
 from .scene import Scene
 
@@ -26,13 +26,13 @@ class Ground(NamedTuple):
     """The background for anything written over this cell."""
 
 
-def terrain(scene: Scene, plain: bool) -> list[list[Ground]]:
-    return _terrain(tuple(_fills(scene).items()), plain)
+def terrain(scene: Scene, land: Geography, plain: bool) -> list[list[Ground]]:
+    return _terrain(land, tuple(_fills(scene, land).items()), plain)
 
 
-def _fills(scene: Scene) -> dict[str, str]:
+def _fills(scene: Scene, land: Geography) -> dict[str, str]:
     fills = dict.fromkeys(IMPASSABLE_LAND, palette.IMPASSABLE) | {IMPASSABLE_WATER: palette.SEA}
-    for code, province in PROVINCES.items():
+    for code, province in land.provinces.items():
         fill = palette.SEA if province.is_sea else palette.LAND
         if province.tinted_by and (owner := scene.owners.get(province.tinted_by)):
             territory = palette.TERRITORY_COLOURS[owner]
@@ -44,9 +44,9 @@ def _fills(scene: Scene) -> dict[str, str]:
 
 
 @lru_cache(maxsize=8)
-def _terrain(fill_items: tuple[tuple[str, str], ...], plain: bool) -> list[list[Ground]]:
+def _terrain(land: Geography, fill_items: tuple[tuple[str, str], ...], plain: bool) -> list[list[Ground]]:
     fills = dict(fill_items)
-    shapes, rows = _shapes(plain)
+    shapes, rows = _shapes(land, plain)
     grounds = [
         _ground(glyph, ink, tuple(map(fills.__getitem__, inked)), tuple(map(fills.__getitem__, bare)))
         for glyph, ink, inked, bare in shapes
@@ -69,28 +69,28 @@ class _Shape(NamedTuple):
     bare: str
 
 
-@cache
-def _shapes(plain: bool) -> tuple[list[_Shape], list[list[int]]]:
+@lru_cache(maxsize=8)
+def _shapes(land: Geography, plain: bool) -> tuple[list[_Shape], list[list[int]]]:
     """The distinct shapes, which are few, and for each cell the index of its own."""
     indices: dict[tuple[Quarters, bool], int] = {}
     rows = [
         [indices.setdefault((quarters, _has_wave(x, y)), len(indices)) for x, quarters in enumerate(row)]
-        for y, row in enumerate(CELLS)
+        for y, row in enumerate(land.cells)
     ]
-    return [_shape(quarters, wave, plain) for quarters, wave in indices], rows
+    return [_shape(quarters, land.water, wave, plain) for quarters, wave in indices], rows
 
 
 def _has_wave(column: int, row: int) -> bool:
     return (column + 5 * row) % 12 == 0
 
 
-def _shape(quarters: Quarters, wave: bool, plain: bool) -> _Shape:
-    water = "".join(symbol for symbol in quarters if symbol in WATER)
-    land = "".join(symbol for symbol in quarters if symbol not in WATER)
+def _shape(quarters: Quarters, seas: frozenset[str], wave: bool, plain: bool) -> _Shape:
+    water = "".join(symbol for symbol in quarters if symbol in seas)
+    land = "".join(symbol for symbol in quarters if symbol not in seas)
     if water and land and plain:
         return _Shape(PLAIN_SEA if len(water) >= len(land) else " ", None, water, land)
     if water and land:
-        coast = sum(1 << index for index, symbol in enumerate(quarters) if symbol in WATER)
+        coast = sum(1 << index for index, symbol in enumerate(quarters) if symbol in seas)
         return _Shape(COASTS[coast], None, water, land)
     top_left, top_right, bottom_left, bottom_right = tuple(quarters)
     arms = (

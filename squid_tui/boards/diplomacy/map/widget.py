@@ -9,9 +9,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from .geography import HEIGHT, PROVINCES, WIDTH, province_at, unit_anchor
 from .lettering import inscriptions
-from .painter import paint
+from .painter import geography_of, paint
 from .scene import Scene, province_of
 
 # A hand that slips by a cell while pressing the button still means to click.
@@ -20,13 +19,13 @@ DRAG_THRESHOLD = 2
 SURROUNDINGS = Size(28, 9)
 
 
-class EuropeMap(ScrollView, can_focus=True):
+class MapView(ScrollView, can_focus=True):
     """Shows a `Scene`. The arrow keys, the wheel and dragging pan it."""
 
     ALLOW_SELECT = False
 
     # Scrollbars would take room from a small window, and keep the map from fitting one of its own size.
-    DEFAULT_CSS = "EuropeMap { scrollbar-size: 0 0; }"
+    DEFAULT_CSS = "MapView { scrollbar-size: 0 0; }"
 
     BINDINGS = [
         Binding("up", "pan(0, -2)", "Pan north", show=False),
@@ -47,7 +46,7 @@ class EuropeMap(ScrollView, can_focus=True):
 
     def __init__(self, scene: Scene | None = None, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
-        self.virtual_size = Size(WIDTH, HEIGHT)
+        self._room = Size()
         self._hovered: str | None = None
         self._awaited_location: str | None = None
         # Where the pointer was, and how far the map was panned, when the button went down.
@@ -56,9 +55,10 @@ class EuropeMap(ScrollView, can_focus=True):
         self.show(scene or Scene())
 
     def show(self, scene: Scene) -> None:
-        self._scene = scene
+        self._scene, self._land = scene, geography_of(scene, self._room)
+        self.virtual_size = Size(self._land.width, self._land.height)
         self._lines: list[Strip] = []
-        self._lettered = {cell: row.province for row in inscriptions(scene) for cell in row.cells()}
+        self._lettered = {cell: row.province for row in inscriptions(scene, self._land) for cell in row.cells()}
         self.refresh()
 
     def look_at(self, province: str) -> None:
@@ -67,7 +67,7 @@ class EuropeMap(ScrollView, can_focus=True):
         if not window:
             self._awaited_location = province
             return
-        label, unit = PROVINCES[province_of(province)].label, unit_anchor(province)
+        label, unit = self._land.provinces[province_of(province)].label, self._land.unit_anchor(province)
         middle = Offset((label[0] + unit[0]) // 2 + 2, (label[1] + unit[1] + 1) // 2)
         wanted = _around(middle, SURROUNDINGS).intersection(self.virtual_size.region)
         if not Region(*self.scroll_offset, *window).contains_region(wanted):
@@ -83,17 +83,20 @@ class EuropeMap(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         (left, top), width, backdrop = self._frame
-        if not 0 <= top + y < HEIGHT:
+        if not 0 <= top + y < self._land.height:
             return Strip.blank(width, backdrop)
         if not self._lines:
             # NO_COLOR leaves Textual its greys, except in the terminal's own palette.
-            self._lines = paint(self._scene, plain=self.app.no_color and self.app.native_ansi_color)
+            self._lines = paint(self._scene, self._room, plain=self.app.no_color and self.app.native_ansi_color)
         line = self._lines[top + y]
         if left < 0:
             line = Strip.join([Strip.blank(-left, backdrop), line])
         return line.crop_extend(max(left, 0), max(left, 0) + width, backdrop)
 
     def on_resize(self) -> None:
+        self._room = self.scrollable_content_region.size
+        if geography_of(self._scene, self._room) is not self._land:
+            self.show(self._scene)
         if location := self._awaited_location:
             self._awaited_location = None
             self.call_after_refresh(self.look_at, location)
@@ -129,7 +132,9 @@ class EuropeMap(ScrollView, can_focus=True):
     def _origin(self) -> Offset:
         """The map's cell at the window's top left corner; negative where the map is centred in it."""
         width, height = self.scrollable_content_region.size
-        return self.scroll_offset - Offset(max(width - WIDTH, 0) // 2, max(height - HEIGHT, 0) // 2)
+        return self.scroll_offset - Offset(
+            max(width - self._land.width, 0) // 2, max(height - self._land.height, 0) // 2
+        )
 
     def _province_under(self, event: events.MouseEvent) -> str | None:
         window = self.scrollable_content_region
@@ -137,7 +142,7 @@ class EuropeMap(ScrollView, can_focus=True):
             return None
         x, y = event.screen_offset - window.offset + self._origin
         # Lettering may lap over a border, and still stands for its own province.
-        return self._lettered.get((x, y)) or province_at(x, y)
+        return self._lettered.get((x, y)) or self._land.province_at(x, y)
 
     def _hover(self, province: str | None) -> None:
         if province != self._hovered:
