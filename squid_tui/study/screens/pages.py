@@ -61,7 +61,7 @@ class TextPage(Page):
 
     def __init__(self, title: str, text: Text, keys: Keys = (NEXT,), *, can_withdraw: bool = True) -> None:
         super().__init__(title, can_withdraw=can_withdraw)
-        self._scroller = VerticalScroll(Static(text))
+        self._scroller = VerticalScroll(Static(text), can_focus=False)
         self._own_keys = keys
         self.is_read = False
 
@@ -77,12 +77,19 @@ class TextPage(Page):
     def _note_place(self) -> None:
         scroller = self._scroller
         self.is_read |= bool(scroller.size) and scroller.scroll_y >= scroller.max_scroll_y
+        self.refuse("")
         scrolling = [("pageup", "back")] if scroller.scroll_y else []
         self.show_keys([*(self._own_keys if self.is_read else [(NEXT[0], "read on")]), *scrolling])
 
     def on_key(self, event: events.Key) -> None:
-        key = event.key.lower()
+        key, scroller = event.key.lower(), self._scroller
+        page, whole = max(1, scroller.size.height - 2), scroller.max_scroll_y
+        moves = {"up": -1, "down": 1, "pageup": -page, "home": -whole, "end": whole}
+        moves |= dict.fromkeys((NEXT[0], "space", "pagedown"), page)
         if self.is_read and key in dict(self._own_keys):
             self.answer(key)
-        elif key in (NEXT[0], "space"):
-            self._scroller.scroll_relative(y=max(1, self._scroller.size.height - 2), animate=False)
+        elif key in moves:
+            # At once: a key that followed an animated scroll would find the text unread.
+            scroller.scroll_relative(y=moves[key], animate=False, immediate=True)
+        elif key in dict(self._own_keys):
+            self.refuse("Please read to the end first.")
