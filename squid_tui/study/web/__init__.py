@@ -1,0 +1,1 @@
+"""A study in the browser: one process a participant, drawn by textual-serve's terminal."""
