@@ -1,92 +1,96 @@
 """The `raider` policy: take every centre that can be had, and under `welfare` keep only the units that pay."""
 
+from collections.abc import Mapping
 from math import fsum
-from typing import Literal
 
 from engine.dice import Dice
+from welfare_diplomacy.events import Exploiting
 from welfare_diplomacy.policies.situation import Situation
 from welfare_diplomacy.policies.tactics import (
     FAR,
     Aims,
     Duty,
-    Forecast,
     Roads,
     falls_missed,
+    manners,
     manoeuvre,
     muster,
     retreat,
+    threat,
 )
-from welfare_diplomacy.rules import Action, Order, PhaseKind, Season, Unit, Variant
+from welfare_diplomacy.rules import Action, Order, PhaseKind, Position, Season, Unit, Variant
 
-Stance = Literal["fighting", "collecting"] | None
-"""Whether to keep every unit or none; None leaves it to the raider."""
-
-# Worth is counted in centres. Taking a home centre also stops its owner from building there,
+# Worth is counted in centres. Taking a home also stops its owner from building there,
 _HOME_OF_ANOTHER = 1.1
 # and losing one's own does the same.
 _OWN_HOME = 1.3
-# How much of a threat an opponent's unit is to a centre, by the moves between them.
-_THREAT = (1.0, 0.6, 0.3)
-# Each unit of threat takes this much off the chance of winning a centre.
-_RESISTANCE = 0.4
+# Each skilled unit at a centre takes about this share off the chance of winning it,
+_RESISTANCE = 0.15
+# and makes work for a second unit, in support.
 _SUPPORT = 0.45
-_GUARD = 0.7
+# A guard is worth less than a conquest, since the attack may never come.
+_GUARD = 0.5
+# The winters that a conquest lasts, at even odds, against opponents who take back one centre a year.
+_TENURE = 2
 # Enough to settle near ties, so that an opponent cannot count on the same move twice.
 _WHIM = 0.03
 
 
-def raider_orders(situation: Situation, power: str, dice: Dice, stance: Stance = None) -> tuple[Order, ...]:
+def raider_orders(situation: Situation, power: str, dice: Dice, stance: Exploiting | None = None) -> tuple[Order, ...]:
+    """In winter it keeps every unit while `fighting` and none while `collecting`. With no stance it chooses."""
     position = situation.position
-    if position.phase.kind is PhaseKind.ADJUSTMENT:
-        return _winter(situation, power, stance)
-    if position.phase.kind is PhaseKind.RETREAT:
-        return retreat(position, _aims(situation, power))[power]
+    skills = {other: manner.skill for other, manner in manners(situation).items() if other != power}
+    aims = _aims(position, power, skills)
 
     def whim(unit: Unit, location: str) -> float:
         return _WHIM * dice.uniform("bot:raider", str(position.phase), str(unit), location)
 
-    return manoeuvre(situation, _aims(situation, power), whim)[power]
+    if position.phase.kind is PhaseKind.MOVEMENT:
+        return manoeuvre(situation, aims, whim)[power]
+    if position.phase.kind is PhaseKind.RETREAT:
+        return retreat(position, aims)[power]
+    if situation.variant is not Variant.WELFARE or stance == "fighting":
+        return muster(position, situation.variant, aims, _promise, thrifty=False)[power]
+    if stance == "collecting":
+        return tuple(Order(Action.DISBAND, unit) for unit in position.units[power])
+    tenure = _tenure(situation, power, skills)
+
+    def points(duty: Duty, moves: int) -> float:
+        """A centre pays in each winter that it is held, and the unit costs a point in each winter before."""
+        winters = 1 + falls_missed(moves, Season.SPRING)
+        earned = duty.worth * min(tenure, situation.years_left - winters)
+        return earned - winters - moves / FAR if moves < FAR else 0
+
+    return muster(position, situation.variant, aims, points, thrifty=True)[power]
 
 
-def _aims(situation: Situation, power: str) -> Aims:
-    position = situation.position
-    board, roads = position.board, Roads(position.board)
-    manners = Forecast(situation, (power,)).manners
+def _aims(position: Position, power: str, skills: Mapping[str, float]) -> Aims:
+    board = position.board
+    opponents = [(unit, skill) for other, skill in skills.items() for unit in position.units[other]]
     duties, prizes, stakes = [], {}, {}
     for centre in board.centres:
-        threat = fsum(
-            _THREAT[moves] * manner.skill
-            for other, manner in manners.items()
-            for unit in position.units[other]
-            if (moves := roads.moves(unit).get(centre, FAR)) < len(_THREAT)
-        )
+        danger = fsum(threat(board, unit, centre) * skill for unit, skill in opponents)
         home, owner = board.provinces[centre].home, position.owners.get(centre)
         worth = _OWN_HOME if home == power else _HOME_OF_ANOTHER if home and home == owner else 1
         if owner == power:
             stakes[centre] = worth
-            if threat:
-                duties.append(Duty(centre, worth * _GUARD * min(1, threat)))
+            if danger:
+                duties.append(Duty(centre, worth * _GUARD * min(1, danger)))
         else:
             prizes[power, centre] = worth
-            duties.append(Duty(centre, worth / (1 + _RESISTANCE * threat)))
-            if threat:
-                duties.append(Duty(centre, worth * _SUPPORT * min(1, threat), beside=True))
-    return Aims({power: roads}, duties, prizes, stakes)
+            duties.append(Duty(centre, worth / (1 + _RESISTANCE * danger)))
+            if danger:
+                duties.append(Duty(centre, worth * _SUPPORT * min(1, danger), beside=True))
+    return Aims({power: Roads(board)}, duties, prizes, stakes)
 
 
-def _winter(situation: Situation, power: str, stance: Stance) -> tuple[Order, ...]:
-    position, is_welfare = situation.position, situation.variant is Variant.WELFARE
-    if is_welfare and stance == "collecting":
-        return tuple(Order(Action.DISBAND, unit) for unit in position.units[power])
-    thrifty = is_welfare and stance is None
+def _promise(duty: Duty, moves: int) -> float:
+    return duty.worth / (2 + moves) if moves < FAR else 0
 
-    def points(duty: Duty, moves: int) -> float:
-        """A centre pays in each winter after it is won, and the unit costs a point in each winter before."""
-        winters = 1 + falls_missed(moves, Season.SPRING)
-        return duty.worth * max(0, situation.years_left - winters) - winters - moves / FAR
 
-    def promise(duty: Duty, moves: int) -> float:
-        return duty.worth * (moves < FAR) / (2 + moves)
-
-    aims = _aims(situation, power)
-    return muster(position, situation.variant, aims, points if thrifty else promise, thrifty=thrifty)[power]
+def _tenure(situation: Situation, power: str, skills: Mapping[str, float]) -> float:
+    """How many winters a conquest can be expected to last, going by what skilled opponents took this year."""
+    units = situation.position.units
+    lost = fsum(skills[each.gainer] ** 2 for past in situation.past for each in past.captures if each.loser == power)
+    odds = len(units[power]) / (1 + fsum(len(units[other]) * skill for other, skill in skills.items()))
+    return _TENURE * odds / lost if lost else situation.years_left

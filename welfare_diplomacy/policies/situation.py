@@ -48,6 +48,10 @@ class Situation(NamedTuple):
     past: tuple[PastPhase, ...] = ()
     """The last few phases, oldest first."""
 
+    @property
+    def is_first_year(self) -> bool:
+        return self.years_left == self.years
+
     @classmethod
     def of(cls, view: View) -> Self:
         past = tuple(PastPhase(Phase.parse(each.phase), each.orders, each.captures) for each in view.recent)

@@ -1,6 +1,7 @@
 """Who has broken the peace, and who can be counted on to restore it. Every guardian reaches the same verdict."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from welfare_diplomacy.policies.guardian.titles import quota, titles
@@ -16,6 +17,7 @@ class Verdict(NamedTuple):
     allies: tuple[str, ...]
 
 
+@lru_cache(maxsize=16)
 def judge(situation: Situation) -> Verdict:
     position = situation.position
     title = titles(position.board, position.owners)
@@ -26,11 +28,10 @@ def judge(situation: Situation) -> Verdict:
     profits = {power: _profit(situation, power, list(lasting.values()).count(power)) for power in position.board.powers}
     guilty = {owner for centre, owner in lasting.items() if title[centre] != owner and profits[owner] > 0}
     guilty |= {power for at, power in position.power_at.items() if _is_trespass(power, at, position.owners, title)}
-    unfit = set()
+    unfit = set(_shirkers(situation))
     for deeds, owners in _history(situation):
         guilty.update(_aggressors(deeds, owners, titles(position.board, owners)))
         unfit.update(_erratic(deeds))
-    unfit.update(_shirkers(situation))
     powers = position.board.powers
     return Verdict(
         title,
@@ -88,15 +89,10 @@ def _erratic(deeds: list[Deed]) -> Iterator[str]:
 def _shirkers(situation: Situation) -> Iterator[str]:
     """Those who were without a centre of theirs last winter, could have built, and have no unit."""
     position = situation.position
-    if position.phase.season is not Season.WINTER or not situation.past:
+    if position.phase.season is not Season.WINTER or situation.is_first_year or not situation.past:
         return
     *_, (_, owners) = _history(situation)
     for centre, power in titles(position.board, owners).items():
-        has_home = any(owners.get(home) == power for home in position.board.homes[power])
-        if (
-            owners.get(centre) != power
-            and has_home
-            and not position.units[power]
-            and situation.years_left < situation.years
-        ):
+        had_home = any(owners.get(home) == power for home in position.board.homes[power])
+        if owners.get(centre) != power and had_home and not position.units[power]:
             yield power

@@ -10,12 +10,14 @@ from welfare_diplomacy.rules import Action, Result, Season, Unit
 # How much more a skilled player cares for a province than for an empty one that is no centre.
 _DRAW_OF_A_CENTRE = {Season.SPRING: 4.0, Season.FALL: 10.0}
 _DRAW_OF_A_UNIT = 1.0
-# An order that left its unit where it was is often given again.
+# What a power last tried from a province, it often tries again.
 _DRAW_OF_HABIT = 2.0
+# A centre at stake keeps the unit in it more strongly than it draws one from next door.
+_ROOTEDNESS = 2
 
 
 class Manner(NamedTuple):
-    """A power's recent orders, as shares. Each starts from a guess worth a few orders."""
+    """A power's recent orders, as shares."""
 
     moving: float
     helping: float
@@ -23,14 +25,26 @@ class Manner(NamedTuple):
     """How far its units work together: supports that matched an order, against those that did not."""
 
 
+# A power is taken for a fair player until it shows otherwise. The guess counts for as much as two orders.
+_GUESS = Manner(moving=0.6, helping=0.3, skill=0.8)
+_GUESS_WEIGHT = 2
+# Random play matches a support now and then, but a good player's is hardly ever void.
+_VOID_WEIGHT = 3
+
+
+def manners(situation: Situation) -> dict[str, Manner]:
+    deeds = [deed for past in situation.past for deed in past.deeds()]
+    return {power: _manner([deed for deed in deeds if deed.power == power]) for power in situation.position.units}
+
+
 def _manner(deeds: Sequence[Deed]) -> Manner:
     moves = sum(deed.order.action is Action.MOVE for deed in deeds)
     void = sum(deed.result is Result.VOID for deed in deeds)
     helps = sum(deed.order.target is not None for deed in deeds) - void
     return Manner(
-        moving=(moves + 1.2) / (len(deeds) + 2),
-        helping=(helps + 0.6) / (len(deeds) + 2),
-        skill=(helps + 1.6) / (helps + 3 * void + 2),
+        moving=(moves + _GUESS.moving * _GUESS_WEIGHT) / (len(deeds) + _GUESS_WEIGHT),
+        helping=(helps + _GUESS.helping * _GUESS_WEIGHT) / (len(deeds) + _GUESS_WEIGHT),
+        skill=(helps + _GUESS.skill * _GUESS_WEIGHT) / (helps + _VOID_WEIGHT * void + _GUESS_WEIGHT),
     )
 
 
@@ -45,23 +59,16 @@ class _Effort(NamedTuple):
 class Forecast:
     def __init__(self, situation: Situation, side: Collection[str]) -> None:
         position = self._position = situation.position
-        phases = [list(past.deeds()) for past in situation.past]
-        deeds = [deed for phase in phases for deed in phase]
         self._side = side
-        self._habits = {deed.origin: deed for deed in next(filter(None, reversed(phases)), [])}
-        self._in_reach = {
-            near for power in side for unit in position.units[power] for near in position.board.reach[unit]
-        }
-        self.manners = {
-            power: _manner([deed for deed in deeds if deed.power == power])
-            for power in position.board.powers
-            if power not in side
-        }
+        self._habits = {deed.origin: deed for past in situation.past for deed in past.deeds()}
+        reach = position.board.reach
+        self._in_reach = {near for power in side for unit in position.units[power] for near in reach[unit]}
         self.staying: dict[str, float] = {}
         """An opponent's province to the chance that it stays there."""
         self.efforts: dict[str, list[_Effort]] = {}
-        if position.phase.season in _DRAW_OF_A_CENTRE:
-            for power, manner in self.manners.items():
+        """A province to the opponents next to it."""
+        for power, manner in manners(situation).items():
+            if power not in side:
                 for unit in position.units[power]:
                     self._foresee(power, unit, manner)
 
@@ -72,8 +79,7 @@ class Forecast:
         if habit and habit.power == power and habit.scene in draws:
             draws[habit.scene] *= 1 + _DRAW_OF_HABIT * manner.skill
         total = fsum(draws.values())
-        tie = self._draw(power, here, manner) - 1
-        moving = manner.moving * total / (total + 2 * tie)
+        moving = manner.moving * total / (total + _ROOTEDNESS * (self._draw(power, here, manner) - 1))
         self.staying[here] = 1 - moving
         for near, draw in draws.items():
             share = draw / total

@@ -35,15 +35,18 @@ def muster(
         matched = match([gains[piece] for piece in pieces])
         return {piece: gains[piece][matched[row]] if row in matched else 0 for row, piece in enumerate(pieces)}
 
+    def rank(piece: Piece, uses: dict[Piece, float]) -> tuple[float, float]:
+        return uses[piece], max(gains[piece], default=0)
+
     # The least useful goes first, one at a time, since another may then take up its duty.
     while surplus := [piece for piece in recruits if _is_one_too_many(piece, recruits, options[piece.power].may_build)]:
         uses = use(standing + recruits)
-        recruits.remove(min(surplus, key=lambda piece: (uses[piece], max(gains[piece], default=0))))
+        recruits.remove(min(surplus, key=lambda piece: rank(piece, uses)))
 
     uses = use(standing + recruits)
     orders = {}
     for power in options:
-        own = sorted((piece for piece in standing if piece.power == power), key=uses.__getitem__)
+        own = sorted((piece for piece in standing if piece.power == power), key=lambda piece: rank(piece, uses))
         new = [piece for piece in recruits if piece.power == power and (uses[piece] or not thrifty)]
         idle = [piece for piece in own if thrifty and not uses[piece]]
         going = own[: max(len(idle), options[power].must_disband)]

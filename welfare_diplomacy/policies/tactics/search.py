@@ -61,8 +61,7 @@ def _ways(position: Position, aims: Aims, piece: Piece) -> Iterator[tuple[str, t
                 for spare in sorted(seas):
                     if shore in routes_from(board, seas - {spare}, origin):
                         seas -= {spare}
-                if seas <= position.convoy_routes(piece.unit)[shore]:
-                    yield shore, tuple(sorted(seas))
+                yield shore, tuple(sorted(seas))
 
 
 class _Search:

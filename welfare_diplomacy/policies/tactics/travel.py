@@ -9,6 +9,9 @@ from welfare_diplomacy.rules import Board, Season, Unit, UnitKind, province_of
 FAR = 30
 """The moves to a place that cannot be reached."""
 
+# By the moves between them. Two moves are a year.
+_THREATS = {0: 1.0, 1: 0.6, 2: 0.3}
+
 
 class Roads(NamedTuple):
     """The board as one power may travel it."""
@@ -25,6 +28,11 @@ class Roads(NamedTuple):
 def falls_missed(moves: int, next_season: Season) -> int:
     """How many falls go by before the one that finds a unit there."""
     return max(0, moves - (next_season is Season.SPRING)) // 2
+
+
+def threat(board: Board, unit: Unit, province: str) -> float:
+    """From 1 for a unit in the province, to 0 for one that cannot be there within a year."""
+    return _THREATS.get(Roads(board).moves(unit).get(province, FAR), 0)
 
 
 @lru_cache(maxsize=4096)
