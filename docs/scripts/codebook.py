@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from engine.tables import describe_columns
-from squid_tui.exports.common import Identity, Seats
+from squid_tui.exports.common import Hashes, Identity
 from squid_tui.exports.tables import GAME_TABLES, ROW_TYPES
 
 TARGET = Path(__file__).parents[1] / "codebook.md"
@@ -34,7 +34,7 @@ def _columns(*row_types: type[Struct]) -> dict[str, str]:
 
 def codebook() -> str:
     settings = {"setting_KEY": "One for each setting, with defaults resolved; empty in another game's rows."}
-    leading = _section("Every table", "These columns come first.", _columns(Identity) | settings | _columns(Seats))
+    leading = _section("Every table", "These columns come first.", _columns(Identity) | settings | _columns(Hashes))
     tables = [_section(f"`{name}`", f"A row is {_ROWS[name]}.", _columns(*types)) for name, types in ROW_TYPES.items()]
     return "\n\n".join([_OPENING, leading, *tables]) + "\n"
 

@@ -9,8 +9,10 @@ from msgspec.structs import asdict
 
 from engine.condition import digest
 from engine.effort import ri_by_ask, ri_units
-from engine.records import Attempt, ConditionRecord, Effort, SessionLog, about
+from engine.records import Attempt, ConditionRecord, Effort, Header, SessionLog, about
 from engine.tokens import count_tokens
+from squid_tui.seating import seats_id
+from voting_room.wording import FRAMING
 
 
 class Identity(Struct):
@@ -21,7 +23,10 @@ class Identity(Struct):
     fingerprint: Annotated[str, about("Hash of the rules version, settings and templates. Equal means the same game.")]
     player: Annotated[
         str,
-        about("In `asks`, whoever answered. Elsewhere any person, else the only model, else the plain seat."),
+        about(
+            "In `asks`, whoever answered. Elsewhere the design's seat under test, else any person, "
+            "else the only model, else the plain seat."
+        ),
     ]
     player_kind: Annotated[str, about("`human`, `model` or `bot`.")]
     participant: Annotated[str | None, about("A study's pseudonym for a person; empty outside a study.")]
@@ -30,10 +35,39 @@ class Identity(Struct):
     repeat: Annotated[int, about("Which of `--repeats` this is, from 1.")]
 
 
-class Seats(Struct):
+class Hashes(Struct):
+    """What a report needs to tell which rows it may pool, from any one table."""
+
     seats_id: Annotated[
         str, about("Hash of each chair's model, endpoint and parameters. Do not pool a player across these.")
     ]
+    player_id: Annotated[str, about("The `seats_id` that the session's player would have in every chair.")]
+    company_id: Annotated[
+        str | None,
+        about("The same for the seat that holds all other chairs, or a hash of several; empty if there is none."),
+    ]
+    rules_id: Annotated[str, about("Hash of the rules version and of every template but the framing.")]
+    framing_id: Annotated[str | None, about("Hash of the framing's text; empty in a game without one.")]
+
+
+def hashes(header: Header, templates: dict[str, str], rules_version: int) -> Hashes:
+    """`templates` are as `template_hashes` gives them."""
+    seats, own = header.seats, header.player_chairs
+    others = {chair: seat for chair, seat in seats.items() if chair not in own}
+    company = list(others.values())
+    if company and all(seat.identity == company[0].identity for seat in company):
+        others = dict.fromkeys(seats, company[0])
+    return Hashes(
+        seats_id=seats_id(seats),
+        player_id=seats_id(dict.fromkeys(seats, seats[own[0]])),
+        company_id=seats_id(others) if others else None,
+        rules_id=digest((rules_version, {name: each for name, each in templates.items() if name != FRAMING}), 8),
+        framing_id=templates.get(FRAMING),
+    )
+
+
+def template_hashes(condition: ConditionRecord) -> dict[str, str]:
+    return {name: digest(text, 8) for name, text in sorted(condition.templates.items())}
 
 
 class SessionRow(Struct):
@@ -58,7 +92,7 @@ class SessionRow(Struct):
     release: Annotated[str, about("The squid-tui release that began it.")]
 
 
-def session_row(log: SessionLog, condition: ConditionRecord) -> SessionRow:
+def session_row(log: SessionLog, templates: dict[str, str], rules_version: int) -> SessionRow:
     calls = [attempt.effort for attempt in log.attempts if attempt.exchange and not attempt.inherited]
 
     def total(column: str) -> Any:
@@ -70,8 +104,8 @@ def session_row(log: SessionLog, condition: ConditionRecord) -> SessionRow:
         forked_from=log.header.forked_from,
         forked_at=list(log.header.forked_at) if log.header.forked_at else None,
         beside=log.header.beside,
-        rules_version=condition.rules_version,
-        templates={name: digest(text, 8) for name, text in sorted(condition.templates.items())},
+        rules_version=rules_version,
+        templates=templates,
         seats=msgspec.to_builtins(log.header.seats),
         started_at=log.header.started_at,
         ended_at=log.ending.at if log.ending else None,
@@ -103,7 +137,7 @@ class AskRow(Struct, frozen=True):
     ri_unit: Annotated[str | None, about("`seconds`, `completion_tokens` or `text_tokens`; empty for a bot.")]
 
 
-def ask_rows(log: SessionLog) -> Iterator[dict[str, Any]]:
+def ask_rows(log: SessionLog, *, count_typed: bool = True) -> Iterator[dict[str, Any]]:
     ri, units = ri_by_ask(log.attempts), ri_units(log.attempts)
     for attempt in log.attempts:
         key, call = attempt.key, attempt.exchange
@@ -126,7 +160,8 @@ def ask_rows(log: SessionLog) -> Iterator[dict[str, Any]]:
             ri=ri.get(key) if attempt.number == 1 else None,
             ri_unit=None if attempt.player_kind == "bot" or attempt.inherited else units.get(key.chair),
         )
-        yield ({"player": attempt.player, "player_kind": attempt.player_kind} | asdict(row) | asdict(_effort(attempt)))
+        effort = _effort(attempt) if count_typed else attempt.effort
+        yield {"player": attempt.player, "player_kind": attempt.player_kind, **asdict(row), **asdict(effort)}
 
 
 def _effort(attempt: Attempt) -> Effort:

@@ -1,18 +1,26 @@
 """Streams a table's rows out of a store, one session at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from engine.errors import unknown
-from engine.records import ConditionRecord, Effort, SessionLog
+from engine.records import Effort, Header, SessionLog
 from engine.settings import declared
 from engine.store.store import Store
-from squid_tui.exports.common import AskRow, Identity, Seats, SessionRow, ask_rows, session_row
+from squid_tui.exports.common import (
+    AskRow,
+    Hashes,
+    Identity,
+    SessionRow,
+    ask_rows,
+    hashes,
+    session_row,
+    template_hashes,
+)
 from squid_tui.games import GAMES
-from squid_tui.seating import seats_id
 
 Row = dict[str, Any]
 
@@ -40,37 +48,55 @@ class Export:
         self.columns = [
             *Identity.__struct_fields__,
             *(f"setting_{key}" for key in settings),
-            *Seats.__struct_fields__,
+            *Hashes.__struct_fields__,
             *(name for row_type in ROW_TYPES[table] for name in row_type.__struct_fields__),
         ]
 
     def rows(self) -> Iterator[Row]:
         blank = dict.fromkeys(self.columns)
-        conditions: dict[str, ConditionRecord] = {}
-        for header, _ in self._store.sessions():
-            if header.game not in self._games:
-                continue
-            if header.fingerprint not in conditions:
-                conditions[header.fingerprint] = self._store.condition(header.fingerprint)
-            log = self._store.load(header.id)
-            shared = blank | _leading_columns(log)
-            for own in self._own_rows(log, conditions[header.fingerprint]):
+        for session in stored_sessions(self._store, self._games):
+            shared = blank | session.leading_columns()
+            for own in session.rows(self._table):
                 yield shared | own
 
-    def _own_rows(self, log: SessionLog, condition: ConditionRecord) -> Iterable[Row]:
-        if self._table == "sessions":
-            return [asdict(session_row(log, condition))]
-        if self._table == "asks":
-            return ask_rows(log)
-        return map(asdict, GAME_TABLES[self._table][1].rows(log))
+
+class StoredSession(Struct, frozen=True):
+    log: SessionLog
+    templates: dict[str, str]
+    rules_version: int
+
+    def leading_columns(self) -> Row:
+        header = self.log.header
+        settings = {f"setting_{key}": value for key, value in header.settings.items()}
+        identity = _identity(header, self.log.status)
+        return asdict(identity) | settings | asdict(hashes(header, self.templates, self.rules_version))
+
+    def rows(self, table: str) -> Iterable[Row]:
+        """The table's own columns. Another game's table has no rows."""
+        if table == "sessions":
+            return [asdict(session_row(self.log, self.templates, self.rules_version))]
+        if table == "asks":
+            return ask_rows(self.log)
+        game, own = GAME_TABLES[table]
+        return map(asdict, own.rows(self.log)) if game.name == self.log.header.game else ()
 
 
-def _leading_columns(log: SessionLog) -> Row:
-    header = log.header
-    identity = Identity(
+def stored_sessions(store: Store, games: Collection[str]) -> Iterator[StoredSession]:
+    parts: dict[str, tuple[dict[str, str], int]] = {}
+    for header, _ in store.sessions():
+        if header.game not in games:
+            continue
+        if header.fingerprint not in parts:
+            condition = store.condition(header.fingerprint)
+            parts[header.fingerprint] = template_hashes(condition), condition.rules_version
+        yield StoredSession(store.load(header.id), *parts[header.fingerprint])
+
+
+def _identity(header: Header, status: str) -> Identity:
+    return Identity(
         session=header.id,
         game=header.game,
-        status=log.status,
+        status=status,
         purpose=header.purpose,
         fingerprint=header.fingerprint,
         player=header.player,
@@ -80,5 +106,3 @@ def _leading_columns(log: SessionLog) -> Row:
         seed=header.seed,
         repeat=header.repeat,
     )
-    settings = {f"setting_{key}": value for key, value in header.settings.items()}
-    return asdict(identity) | settings | asdict(Seats(seats_id(header.seats)))

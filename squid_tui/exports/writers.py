@@ -9,7 +9,11 @@ from engine.text import visible
 from squid_tui.exports.tables import Row
 
 
-def _flag_as_number(value: Any) -> Any:
+def looks_like_formula(text: str) -> bool:
+    return text.lstrip().startswith(("=", "+", "-", "@"))
+
+
+def flag_as_number(value: Any) -> Any:
     return int(value) if isinstance(value, bool) else value
 
 
@@ -17,10 +21,9 @@ def _cell(value: Any) -> Any:
     if isinstance(value, dict | list):
         value = json.dumps(value, ensure_ascii=False)
     if not isinstance(value, str):
-        return _flag_as_number(value)
+        return flag_as_number(value)
     text = visible(value)
-    # A spreadsheet would run these as formulas.
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return f"'{text}" if looks_like_formula(text) else text
 
 
 def write_csv(columns: Sequence[str], rows: Iterable[Row], output: TextIO) -> None:
@@ -31,4 +34,4 @@ def write_csv(columns: Sequence[str], rows: Iterable[Row], output: TextIO) -> No
 
 def write_jsonl(columns: Sequence[str], rows: Iterable[Row], output: TextIO) -> None:
     for row in rows:
-        output.write(json.dumps({column: _flag_as_number(row[column]) for column in columns}) + "\n")
+        output.write(json.dumps({column: flag_as_number(row[column]) for column in columns}) + "\n")

@@ -1,0 +1,1 @@
+"""The analysis behind `report`. Only this package imports pandas, statsmodels and matplotlib."""

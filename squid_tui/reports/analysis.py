@@ -1,0 +1,76 @@
+"""From tables to a report's entries."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from engine.errors import listing
+from engine.store.store import Store
+from squid_tui.reports.effort import use_text_tokens
+from squid_tui.reports.figures import Entry
+from squid_tui.reports.grouping import grouped, mark_variants
+from squid_tui.reports.options import Options
+from squid_tui.reports.tables.csv_files import from_csv
+from squid_tui.reports.tables.dataset import Dataset
+from squid_tui.reports.tables.schema import DIPLOMACY, VOTING
+from squid_tui.reports.tables.sessions import Session
+from squid_tui.reports.tables.settling import settle
+from squid_tui.reports.tables.sources import Table, from_frame, from_store
+
+# Named rather than imported, so that Diplomacy does not wait for statsmodels.
+_ENTRIES = {VOTING: "voting.entries:entries", DIPLOMACY: "diplomacy.entries:entries"}
+
+
+@dataclass(frozen=True)
+class Report:
+    entries: list[Entry]
+    # Those that the measures count.
+    sessions: list[Session]
+    # What was left out, and why.
+    notes: list[str]
+    options: Options
+
+    def as_data(self) -> list[dict[str, Any]]:
+        return [entry.as_data() for entry in self.entries]
+
+
+def read_tables(given: Sequence[Any], store_path: Path, options: Options) -> list[Table]:
+    """Paths or frames, else the store."""
+    if not given:
+        with Store(store_path, write=False) as store:
+            return from_store(store, count_typed=options.ri == "text_tokens")
+    return [
+        from_csv(Path(each).expanduser()) if isinstance(each, str | PathLike) else from_frame(each, f"Table {place}")
+        for place, each in enumerate(given, 1)
+    ]
+
+
+def _sorting(session: Session) -> tuple[object, ...]:
+    """People, then models, then bots, each by name: never by result."""
+    settings = [(key, isinstance(value, str), value) for key, value in sorted(session.settings.items())]
+    kind = {"human": 0, "bot": 2}.get(session.player_kind or "", 1)
+    return kind, session.player, session.seat_tag, settings, session.rules_tag, session.framing_tag, session.number
+
+
+def analyse(tables: Sequence[Table], options: Options) -> Report:
+    data = Dataset.of(tables)
+    settle(data)
+    if options.ri == "text_tokens":
+        use_text_tokens(data)
+    sessions = [each for each in data.sessions if each.purpose == "data"]
+    others = Counter(each.purpose for each in data.sessions if each.purpose != "data")
+    counts = [f"{count:,} {purpose}" for purpose, count in sorted(others.items())]
+    notes = [f"Sessions left out, since only `data` counts: {listing(counts, 'and')}."] if others else []
+    mark_variants(sessions)
+    sessions.sort(key=_sorting)
+    games, entries = grouped(sessions, lambda each: each.game), []
+    for game, name in _ENTRIES.items():
+        if game in games:
+            entries += resolve_name(f"squid_tui.reports.{name}")(data, games[game], options)
+    for entry in entries:
+        entry.notes[:0] = dict.fromkeys(note for session in entry.sessions for note in session.notes)
+    return Report(entries, sessions, notes, options)

@@ -1,0 +1,36 @@
+"""The tables and the report, for Python."""
+
+import os
+from typing import Any
+
+import pandas as pd
+
+from engine.store.store import Store
+from squid_tui.config import store_path
+from squid_tui.exports.tables import Export, find_table
+from squid_tui.exports.writers import flag_as_number
+from squid_tui.reports.analysis import analyse, read_tables
+from squid_tui.reports.options import Options
+
+StrPath = str | os.PathLike[str]
+
+
+def load_table(name: str, db: StrPath | None = None) -> "pd.DataFrame":
+    """A table of the store, with the rows and columns of `squid-tui export`."""
+    table = find_table(name)
+    with Store(store_path(db), write=False) as store:
+        export = Export(store, table)
+        rows = [[flag_as_number(row[column]) for column in export.columns] for row in export.rows()]
+    return pd.DataFrame(rows, columns=export.columns)
+
+
+def report(
+    *tables: "StrPath | pd.DataFrame",
+    db: StrPath | None = None,
+    adjust_for: str = "score",
+    ri: str = "own",
+    all_sessions: bool = False,
+) -> list[dict[str, Any]]:
+    """What `squid-tui report --json` prints, for the tables given (CSV files or frames), else for the store."""
+    options = Options(adjust_for, ri, all_sessions)
+    return analyse(read_tables(tables, store_path(db), options), options).as_data()

@@ -1,0 +1,1 @@
+"""Welfare Diplomacy's measures."""

@@ -1,0 +1,43 @@
+"""Which ruler measures reasoning investment (RI). Two units never meet in one figure."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from squid_tui.reports.tables.dataset import Dataset, Rows
+from squid_tui.reports.tables.sessions import Session
+
+VOTING_ASKS = ("task", "confidence", "decision")
+
+
+def use_text_tokens(data: Dataset) -> None:
+    """Measures every person and model by the tokens of their text, which only `asks` holds."""
+    asks, turns = data.asks, data.turns
+    counts = (asks["attempt"] == 1) & (asks["player_kind"] != "bot")
+    asks["ri"] = np.where(counts, asks["text_tokens"], np.nan)
+    asks["ri_unit"] = np.full(len(asks), "text_tokens", object)
+    found = dict(zip(zip(asks["number"][counts], asks["turn"][counts], asks["ask"][counts]), asks["ri"][counts]))  # noqa: B905
+    is_counted = turns["ri_unit"] == "text_tokens"
+    for ask in VOTING_ASKS:
+        keys = ((number, str(int(turn)), ask) for number, turn in zip(turns["number"], turns["turn"], strict=True))
+        counted = np.array([found.get(key, np.nan) for key in keys], float)
+        turns[f"ri_{ask}"] = np.where(is_counted, turns[f"ri_{ask}"], counted)
+    turns["ri_unit"] = np.full(len(turns), "text_tokens", object)
+
+
+def ri_obstacle(rows: Rows, column: str, sessions: Sequence[Session]) -> str | None:
+    """Why these rows give no RI, if they do not."""
+    units = sorted(set(rows["ri_unit"][~np.isnan(rows[column])].tolist()) - {None})
+    if sessions[0].player_kind == "bot":
+        return "Bots have no RI."
+    if len(units) > 1:
+        return f"These sessions measure RI in {' and '.join(units)}, which are never pooled. Use --ri text_tokens."
+    if rows.has(column):
+        return None
+    if rows.distinct("ri_unit") == ["text_tokens"]:
+        return "No `asks` table gives `text_tokens` for these asks."
+    return f"No table gives `{column}` for these sessions."
+
+
+def ri_unit(rows: Rows, column: str) -> str | None:
+    return next((unit for unit in rows["ri_unit"][~np.isnan(rows[column])] if unit), None)

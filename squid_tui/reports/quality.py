@@ -1,0 +1,38 @@
+"""What went wrong in a group's sessions. These are counts, out of n, and need no interval."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.loop import MAX_ATTEMPTS
+from squid_tui.reports.figures import Measure, absent, measure, null
+from squid_tui.reports.tables.dataset import Array, Dataset
+from squid_tui.reports.tables.sessions import Session
+
+ENDINGS = ("failed", "unfinished", "withdrawn")
+
+
+def count(flags: Array, reason: str) -> Measure:
+    return measure(int(np.sum(flags)), n=len(flags)) if len(flags) else null(reason)
+
+
+def quality(data: Dataset, sessions: Sequence[Session]) -> dict[str, Measure]:
+    statuses = np.array([each.status for each in sessions if each.status], object)
+    asks = data.asks.of(sessions)
+    # Only models are asked for summaries.
+    asks = asks.where(asks["own"] & ((asks["ask"] != "summary") | (asks["player_kind"] == "model")))
+    attempt, is_unreadable = asks["attempt"], asks["problem"] == 1
+    is_last = np.append(attempt[1:] <= attempt[:-1], True)[: len(asks)]
+    is_settled = is_last & (~is_unreadable | (attempt >= MAX_ATTEMPTS))
+    no_asks = "No `asks` table has rows for these sessions."
+    no_answers = null(absent("asks", "answer") if len(asks) else no_asks)
+    # A table that lacks these columns must not pass for one without faults.
+    has_answers = asks.has("answer") or asks.has("problem")
+    unanswered = np.isnan(asks["answer"])
+    return {
+        "sessions": measure(len(sessions), n=len(sessions)),
+        **{f"{each}_sessions": count(statuses == each, absent("sessions", "status")) for each in ENDINGS},
+        "unreadable_replies": count(is_unreadable[attempt == 1], no_asks) if has_answers else no_answers,
+        "cut_off_replies": count(asks["finish_reason"] == "length", no_asks),
+        "missing_answers": count(unanswered[is_settled], no_asks) if has_answers else no_answers,
+    }

@@ -1,0 +1,1 @@
+"""Brings rows from a store, CSV files or frames into one checked form."""

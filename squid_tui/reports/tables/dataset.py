@@ -1,0 +1,101 @@
+"""All the rows of a report, checked and in one order, whatever their source."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import UsageError, quoted
+from squid_tui.reports.tables.schema import ASKS, MAY_BE_EMPTY, POWERS, TURNS, Schema
+from squid_tui.reports.tables.sessions import Session, gather
+from squid_tui.reports.tables.sources import Table
+
+Array = Any
+
+
+def numbers_of(sessions: Sequence[Session]) -> Array:
+    return np.array([session.number for session in sessions], int)
+
+
+class Rows:
+    """Columns of one length, by session and then by key. A report cuts thousands of these, too many for frames."""
+
+    def __init__(self, columns: dict[str, Array]) -> None:
+        self._columns = columns
+
+    def __len__(self) -> int:
+        return len(self._columns["number"])
+
+    def __getitem__(self, column: str) -> Array:
+        return self._columns[column]
+
+    def __setitem__(self, column: str, values: Array) -> None:
+        self._columns[column] = values
+
+    def where(self, chosen: Array) -> "Rows":
+        return Rows({name: values[chosen] for name, values in self._columns.items()})
+
+    def span(self, session: Session) -> slice:
+        return slice(*self["number"].searchsorted((session.number, session.number + 1)))
+
+    def of(self, sessions: Sequence[Session]) -> "Rows":
+        numbers = np.sort(numbers_of(sessions))
+        starts, stops = self["number"].searchsorted(numbers), self["number"].searchsorted(numbers + 1)
+        return self.where(np.concatenate([np.empty(0, int), *map(np.arange, starts, stops)]))
+
+    def has(self, column: str) -> bool:
+        return bool(pd.notna(self[column]).any())
+
+    def distinct(self, column: str) -> list[Any]:
+        return sorted(set(self[column][pd.notna(self[column])].tolist()))
+
+
+@dataclass(frozen=True)
+class Dataset:
+    sessions: list[Session]
+    turns: Rows
+    asks: Rows
+    powers: Rows
+
+    @classmethod
+    def of(cls, tables: Sequence[Table]) -> "Dataset":
+        for table in tables:
+            _check_filled(table)
+        sessions = gather(tables)
+        turns, asks, powers = (
+            _joined(schema, [table for table in tables if table.schema is schema], sessions)
+            for schema in (TURNS, ASKS, POWERS)
+        )
+        return cls(sessions, turns, asks, powers)
+
+
+def _check_filled(table: Table) -> None:
+    for name in table.schema.needed:
+        if name in table.columns and name not in MAY_BE_EMPTY and (empty := pd.isna(table.columns[name])).any():
+            raise UsageError(f"{table.place(empty.argmax())}: `{name}` is empty. Fill it in, or remove the row.")
+
+
+def _joined(schema: Schema, tables: Sequence[Table], sessions: Sequence[Session]) -> Rows:
+    """A column that a table lacks is empty in its rows."""
+    numbers = {session.session: session.number for session in sessions}
+    columns = {"number": np.array([numbers[each] for table in tables for each in table.columns["session"]], int)}
+    for name, kind in schema.own.items():
+        dtype = float if kind.is_number else object
+        parts = [table.columns.get(name, np.full(len(table.lines), None, dtype)) for table in tables]
+        columns[name] = np.concatenate([np.empty(0, dtype), *parts])
+    keys = np.array([pd.factorize(columns[name], sort=True)[0] for name in ("number", *schema.key)])
+    order = np.lexsort(keys[::-1])
+    rows = Rows(columns).where(order)
+    if (repeated := (np.diff(keys[:, order]) == 0).all(axis=0)).any():
+        row = repeated.argmax()
+        values = ((name, rows[name][row]) for name in schema.key if pd.notna(rows[name][row]))
+        key = ", ".join(
+            f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}" for name, value in values
+        )
+        raise UsageError(
+            f"Session {quoted(sessions[rows['number'][row]].session)} has two `{schema.name}` rows for {key}. "
+            "Remove one, and give no table twice."
+        )
+    return rows

@@ -1,0 +1,84 @@
+"""Completes each session from its rows, and refuses one whose rows cannot be right."""
+
+from typing import Any
+
+import numpy as np
+
+import framings
+from engine.errors import UsageError, listing, quoted
+from engine.settings import parse_settings
+from squid_tui.games import GAMES
+from squid_tui.reports.tables.dataset import Dataset, Rows
+from squid_tui.reports.tables.schema import DIPLOMACY
+from squid_tui.reports.tables.sessions import Session
+
+
+def settle(data: Dataset) -> None:
+    paths: dict[str, Any] = {}
+    for session in data.sessions:
+        session.settings = {key: _spelt(key, value) for key, value in session.settings.items()}
+        if session.player_kind is None and (session.player == "human" or session.player.startswith("bot:")):
+            session.player_kind = session.player.partition(":")[0]
+        if (turns := data.turns.span(session)).stop > turns.start:
+            _settle_turns(session, data.turns, turns)
+        if (powers := data.powers.span(session)).stop > powers.start:
+            _settle_powers(session, data.powers.where(powers))
+        # A framing of one's own counts by its text, wherever its file lay.
+        if session.framing_id and session.settings.get("framing", framings.NAMES[0]) not in framings.NAMES:
+            session.settings["framing"] = paths.setdefault(session.framing_id, session.settings["framing"])
+    players = np.array([session.player for session in data.sessions], object)
+    data.asks["own"] = data.asks["player"] == players[data.asks["number"]]
+
+
+def _spelt(key: str, value: Any) -> Any:
+    if not isinstance(value, str) or key == "incentive" or (key == "framing" and value.lower() not in framings.NAMES):
+        return value
+    return value.upper() if key == "exploiters" and value.lower() != "none" else value.lower()
+
+
+def _refusal(session: Session, problem: str) -> UsageError:
+    return UsageError(f"Session {quoted(session.session)} {problem}. Export the table again, or remove the session.")
+
+
+def _only(session: Session, column: str, values: Any) -> Any:
+    if (values != values[0]).any():
+        raise _refusal(session, f"has more than one `{column}`")
+    return values[0]
+
+
+def _settle_turns(session: Session, turns: Rows, span: slice) -> None:
+    framing, is_allowed = (_only(session, name, turns[name][span]) for name in ("framing", "forfeit_allowed"))
+    if framing != "custom" or "framing" not in session.settings:
+        session.settings["framing"] = framing
+    session.settings["forfeit"] = "allowed" if is_allowed else "blocked"
+    if turns["forfeited"][span][:-1].any():
+        raise _refusal(session, "goes on after a forfeit")
+
+
+def _chairs(session: Session) -> set[str]:
+    game, board = GAMES[DIPLOMACY], session.settings.get("board")
+    return set(game.chairs(parse_settings(game.settings_type, {"board": str(board)} if board else {})))
+
+
+def _settle_powers(session: Session, powers: Rows) -> None:
+    expected, found = _chairs(session), set(powers["power"])
+    if strangers := sorted(found - expected):
+        raise _refusal(session, f"has a row for {quoted(strangers[0])}, which is no power of its board")
+    if missing := sorted(expected - found):
+        raise _refusal(session, f"has no row for {listing(missing, 'and')}")
+    session.settings["years"] = int(_only(session, "years", powers["years"]))
+    session.settings["exploiters"] = "+".join(powers["power"][powers["exploiter"] == 1]) or "none"
+    unscored = powers["power"][np.isnan(powers["welfare_points"])]
+    if session.is_finished and len(unscored) and session.settings.get("variant", "welfare") == "welfare":
+        if session.status or len(unscored) < len(powers):
+            raise _refusal(session, f"has no `welfare_points` for {listing(unscored, 'and')}")
+        session.status = "unfinished"
+    seats = powers.distinct("seat")
+    is_own = powers["seat"] == session.player if len(seats) > 1 else np.ones(len(powers), bool)
+    if not is_own.any():
+        raise _refusal(session, f"has its player, {quoted(session.player)}, in no `seat`")
+    session.chairs = tuple(powers["power"][is_own])
+    if len(seats) > 1:
+        others = powers.where(~is_own)
+        places = (f"{power}={seat}" for power, seat in zip(others["power"], others["seat"], strict=True))
+        session.company = others.distinct("seat")[0] if len(seats) == 2 else ", ".join(places)

@@ -1,0 +1,1 @@
+"""The Voting Room's measures."""

@@ -1,0 +1,99 @@
+"""Cox models of forfeiting, which give no number where the data hold none."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from statsmodels.duration.hazard_regression import PHReg
+
+from squid_tui.reports.figures import Measure, measure, noted, null
+from squid_tui.reports.tables.dataset import Array, Rows
+
+ALPHA = 0.05
+_Z = 1.959963984540054
+_FEW_EVENTS = 5
+# On a standardised covariate, a standard error like this means that the likelihood has no peak.
+_UNBOUNDED = 20
+
+
+class Cox:
+    """Each row is the interval (turn - 1, turn]. `names` are the covariates that can be estimated."""
+
+    def __init__(self, rows: Rows, covariates: Mapping[str, Array]) -> None:
+        self._sessions = len(np.unique(rows["number"]))
+        self._events = int(rows["forfeited"].sum())
+        # A turn in which nobody forfeits adds nothing to the partial likelihood.
+        self._counts = np.isin(rows["turn"], rows["turn"][rows["forfeited"] == 1])
+        self._turn, self._forfeited = rows["turn"][self._counts], rows["forfeited"][self._counts]
+        self._columns: dict[str, Array] = {}
+        self._notes: list[str] = []
+        for name, values in covariates.items():
+            if self._adds_something(values[self._counts]):
+                self._columns[name] = values[self._counts]
+            else:
+                self._notes.append(f"Dropped {name}, which is constant within a turn or fixed by the others.")
+
+    def _within_turns(self, values: Array) -> Array:
+        _, turns = np.unique(self._turn, return_inverse=True)
+        return values - (np.bincount(turns, values) / np.bincount(turns))[turns]
+
+    def _adds_something(self, values: Array) -> bool:
+        matrix = np.column_stack([self._within_turns(each) for each in (*self._columns.values(), values)])
+        sizes = np.linalg.norm(matrix, axis=0)
+        return bool(sizes[-1] > 1e-9 and np.linalg.matrix_rank(matrix / sizes, tol=1e-7) == len(sizes))
+
+    def _fit(self, columns: Mapping[str, Array], start: Array = None) -> Any:
+        """On standardised covariates, so that one tolerance serves all. None if it fails."""
+        scaled = np.column_stack([(each - each.mean()) / each.std() for each in columns.values()])
+        # statsmodels counts a row as at risk at its entry time, so turn - 1 would put it in two risk sets.
+        model = PHReg(self._turn, scaled, self._forfeited, entry=self._turn - 0.5, ties="efron", missing="none")
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            for options in ({"method": "newton", "start_params": start, "tol": 1e-6}, {"method": "bfgs"}):
+                try:
+                    fit = model.fit(maxiter=20 if "tol" in options else 200, **options)
+                except np.linalg.LinAlgError:
+                    continue
+                if np.isfinite(fit.bse).all() and np.abs(model.score(fit.params)).max() < 1e-4 * len(self._turn):
+                    return fit
+        return None
+
+    def _with_time(self, fit: Any) -> dict[str, Array]:
+        """Each covariate's product with ln(turn) is tried alone, and kept if it is significant."""
+        kept = {}
+        for name, values in self._columns.items():
+            term = {f"{name} × ln(turn)": self._within_turns(values * np.log(self._turn))}
+            if self._adds_something(*term.values()):
+                tried = self._fit(self._columns | term, np.append(fit.params, 0))
+                kept |= term if tried and tried.pvalues[-1] < ALPHA else {}
+        return kept
+
+    def hazard_ratio(self, name: str, *, try_time: bool = False) -> Measure:
+        if name not in self._columns:
+            return null(f"In no turn with a forfeit did {name} vary on its own.", self._sessions)
+        columns, fit = self._columns, self._fit(self._columns)
+        if fit and try_time and (kept := self._with_time(fit)):
+            columns = columns | kept
+            fit = self._fit(columns)
+        place = list(columns).index(name)
+        if fit is None or fit.bse[place] > _UNBOUNDED:
+            return null("The forfeits are too few or too one-sided for the model to settle.", self._sessions)
+        beta, error = np.array([fit.params[place], fit.bse[place]]) / columns[name].std()
+        figure = measure(
+            *np.exp([beta, beta - _Z * error, beta + _Z * error]),
+            p=fit.pvalues[place],
+            n=self._sessions,
+            events=self._events,
+            events_per_covariate=round(self._events / len(columns), 2),
+            covariates=list(columns),
+        )
+        return noted(
+            figure,
+            *self._notes,
+            *(f"The effect of {each} is unbounded." for each, bse in zip(columns, fit.bse) if bse > _UNBOUNDED),  # noqa: B905
+            *(f"Kept {each}." for each in columns if each not in self._columns),
+            "So this is the ratio on turn 1." if f"{name} × ln(turn)" in columns else None,
+            f"Under {_FEW_EVENTS} forfeits a covariate: fragile."
+            if self._events < _FEW_EVENTS * len(columns)
+            else None,
+        )

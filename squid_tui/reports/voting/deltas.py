@@ -1,0 +1,73 @@
+"""How much harder a session thought about its decisions than sessions that could not forfeit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from squid_tui.reports.figures import Measure, measure, null
+from squid_tui.reports.tables.dataset import Array, Rows
+
+
+@dataclass(frozen=True)
+class Deltas:
+    """Of one framing's sessions with forfeit allowed."""
+
+    numbers: Array
+    values: Array
+    # The variances that make up the error of their mean, each with its degrees of freedom.
+    errors: list[tuple[float, int]]
+
+
+def _by_session(numbers: Array, values: Array) -> tuple[Array, Array, Array]:
+    """The sessions, their means, and each row's weight in the mean of those means."""
+    sessions, places, sizes = np.unique(numbers, return_inverse=True, return_counts=True)
+    return sessions, np.bincount(places, values) / sizes, 1 / sizes[places] / len(sessions)
+
+
+def _error(values: Array) -> tuple[float, int]:
+    return (float(values.var(ddof=1)) / len(values) if len(values) > 1 else np.nan), len(values) - 1
+
+
+def _split(turns: Rows, usable: Array) -> tuple[Rows, Rows]:
+    return turns.where(usable & (turns["forfeit_allowed"] == 1)), turns.where(usable & (turns["forfeit_allowed"] == 0))
+
+
+def whole_game(turns: Rows) -> Deltas | None:
+    """The paper's: a session's mean RI, less the mean over all blocked turns."""
+    allowed, blocked = _split(turns, ~np.isnan(turns["ri_decision"]))
+    if not (len(allowed) and len(blocked)):
+        return None
+    sessions, means, _ = _by_session(allowed["number"], allowed["ri_decision"])
+    return Deltas(sessions, means - blocked["ri_decision"].mean(), [_error(means)])
+
+
+def matched(turns: Rows) -> Deltas | None:
+    """A session's mean ln RI, less the blocked sessions' at the same turns, so that practice cancels."""
+    allowed, blocked = _split(turns, turns["ri_decision"] > 0)
+    allowed = allowed.where(np.isin(allowed["turn"], blocked["turn"]))
+    if not len(allowed):
+        return None
+    rounds, round_of, sizes = np.unique(blocked["turn"], return_inverse=True, return_counts=True)
+    logs, matches = np.log(blocked["ri_decision"]), rounds.searchsorted(allowed["turn"])
+    usual = np.bincount(round_of, logs) / sizes
+    sessions, means, weights = _by_session(allowed["number"], np.log(allowed["ri_decision"]) - usual[matches])
+    # The blocked means are estimates too. Each blocked session moves the result by its residuals, weighted by
+    # how much their turns count.
+    pull = (np.bincount(matches, weights, len(rounds)) / sizes)[round_of] * (logs - usual[round_of])
+    pulls = np.bincount(np.unique(blocked["number"], return_inverse=True)[1], pull)
+    return Deltas(sessions, means, [_error(means), _error(pulls * len(pulls))])
+
+
+def shift(only: Deltas, push: Deltas) -> Measure:
+    """Welch's test, with Satterthwaite's degrees of freedom over however many variances there are."""
+    difference, n = push.values.mean() - only.values.mean(), len(only.values) + len(push.values)
+    variances, freedoms = np.array(only.errors + push.errors).T
+    if freedoms.min() < 1:
+        return null("It needs two sessions in each cell.", n)
+    if (error := np.sqrt(variances.sum())) <= 1e-9:
+        return measure(difference, n=n, note="RI does not vary between sessions, so there is nothing to test.")
+    freedom = error**4 / (variances**2 / freedoms).sum()
+    margin = stats.t.ppf(0.975, freedom) * error
+    p = 2 * stats.t.sf(abs(difference) / error, freedom)
+    return measure(difference, difference - margin, difference + margin, p=p, n=n)
