@@ -15,8 +15,8 @@ from welfare_diplomacy.settings import Settings
 class BotGame(NamedTuple):
     phases: list[PhaseResolved]
     refused: list
-    seconds: dict[str, list[float]]
-    """The processor time of each answer, by power."""
+    seconds: dict[tuple[str, str], float]
+    """The processor time of each answer, by phase and power."""
 
     @property
     def points(self):
@@ -26,9 +26,8 @@ class BotGame(NamedTuple):
     def centres(self):
         return self.phases[-1].position["centres"]
 
-    @property
-    def orders(self):
-        return [played for phase in self.phases for played in phase.orders]
+    def orders(self, power):
+        return [played for phase in self.phases for played in phase.orders if played.power == power]
 
     @property
     def thefts(self):
@@ -42,12 +41,12 @@ def bot_game(everyone, seats=None, seed=1, start=None, **settings):
     policies = {
         power: (BOTS[seat].policy if isinstance(seat, str) else seat)(settings, dice) for power, seat in seats.items()
     }
-    game = BotGame([], [], {power: [] for power in seats})
+    game = BotGame([], [], {})
 
     def answer(ask):
         started = time.process_time()
         given = (ask.stand_in.policy if ask.stand_in else policies[ask.view.power])(ask)
-        game.seconds[ask.view.power].append(time.process_time() - started)
+        game.seconds[ask.key.turn, ask.view.power] = time.process_time() - started
         return given
 
     script, answers = Play(settings, dice, WelfareDiplomacy().wording(settings), start).script(), None

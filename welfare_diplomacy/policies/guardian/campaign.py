@@ -12,7 +12,7 @@ from welfare_diplomacy.policies.tactics import FAR, Duty, falls_missed, manoeuvr
 from welfare_diplomacy.rules import Order, PhaseKind, Season, Unit, Variant
 
 # A unit is not raised to shadow an outlaw's from farther off than this: the outlaw would have moved on.
-_LONGEST_MARCH = 2
+_LONGEST_MARCH = 3
 # In Welfare Points, for a centre close at hand. It is high because the guardian fights even when that does not pay.
 _ZEAL = 5
 # Enough to settle near ties, so that a move that bounced is not repeated for ever.

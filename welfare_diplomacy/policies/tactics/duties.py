@@ -29,7 +29,7 @@ class Duty(NamedTuple):
     province: str
     worth: float
     beside: bool = False
-    """Standing next to the province will do."""
+    """The work is done from next door, so being in the province is no better."""
     powers: tuple[str, ...] | None = None
     """Who may do it, if not the whole side."""
 
@@ -46,10 +46,10 @@ class Aims(NamedTuple):
     """What it costs that anyone else ends the fall in a province."""
 
     def moves(self, piece: Piece) -> list[int]:
-        """To each duty."""
+        """To each duty. Giving support takes a move, just as entering does."""
         moves = self.roads[piece.power].moves(piece.unit)
         return [
-            max(0, moves[province] - beside) if province in moves and (powers is None or piece.power in powers) else FAR
+            max(beside, moves[province]) if province in moves and (powers is None or piece.power in powers) else FAR
             for province, _, beside, powers in self.duties
         ]
 

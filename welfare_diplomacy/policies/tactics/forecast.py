@@ -1,5 +1,6 @@
 """Guesses how hard the other side will fight for each province, from how it has been playing."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from math import fsum
 from typing import NamedTuple
@@ -14,6 +15,8 @@ _DRAW_OF_A_UNIT = 1.0
 _DRAW_OF_HABIT = 2.0
 # A centre at stake keeps the unit in it more strongly than it draws one from next door.
 _ROOTEDNESS = 2
+# Each time that a unit has stood its ground, this much is left of the hope that it will leave by itself.
+_AFTER_A_STAND = 0.15
 
 
 class Manner(NamedTuple):
@@ -48,6 +51,12 @@ def _manner(deeds: Sequence[Deed]) -> Manner:
     )
 
 
+def _stands(deeds: Sequence[Deed]) -> list[tuple[str, str]]:
+    """The power and province of each unit that stayed where it was, and turned an attack back."""
+    bounced = {deed.scene for deed in deeds if deed.result is Result.BOUNCED}
+    return [(d.power, d.origin) for d in deeds if d.order.action is not Action.MOVE and d.origin in bounced]
+
+
 class _Effort(NamedTuple):
     """One unit's chances of adding to the strength in a province next to it."""
 
@@ -61,6 +70,7 @@ class Forecast:
         position = self._position = situation.position
         self._side = side
         self._habits = {deed.origin: deed for past in situation.past for deed in past.deeds()}
+        self._stands = Counter(stand for past in situation.past for stand in _stands(list(past.deeds())))
         reach = position.board.reach
         self._in_reach = {near for power in side for unit in position.units[power] for near in reach[unit]}
         self.staying: dict[str, float] = {}
@@ -80,6 +90,7 @@ class Forecast:
             draws[habit.scene] *= 1 + _DRAW_OF_HABIT * manner.skill
         total = fsum(draws.values())
         moving = manner.moving * total / (total + _ROOTEDNESS * (self._draw(power, here, manner) - 1))
+        moving *= _AFTER_A_STAND ** self._stands[power, here]
         self.staying[here] = 1 - moving
         for near, draw in draws.items():
             share = draw / total
