@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
-from pathlib import Path
 
 from engine.condition import Condition
 from engine.errors import UsageError
@@ -32,7 +31,7 @@ def cross(design: Design, given: SeatResolver) -> Batch:
     """`given` holds the endpoint and parameters of the command, which win over the design's."""
     resolver = replace(given, params={**design.params, **given.params})
     cells: dict[tuple[str, str], Cell] = {}
-    for cell in _study_cells(design, design.study, resolver) if design.study else _cells(design, resolver):
+    for cell in (_study_cells if design.is_study else _cells)(design, resolver):
         if any(seat.kind == "human" for seat in cell.seating.seats.values()):
             raise UsageError("`run` has no screen for a person. Use `squid-tui play`, or seat a model or bot.")
         design.game.check_seats(cell.condition.settings, cell.seating.seats.values())
@@ -76,10 +75,11 @@ def _among(population: str, seats: Sequence[str], condition: Condition, resolver
             yield from (Seating(everyone | {chair: tested}, tested) for chair in condition.chairs)
 
 
-def _study_cells(design: Design, study: Path, resolver: SeatResolver) -> Iterator[Cell]:
+def _study_cells(design: Design, resolver: SeatResolver) -> Iterator[Cell]:
     from squid_tui.study.twins import twin_cells
 
+    assert design.path
     if design.settings or design.templates or design.population or design.seeds != Design.seeds:
-        raise UsageError(f"{study} fixes its own settings, seeds, templates and company; give it only seats.")
+        raise UsageError("A study fixes its own settings, seeds, templates and company; give it only seats.")
     for who in _tested(design.seats, "a participant's chair"):
-        yield from (Cell(*cell) for cell in twin_cells(study, resolver.resolve(who)))
+        yield from (Cell(*cell) for cell in twin_cells(design.path, resolver.resolve(who)))

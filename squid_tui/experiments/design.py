@@ -22,6 +22,7 @@ _DEFAULT_SEEDS = range(1, 31)
 @dataclass(frozen=True)
 class Design:
     game: AnyGame
+    path: Path | None = None
     about: str = ""
     # WHO or CHAIR=WHO, as on the command line.
     seats: Sequence[str] = ()
@@ -33,8 +34,8 @@ class Design:
     templates: str | None = None
     # With one, each plain seat takes every chair in turn among it.
     population: str | None = None
-    # A study's file, whose conditions and seeds stand in for the settings and seeds.
-    study: Path | None = None
+    # Then the study's conditions and seeds stand in for the settings and seeds.
+    is_study: bool = False
 
 
 class _File(Struct):
@@ -72,13 +73,14 @@ def read_design(path: Path) -> Design:
     if "study" in map(str.lower, document):
         from squid_tui.study.twins import study_game
 
-        return Design(study_game(path), study=path)
+        return Design(study_game(path), path, is_study=True)
     with blaming(path):
         file = convert(document, _File)
         game = find_game(file.game)
         settings = setting_values(game, file.settings)
         return Design(
             game,
+            path,
             about=file.about,
             seats=[file.seats] if isinstance(file.seats, str) else file.seats,
             settings={

@@ -1,6 +1,7 @@
 """What the command and the Python API lay over a design, and the runner that they then share."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from math import inf
@@ -15,6 +16,7 @@ from squid_tui.experiments.here import Here
 from squid_tui.experiments.runner import Notify, Runner, Venue
 from squid_tui.function_seats import SeatFunction
 from squid_tui.seating import SeatResolver
+from squid_tui.toml_files import blaming
 
 MAX_WORKERS = 256
 MAX_CONCURRENCY = 1000
@@ -48,7 +50,9 @@ class Options:
             population=self.population or design.population,
             templates=self.templates or design.templates,
         )
-        return cross(laid_over, resolver)
+        # A fault is the file's only if nothing was laid over it.
+        with blaming(design.path) if design.path and design.seats and laid_over == design else nullcontext():
+            return cross(laid_over, resolver)
 
     def runner(self, batch: Batch, notify: Notify, functions: Mapping[str, SeatFunction]) -> Runner:
         workers = self._count("workers", MAX_WORKERS)

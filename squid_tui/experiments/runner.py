@@ -156,11 +156,11 @@ class Runner:
             if ended := await asyncio.to_thread(store.ended_run, plan.run_key):
                 self.found, ending = self.found + 1, ended[1]
                 return ending
-            entered = await enter(store, plan, plan.run_key)
+            stored = (await enter(store, plan, plan.run_key)).header
             # It goes on under this command's keys, limits and prices, and the labels that it began with.
-            stored = entered.header.seats
-            seats = {chair: replace(seat, label=stored[chair].label) for chair, seat in plan.header.seats.items()}
-            ending = await self._venue.play(store, entered.with_header(seats=seats))
+            seats = {chair: replace(seat, label=stored.seats[chair].label) for chair, seat in plan.header.seats.items()}
+            header = replace(stored, seats=seats)
+            ending = await self._venue.play(store, Plan(plan.condition, header, is_stored=True))
             self.played, self._ended_at = self.played + 1, monotonic()
             return ending
         finally:
