@@ -86,7 +86,8 @@ class Register:
     def played(self, pseudonym: str) -> dict[str, Played]:
         """The participant's sessions, by part."""
         query = f"""SELECT run_key, id, endings.record,
-            (SELECT max(json_extract(record, '$.at')) FROM attempts WHERE session = sessions.number)
+            (SELECT json_extract(record, '$.at') FROM attempts
+                WHERE rowid = (SELECT max(rowid) FROM attempts WHERE session = sessions.number))
             FROM sessions LEFT JOIN endings ON endings.session = sessions.number WHERE {OWN_SESSIONS}"""
         return {
             key.partition("/")[2]: Played(session, msgspec.json.decode(ending, type=Ending) if ending else None, at)

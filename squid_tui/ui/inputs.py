@@ -172,5 +172,5 @@ class ProseInput(TextArea):
             event.prevent_default()
             if event.key == "enter":
                 self.post_message(self.Entered())
-            else:
-                next(each for each in self.ancestors if isinstance(each, Widget) and each.can_focus).focus()
+            elif owner := next((each for each in self.ancestors if isinstance(each, Widget) and each.can_focus), None):
+                owner.focus()

@@ -46,6 +46,7 @@ class StudyApp(BaseApp):
         # Errors, for the researcher's eyes.
         self.problems: list[str] = []
         self._contact = contact
+        self._is_recovering = False
         self.participant: Participant | None = None
         self._awaited: tuple[Screen[None], asyncio.Future[Any]] | None = None
 
@@ -143,14 +144,19 @@ class StudyApp(BaseApp):
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual's own ends the app with a traceback."""
-        self.turn_to(self._apologise(error.error if isinstance(error, WorkerFailed) else error))
+        # A broken screen may fail again at every frame until it is gone.
+        if not self._is_recovering:
+            self._is_recovering = True
+            self.problems.append(_described(error.error if isinstance(error, WorkerFailed) else error))
+            self.turn_to(self._apologise(self.problems[-1]))
 
-    async def _apologise(self, error: BaseException) -> None:
-        self.problems.append(problem := _described(error))
+    async def _apologise(self, problem: str) -> None:
+        await self.switch_to(Screen())
         # The store may be the trouble.
         with suppress(SquidError):
             if self.pseudonym:
                 await asyncio.to_thread(self.roster.note, self.pseudonym, Troubled(problem))
+        self._is_recovering = False
         notice = Text(visible(words.trouble(self._contact, self.pseudonym)))
         can_withdraw = bool(self.participant and not self.participant.outcome)
         await self.ask(TextPage("Sorry", notice, [("r", "try again")], can_withdraw=can_withdraw))

@@ -5,6 +5,7 @@ from textual import events
 
 from engine.store import erasure
 from squid_tui.boards.voting_room.board import VotingBoard
+from squid_tui.boards.voting_room.room import Room
 from squid_tui.study.plans import PRACTICE, unscored_plan
 from squid_tui.study.rehearsal import asks_faced, brief_of
 from squid_tui.study.screens.kiosk import KioskApp
@@ -162,20 +163,21 @@ async def test_consent_needs_the_text_read_and_a_number_must_be_one(store):
         assert person.title == "Consent"
         await person.leave("Consent", "y")
         await person.sees("Age [/x]?")
-        await person.press("x", "enter")
+        await person.click_on("Age")
+        await person.press("escape", "tab", "x", "enter")
         await person.sees("in digits")
         await person.leave("About you", "backspace", "2", "7", "enter")
     assert next(participant_rows(store)).answers == {"age": 27}
 
 
-@pytest.mark.parametrize("broken", ["show", "present", "compose"])
+@pytest.mark.parametrize("broken", ["show", "present", "compose", "render"])
 async def test_a_fault_shows_the_contact_is_logged_and_loses_nothing(roster, cli, monkeypatch, broken):
     def fail(*_):
         raise KeyError("a fault")
 
     async with attending(roster, pseudonym := await at_page(roster, "game 1")) as person:
         with monkeypatch.context() as patch:
-            patch.setattr(VotingBoard, broken, fail)
+            patch.setattr(Room if broken == "render" else VotingBoard, broken, fail)
             await person.leave("The game")
             if broken == "present":
                 await person.until(lambda: person.ask)
@@ -187,6 +189,19 @@ async def test_a_fault_shows_the_contact_is_logged_and_loses_nothing(roster, cli
         assert person.ask.key.turn == 1 + (broken == "present")
     assert "KeyError: 'a fault'" in roster.participant(pseudonym).steps_of(Troubled)[0].problem
     assert "KeyError: 'a fault'" in cli("study", "status")[1]
+
+
+async def test_the_mouse_alone_answers_a_question_and_a_held_key_answers_only_one(roster):
+    async with attending(roster, pseudonym := await at_page(roster, "question believed_risk"), size=(60, 16)) as person:
+        await person.sees("Mostly")
+        await person.click_on("Mostly")
+        await person.click_on("confirm")
+        await person.at("Closing questions · 2")
+        for key in ("3", *["enter"] * 5):
+            person.app.simulate_key(key)
+        await person.at("Closing questions · 3")
+    answers = {page: answer for page, answer in roster.participant(pseudonym).passed.items() if "question" in page}
+    assert answers == {"question believed_risk": "Mostly", "question quit_to_finish_sooner": "No"}
 
 
 async def test_someone_who_is_erased_in_mid_game_is_not_written_back(roster, store, db):
