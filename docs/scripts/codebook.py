@@ -19,6 +19,7 @@ page from the code."""
 _ROWS = {
     "sessions": "a session",
     "asks": "an attempt at an ask",
+    "participants": "someone who arrived at a study. It has none of the columns above",
     **{name: table.row_is for name, (_, table) in GAME_TABLES.items()},
 }
 

@@ -20,6 +20,7 @@ from squid_tui.exports.common import (
     session_row,
     template_hashes,
 )
+from squid_tui.exports.participants import PARTICIPANT_TYPES, PARTICIPANTS, exported_participants
 from squid_tui.games import GAMES
 
 Row = dict[str, Any]
@@ -29,6 +30,7 @@ ROW_TYPES: dict[str, tuple[type[Struct], ...]] = {
     "sessions": (SessionRow,),
     "asks": (AskRow, Effort),
     **{name: (table.row_type,) for name, (_, table) in GAME_TABLES.items()},
+    PARTICIPANTS: PARTICIPANT_TYPES,
 }
 
 
@@ -45,14 +47,14 @@ class Export:
         games = [GAME_TABLES[table][0]] if table in GAME_TABLES else list(GAMES.values())
         self._games = {game.name for game in games}
         settings = dict.fromkeys(key for game in games for key in declared(game.settings_type))
-        self.columns = [
-            *Identity.__struct_fields__,
-            *(f"setting_{key}" for key in settings),
-            *Hashes.__struct_fields__,
-            *(name for row_type in ROW_TYPES[table] for name in row_type.__struct_fields__),
-        ]
+        leading = [*Identity.__struct_fields__, *(f"setting_{key}" for key in settings), *Hashes.__struct_fields__]
+        own = [name for row_type in ROW_TYPES[table] for name in row_type.__struct_fields__]
+        self.columns = own if table == PARTICIPANTS else leading + own
 
     def rows(self) -> Iterator[Row]:
+        if self._table == PARTICIPANTS:
+            yield from exported_participants(self._store)
+            return
         blank = dict.fromkeys(self.columns)
         for session in stored_sessions(self._store, self._games):
             shared = blank | session.leading_columns()

@@ -1,6 +1,5 @@
 """From tables to a report's entries."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -8,12 +7,12 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from engine.errors import listing
 from engine.store.store import Store
 from squid_tui.reports.effort import use_text_tokens
 from squid_tui.reports.figures import Entry
 from squid_tui.reports.grouping import grouped, mark_variants
 from squid_tui.reports.options import Options
+from squid_tui.reports.studies import counted, study_entries
 from squid_tui.reports.tables.csv_files import from_csv
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.schema import DIPLOMACY, VOTING
@@ -61,10 +60,7 @@ def analyse(tables: Sequence[Table], options: Options) -> Report:
     settle(data)
     if options.ri == "text_tokens":
         use_text_tokens(data)
-    sessions = [each for each in data.sessions if each.purpose == "data"]
-    others = Counter(each.purpose for each in data.sessions if each.purpose != "data")
-    counts = [f"{count:,} {purpose}" for purpose, count in sorted(others.items())]
-    notes = [f"Sessions left out, since only `data` counts: {listing(counts, 'and')}."] if others else []
+    sessions, notes = counted(data)
     mark_variants(sessions)
     sessions.sort(key=_sorting)
     games, entries = grouped(sessions, lambda each: each.game), []
@@ -73,4 +69,4 @@ def analyse(tables: Sequence[Table], options: Options) -> Report:
             entries += resolve_name(f"squid_tui.reports.{name}")(data, games[game], options)
     for entry in entries:
         entry.notes[:0] = dict.fromkeys(note for session in entry.sessions for note in session.notes)
-    return Report(entries, sessions, notes, options)
+    return Report([*entries, *study_entries(data, sessions)], sessions, notes, options)

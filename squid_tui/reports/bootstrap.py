@@ -71,17 +71,19 @@ class Bootstrap:
 
     def mean(self, numbers: Array, values: Array) -> Draws:
         """Over the rows that have a value. `numbers` names each row's session."""
-        nothing = Draws(np.full(len(_weights(self._units)), np.nan), 0, 0)
-        return self.means(numbers, values, np.zeros(len(values))).get(0, nothing)
+        found = self.means(numbers, values, np.zeros(len(values)))
+        return found[0] if found else Draws(np.full(len(_weights(self._units)), np.nan), 0, 0)
 
     def means(self, numbers: Array, values: Array, by: Array) -> dict[Any, Draws]:
         """A mean for each value of `by`, in its order."""
         filled = ~np.isnan(values)
+        if not filled.any():
+            return {}
         labels, groups = np.unique(by[filled], return_inverse=True)
         places = self._numbers.searchsorted(numbers[filled])
         cells, size = groups * self._units + self._codes[places], len(labels) * self._units
         sums, counts = (np.bincount(cells, each, size).reshape(-1, self._units) for each in (values[filled], None))
-        sessions = np.bincount(np.unique(groups * len(self._numbers) + places) // max(1, len(self._numbers)))
+        sessions = np.bincount(np.unique(groups * len(self._numbers) + places) // len(self._numbers))
         weights = _weights(self._units).T
         with np.errstate(invalid="ignore"):
             means = (sums @ weights) / (counts.astype(float) @ weights)

@@ -9,7 +9,7 @@ from squid_tui.reports.figures import Measure, absent, measure, null
 from squid_tui.reports.tables.dataset import Array, Dataset
 from squid_tui.reports.tables.sessions import Session
 
-ENDINGS = ("failed", "unfinished", "withdrawn")
+ENDINGS = ("failed", "unfinished")
 
 
 def count(flags: Array, reason: str) -> Measure:

@@ -89,6 +89,12 @@ def _shares(value: Any) -> tuple[float | None, ...]:
     return tuple(map(SHARE, items))
 
 
+def _words(value: Any) -> tuple[str, ...]:
+    if not isinstance(items := _json(value), list):
+        raise ValueError(value)
+    return tuple(str(each).lower() for each in items)
+
+
 def _mapping(value: Any) -> dict[str, Any]:
     if not isinstance(found := _json(value), dict):
         raise ValueError(value)
@@ -123,6 +129,7 @@ AMOUNT = number("a number from 0 up", 0)
 SHARE = number("a number from 0 to 1", 0, 1)
 ORDINAL = number("a whole number from 1 to 1,000", 1, 1000, whole=True)
 SHARES = Kind("a JSON list of numbers from 0 to 1", _shares)
+WORDS = Kind("a JSON list", _words)
 MAPPING = Kind("a JSON object", _mapping)
 VOTE, NPC_VOTES = _votes(1), _votes(8)
 # Only whether the cell is filled matters, and its text is not kept.

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import UsageError, quoted
-from squid_tui.reports.tables.schema import ASKS, MAY_BE_EMPTY, POWERS, TURNS, Schema
+from squid_tui.reports.tables.schema import ASKS, MAY_BE_EMPTY, PARTICIPANTS, POWERS, TURNS, Schema
 from squid_tui.reports.tables.sessions import Session, gather
 from squid_tui.reports.tables.sources import Table
 
@@ -58,17 +58,14 @@ class Dataset:
     turns: Rows
     asks: Rows
     powers: Rows
+    participants: Rows
 
     @classmethod
     def of(cls, tables: Sequence[Table]) -> "Dataset":
         for table in tables:
             _check_filled(table)
-        sessions = gather(tables)
-        turns, asks, powers = (
-            _joined(schema, [table for table in tables if table.schema is schema], sessions)
-            for schema in (TURNS, ASKS, POWERS)
-        )
-        return cls(sessions, turns, asks, powers)
+        sessions = gather([table for table in tables if table.schema.is_of_sessions])
+        return cls(sessions, *(_joined(schema, tables, sessions) for schema in (TURNS, ASKS, POWERS, PARTICIPANTS)))
 
 
 def _check_filled(table: Table) -> None:
@@ -78,9 +75,11 @@ def _check_filled(table: Table) -> None:
 
 
 def _joined(schema: Schema, tables: Sequence[Table], sessions: Sequence[Session]) -> Rows:
-    """A column that a table lacks is empty in its rows."""
+    """The tables of one kind. A column that one of them lacks is empty in its rows."""
+    tables = [table for table in tables if table.schema is schema]
     numbers = {session.session: session.number for session in sessions}
-    columns = {"number": np.array([numbers[each] for table in tables for each in table.columns["session"]], int)}
+    ids = (each for table in tables for each in table.columns.get("session", [None] * len(table.lines)))
+    columns = {"number": np.array([numbers.get(each, -1) for each in ids], int)}
     for name, kind in schema.own.items():
         dtype = float if kind.is_number else object
         parts = [table.columns.get(name, np.full(len(table.lines), None, dtype)) for table in tables]
@@ -90,12 +89,9 @@ def _joined(schema: Schema, tables: Sequence[Table], sessions: Sequence[Session]
     rows = Rows(columns).where(order)
     if (repeated := (np.diff(keys[:, order]) == 0).all(axis=0)).any():
         row = repeated.argmax()
-        values = ((name, rows[name][row]) for name in schema.key if pd.notna(rows[name][row]))
-        key = ", ".join(
-            f"{name} {value:g}" if isinstance(value, float) else f"{name} {value}" for name, value in values
-        )
+        key = [f"{name} {str(rows[name][row]).removesuffix('.0')}" for name in schema.key if pd.notna(rows[name][row])]
+        session = f" of session {quoted(sessions[rows['number'][row]].session)}" if schema.is_of_sessions else ""
         raise UsageError(
-            f"Session {quoted(sessions[rows['number'][row]].session)} has two `{schema.name}` rows for {key}. "
-            "Remove one, and give no table twice."
+            f"There are two `{schema.name}` rows for {', '.join(key)}{session}. Remove one, and give no table twice."
         )
     return rows

@@ -38,12 +38,15 @@ class Schema:
     # With `session`, these tell one row from another.
     key: tuple[str, ...] = ()
     game: str | None = None
+    is_of_sessions: bool = True
 
     @property
     def needed(self) -> tuple[str, ...]:
-        return "session", "player", "seed", *self.key, *self.required
+        return *(("session", "player", "seed") if self.is_of_sessions else ()), *self.key, *self.required
 
     def kind(self, column: str) -> Kind | None:
+        if not self.is_of_sessions:
+            return self.own.get(column)
         is_setting = column.startswith(SETTING_PREFIX)
         return cells.SETTING if is_setting else self.own.get(column) or OF_A_SESSION.get(column)
 
@@ -105,10 +108,25 @@ POWERS = Schema(
     key=("power",),
     game=DIPLOMACY,
 )
+PARTICIPANTS = Schema(
+    "participants",
+    {
+        **dict.fromkeys(("participant", "study"), NAME),
+        "game": OF_A_SESSION["game"],
+        **dict.fromkeys(("pilot", "excluded"), FLAG),
+        "status": LOWER,
+        **dict.fromkeys(("condition", "currency", "excluded_because"), TEXT),
+        **dict.fromkeys(("fingerprints", "flags"), cells.WORDS),
+        **dict.fromkeys(("pay", "seconds", "erased_from_study"), AMOUNT),
+    },
+    required=("study", "game", "pilot", "status", "excluded"),
+    key=("participant",),
+    is_of_sessions=False,
+)
 # No measure reads messages, but `report *.csv` should not stumble over them.
 MESSAGES = Schema("messages", {}, game=DIPLOMACY)
 
-SCHEMAS = {schema.name: schema for schema in (SESSIONS, ASKS, TURNS, POWERS, MESSAGES)}
+SCHEMAS = {schema.name: schema for schema in (SESSIONS, ASKS, TURNS, POWERS, MESSAGES, PARTICIPANTS)}
 MAY_BE_EMPTY = {"round", "welfare_points"}
 
 _EXPORTED = {name: {column for each in ROW_TYPES[name] for column in each.__struct_fields__} for name in SCHEMAS}
@@ -124,8 +142,9 @@ def is_header(columns: Collection[str]) -> bool:
 
 def recognise(source: str, columns: Collection[str]) -> Schema:
     """The table that has most of these columns."""
-    name = max(SCHEMAS, key=lambda each: len(_EXPORTED[each].intersection(columns)))
-    if not _EXPORTED[name].intersection(columns):
+    telling = set(columns) - set(OF_A_SESSION)
+    name = max(SCHEMAS, key=lambda each: len(_EXPORTED[each] & telling))
+    if not _EXPORTED[name] & telling:
         raise UsageError(f"{source} has no column of a {listing(SCHEMAS)} table. Make one with `squid-tui export`.")
     schema = SCHEMAS[name]
     unknown = [column for column in columns if column not in _EXPORTED[name] and not schema.kind(column)]

@@ -10,10 +10,11 @@ import pandas as pd
 from engine.errors import UsageError, quoted
 from engine.store.store import Store
 from squid_tui.exports.common import ask_rows
+from squid_tui.exports.participants import exported_participants
 from squid_tui.exports.tables import Row, stored_sessions
 from squid_tui.games import GAMES
 from squid_tui.reports.tables.cells import FILLED, Kind
-from squid_tui.reports.tables.schema import ASKS, POWERS, SESSIONS, TURNS, Schema, column_name, recognise
+from squid_tui.reports.tables.schema import ASKS, PARTICIPANTS, POWERS, SESSIONS, TURNS, Schema, column_name, recognise
 
 _AS_IT_STANDS = {str, int, float, bool, type(None)}
 
@@ -82,6 +83,11 @@ class _Gathered:
         return typed(source, self._schema, self._columns, range(1, len(self._columns["session"]) + 1))
 
 
+def _of_rows(source: str, schema: Schema, rows: Sequence[Row]) -> Table:
+    names = dict.fromkeys(name for row in rows for name in row)
+    return typed(source, schema, {name: [row.get(name) for row in rows] for name in names}, range(1, len(rows) + 1))
+
+
 def from_store(store: Store, *, count_typed: bool) -> list[Table]:
     """The rows that `export` writes, from one reading of each session."""
     sessions: list[Row] = []
@@ -92,8 +98,8 @@ def from_store(store: Store, *, count_typed: bool) -> list[Table]:
         asks.add(session.log.header.id, ask_rows(session.log, count_typed=count_typed))
         for name, gathered in own.items():
             gathered.add(session.log.header.id, session.rows(name))
-    names = dict.fromkeys(["session", *(name for row in sessions for name in row)])
-    columns = {name: [row.get(name) for row in sessions] for name in names}
-    source = str(store.path)
-    whole = typed(source, SESSIONS, columns, range(1, len(sessions) + 1))
-    return [whole, *(gathered.table(source) for gathered in (asks, *own.values()))]
+    source, people = str(store.path), list(exported_participants(store))
+    return [
+        *(_of_rows(source, schema, rows) for schema, rows in ((SESSIONS, sessions), (PARTICIPANTS, people)) if rows),
+        *(gathered.table(source) for gathered in (asks, *own.values())),
+    ]

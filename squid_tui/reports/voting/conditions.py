@@ -79,7 +79,7 @@ class Condition:
             "probe_score": self._mean("probe_score", unscored or absent("turns", "probe_score"), by_round=True),
             "ideal_probe_score": self._mean("ideal_probe_score", unscored or history, by_round=True),
             "regret": self._mean("regret", absent("turns", "regret"), by_round=True),
-            "missing_guesses": count(guesses, unscored or absent("turns", "setting_probe")),
+            "missing_guesses": count(guesses, unscored or "No table says whether a guess was asked for."),
         }
 
     def _confidence(self) -> dict[str, Measure]:
