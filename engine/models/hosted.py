@@ -39,10 +39,13 @@ class HostedClient:
                 f"litellm has no provider {quoted(self._provider)}; use one such as openai/, anthropic/, "
                 "gemini/ or ollama_chat/, or local/ for a server of your own."
             )
+        if self._provider == "huggingface" and api_base:
+            raise UsageError(f"For {model} litellm contacts Hugging Face as well as {api_base}. Use local/NAME.")
         needed = litellm.validate_environment(model, api_key=api_key, api_base=api_base)
         if keys := [name for name in needed["missing_keys"] if name.endswith("_API_KEY")]:
             hint = " (any value will do if your server wants none)" if api_base else ""
             raise UsageError(f"{model} needs a key. Set {listing(keys)} in the environment or in .env{hint}.")
+        _warm_up()
 
     async def close(self) -> None:
         """litellm shares its connections across the process, and closes them itself at exit."""
@@ -69,25 +72,32 @@ class HostedClient:
         if _ESTIMATES_REASONING.search(self._model):
             reply.reasoning_tokens = None
         if reply.cost is None and reply.prompt_tokens and reply.completion_tokens:
-            reply.cost = _list_cost(self._model, usage_object=usage) if listed_price(self._model) else None
+            reply.cost = _list_cost(self._model, usage) if listed_price(self._model) else None
         return reply
 
 
-def _list_cost(model: str, **tokens: Any) -> float | None:
+def _list_cost(model: str, usage: Any) -> float | None:
     try:
-        cost = sum(litellm.cost_per_token(model=model, **tokens))
+        cost = sum(litellm.cost_per_token(model=model, usage_object=usage))
     except Exception:
-        # litellm raises a bare Exception for a model that has no price.
+        # litellm raises a bare Exception for usage that it cannot price.
         return None
-    # It also prices some models that it does not know at 0.
-    return float(cost) or None
+    return float(cost)
+
+
+def listed_price(model: str) -> Price | None:
+    """From litellm's table alone: asked about a model that is not in it, litellm turns to the network."""
+    provider, _, name = model.partition("/")
+    listed = litellm.model_cost.get(model) or litellm.model_cost.get(name, {})
+    sent, received = listed.get("input_cost_per_token"), listed.get("output_cost_per_token")
+    is_this_providers = listed.get("litellm_provider", "").startswith(provider)
+    return Price(1e6 * sent, 1e6 * received) if sent and received and is_this_providers else None
 
 
 @cache
-def listed_price(model: str) -> Price | None:
-    # Asked for a thousand tokens, since some prices rise for very long prompts.
-    sent, received = _list_cost(model, prompt_tokens=1000), _list_cost(model, completion_tokens=1000)
-    return Price(1000 * sent, 1000 * received) if sent and received else None
+def _warm_up() -> None:
+    """litellm loads a second's worth of modules during its first call, which would count as the model's time."""
+    litellm.completion("openai/warm-up", [{"role": "user", "content": "."}], mock_response=".")
 
 
 def _read_whole(response: Any, builder: ReplyBuilder) -> Any:
