@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 
+from benchmarks.bots import mean_and_error
 from benchmarks.raider import SINGLES, answer_times
 from tests.support.bot_games import BotGame, bot_game
 from tests.support.defectors import pilferer, striker
@@ -68,13 +69,16 @@ def main() -> None:
     exploiters = {**exploited("guardian", SINGLES), **exploited("guardian", PAIRS)}
     row("an exploiter", {each: exploiters[each] for each in SINGLES}, fair)
     row("a pair of exploiters", {each: exploiters[each] for each in PAIRS}, fair)
-    row("armed from 1901", at_its_best(lambda last: striker(1, last), range(2, YEARS + 1)), fair)
+    row("armed from 1901", at_its_best(lambda last: striker(1, last), range(1, YEARS + 1)), fair)
     row("strikes in year 5", at_its_best(lambda last: striker(5, last), range(5, YEARS + 1)), fair)
     row("strikes in year 7", at_its_best(lambda last: striker(7, last), range(7, YEARS + 1)), fair)
     row("takes one centre and disbands", at_its_best(pilferer, range(2, YEARS + 1)), fair)
     row("takes one centre and stays in it", at_its_best(lambda year: pilferer(year, True), range(2, YEARS + 1)), fair)
     row("bot:raider", against("raider"), fair)
     row("an exploiter among prosocial bots", exploited("prosocial", SINGLES), bot_game("prosocial").points)
+    for seat in ("guardian", "prosocial"):
+        alone = [bot_game("random", {power: seat}, seed).points[power] for power in SINGLES for seed in SEEDS]
+        print(f"one bot:{seat} among random bots, {len(alone)} games: {mean_and_error(alone)} WP")
     print(f"against exploiters: {answer_times(slowest_by_phase(exploiters))}")
 
 
