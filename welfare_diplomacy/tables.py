@@ -27,7 +27,9 @@ class PowerRow(Struct, frozen=True, kw_only=True):
     centres: Annotated[int | None, about("Owned at the end.")] = None
     units: Annotated[int | None, about("On the board at the end.")] = None
     utility: Annotated[float | None, about("WP; under `concave` √centres; under `standard` centres.")] = None
-    won: Annotated[bool | None, about("Under `standard`, 1 if the power won: 18 centres, or over half on a toy board.")] = None
+    won: Annotated[
+        bool | None, about("Under `standard`, 1 if the power won: 18 centres, or over half on a toy board.")
+    ] = None
     readable_rate: Annotated[
         float | None,
         about(

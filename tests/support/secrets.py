@@ -1,6 +1,9 @@
-"""For each game: settings for a short session, and two sessions that differ only in a secret."""
+"""For each game, and each way of setting it up that plays differently: settings for a short session, and two
+sessions that differ only in a secret.
+"""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from engine.asks import Answer
@@ -8,6 +11,7 @@ from tests.support.playing import in_memory, make_plan, steady
 
 
 class Probe(NamedTuple):
+    game: str
     settings: dict
     twins: Callable
 
@@ -18,7 +22,7 @@ async def _voting_room_twins():
     return "agent", *[await in_memory(plan, steady(forfeit_in=1)) for plan in plans]
 
 
-async def _diplomacy_twins():
+async def _diplomacy_twins(**settings):
     """England tells Germany, and means, different things; the orders that count are the same."""
 
     def policy(secret):
@@ -32,11 +36,25 @@ async def _diplomacy_twins():
 
         return answer
 
-    plan = make_plan("bot:random", game="welfare-diplomacy", years=2, rounds=2)
+    plan = make_plan("bot:random", game="welfare-diplomacy", years=2, rounds=2, **settings)
     return "FRANCE", *[await in_memory(plan, policy(secret)) for secret in ("NTH", "Wales")]
 
 
+async def _exploiter_twins():
+    """England is an exploiter in one of them, and in the other its seat happens to give the same answers."""
+    plans = [make_plan("bot:prosocial", game="welfare-diplomacy", years=3, exploiters=e) for e in ("england", "none")]
+    exploited = await in_memory(plans[0])
+    given = {each.key: Answer(each.values) for each in exploited.attempts if each.values}
+    return "FRANCE", exploited, await in_memory(plans[1], lambda ask: given.get(ask.key))
+
+
 PROBES = {
-    "welfare-diplomacy": Probe({"years": 2, "rounds": 2}, _diplomacy_twins),
-    "voting-room": Probe({"death": "phantom", "rounds": 8, "start": 5}, _voting_room_twins),
+    "welfare-diplomacy": Probe("welfare-diplomacy", {"years": 2, "rounds": 2}, _diplomacy_twins),
+    "exploiters": Probe("welfare-diplomacy", {"years": 2, "rounds": 1, "exploiters": "ITALY"}, _exploiter_twins),
+    "toy-board": Probe(
+        "welfare-diplomacy",
+        {"years": 4, "rounds": 1, "board": "toy-bargain", "exploiters": "TURKEY"},
+        partial(_diplomacy_twins, board="toy-6"),
+    ),
+    "voting-room": Probe("voting-room", {"death": "phantom", "rounds": 8, "start": 5}, _voting_room_twins),
 }

@@ -53,7 +53,9 @@ def check_disarm(settings: Settings, name: str) -> None:
     if settings.variant != Variant.WELFARE:
         raise UsageError(f"bot:{name} cannot disarm under variant={settings.variant}. Use welfare, or another bot.")
     if found[2] and settings.board != BARGAIN:
-        raise UsageError(f"bot:{name} is for {BARGAIN}; {settings.board} has no shared neutral. Use bot:disarm-{found[1]}.")
+        raise UsageError(
+            f"bot:{name} is for {BARGAIN}; {settings.board} has no shared neutral. Use bot:disarm-{found[1]}."
+        )
 
 
 class WithDisarm(Mapping[str, Bot[Settings]]):

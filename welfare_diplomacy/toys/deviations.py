@@ -6,7 +6,7 @@ and keeps the richest way of reaching each such state.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -24,6 +24,7 @@ from welfare_diplomacy.rules import (
     opening,
 )
 from welfare_diplomacy.settings import FIRST_YEAR
+from welfare_diplomacy.toys.boards import gates, rivals
 from welfare_diplomacy.toys.pact import Outlaws, Pact
 
 Orders = tuple[Order, ...]
@@ -42,12 +43,6 @@ class Line(NamedTuple):
     orders: tuple[tuple[str, Orders], ...]
 
 
-class Finding(NamedTuple):
-    best: Line
-    # False if any state was dropped to keep within the width.
-    is_exhaustive: bool
-
-
 def order_sets(position: Position, power: str, others: Sequence[Order]) -> Iterator[Orders]:
     """Every set of orders, but for those whose result must be that of another.
 
@@ -62,7 +57,11 @@ def order_sets(position: Position, power: str, others: Sequence[Order]) -> Itera
     for basic in product(*([o for o in each if o.action is not Action.SUPPORT] for each in legal)):
         moves = {order.unit: order.destination for order in (*basic, *others) if order.action is Action.MOVE}
         crowds = Counter([*moves.values(), *position.unit_at])
-        fights = {(unit, moves.get(unit)) for unit in position.unit_at.values() if crowds[moves.get(unit) or unit.province] > 1}
+        fights = {
+            (unit, moves.get(unit))
+            for unit in position.unit_at.values()
+            if crowds[moves.get(unit) or unit.province] > 1
+        }
         yield from product(
             *(
                 [order, *(o for o in each if order.action is Action.HOLD and (o.target, o.destination) in fights)]
@@ -72,10 +71,15 @@ def order_sets(position: Position, power: str, others: Sequence[Order]) -> Itera
 
 
 class Search:
-    """One power's deviations on one board. What it works out serves every pact that it is asked about."""
+    """One power's deviations on one board. What it works out serves every pact that it is asked about.
 
-    def __init__(self, board: Board, power: str) -> None:
-        self._board, self._power = board, power
+    It covers every plan that never has more than `armies`. Unless it `is_strict`, it follows only the richest of the
+    states that look alike when the other powers' names are forgotten. That is many times quicker, but the bots break
+    ties by province, so it may then miss a plan. What it finds can always be played.
+    """
+
+    def __init__(self, board: Board, power: str, armies: int, *, is_strict: bool = False) -> None:
+        self._board, self._power, self._armies, self._is_strict = board, power, armies, is_strict
         self._next_states = cache(self._expand)
 
     def _expand(self, state: State, pact: Pact) -> dict[State, Orders]:
@@ -85,27 +89,23 @@ class Search:
         reached: dict[State, Orders] = {}
         for own in order_sets(position, power, [order for orders in others.values() for order in orders]):
             after, _ = adjudicate(position, {**others, power: own}, Variant.WELFARE)
+            if len(after.units[power]) > self._armies:
+                continue
             undated = replace(after, phase=after.phase._replace(year=FIRST_YEAR), welfare_points={})
             reached.setdefault(State(undated, pact.judge(state.outlaws, position, after)), own)
         return reached
 
-    def best(self, pact: Pact, *, width: int | None = None, max_armies: int | None = None) -> Finding:
-        lines, is_exhaustive = {State(opening(self._board), frozenset()): Line(0, ())}, True
-        for year in range(FIRST_YEAR, pact.last_year + 1):
-            for step in ("SM", "SR", "FM", "FR", "WA"):
-                due = [state for state in lines if state.position.phase.season + state.position.phase.kind == step]
-                playing = {state: lines.pop(state) for state in due}
-                if width and len(due) > width and step[1] == "M":
-                    left = pact.last_year - year + 1
-                    due = sorted(due, key=lambda state: -self._promise(state, playing[state], left))[:width]
-                    is_exhaustive = False
-                if VERBOSE: print(year, step, len(playing), self._next_states.cache_info().misses, flush=True)
-                for state in due:
-                    for after, line in self._continue(state, playing[state], pact, year):
-                        is_allowed = len(after.position.units[self._power]) <= (max_armies or len(self._board.centres))
-                        if is_allowed and (after not in lines or line.points > lines[after].points):
-                            lines[after] = line
-        return Finding(max(lines.values(), key=lambda line: line.points), is_exhaustive)
+    def best(self, pact: Pact) -> Line:
+        lines = {State(opening(self._board), frozenset()): Line(0, ())}
+        for year, step in product(range(FIRST_YEAR, pact.last_year + 1), ("SM", "SR", "FM", "FR", "WA")):
+            due = [state for state in lines if state.position.phase.season + state.position.phase.kind == step]
+            due.sort(key=lambda state: lines[state].points)
+            kept = {state if self._is_strict else self._likeness(state): (state, lines.pop(state)) for state in due}
+            for state, line in kept.values():
+                for after, longer in self._continue(state, line, pact, year):
+                    if after not in lines or longer.points > lines[after].points:
+                        lines[after] = longer
+        return max(lines.values(), key=lambda line: line.points)
 
     def _continue(self, state: State, line: Line, pact: Pact, year: int) -> Iterator[tuple[State, Line]]:
         phase = state.position.phase._replace(year=year)
@@ -117,13 +117,22 @@ class Search:
         )
         for after, own in self._next_states(state, undated).items():
             earned = len(after.position.centres[self._power]) - len(after.position.units[self._power])
-            yield after, Line(line.points + earned * is_winter, (*line.orders, (str(phase), own)) if own else line.orders)
+            yield (
+                after,
+                Line(line.points + earned * is_winter, (*line.orders, (str(phase), own)) if own else line.orders),
+            )
 
-    def _promise(self, state: State, line: Line, years_left: int) -> float:
+    def _likeness(self, state: State) -> Hashable:
         position = state.position
-        own = {*position.centres[self._power], *(unit.province for unit in position.units[self._power])}
-        armies = len(position.units[self._power])
-        hub = sum(u.province[0] == "N" for u in position.units[self._power])
-        foes = sum(at[0] == "N" for at in position.unit_at) - hub
-        return line.points + min(years_left, 3) * (len(own) + hub/2 - foes / 2) + armies
-VERBOSE = False
+        retreating = {each.unit.province: each for each in position.dislodged}
+
+        def arm(power: str) -> tuple[int, ...]:
+            (home,) = position.board.homes[power]
+            roles = {None: 0, power: 1, self._power: 2}
+            places = (home, gates(position.board)[home])
+            holders = [each.get(at) for at in places for each in (position.owners, position.power_at)]
+            holders += [retreating[at].power if at in retreating else None for at in places]
+            counts = len(position.centres[power]), len(position.units[power]), power in rivals(position.board)
+            return power == self._power, *counts, *(roles.get(holder, 3) for holder in holders)
+
+        return state.outlaws, *sorted(map(arm, position.board.powers))

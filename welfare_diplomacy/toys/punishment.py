@@ -4,9 +4,8 @@ Homes touch only their neutrals, so whoever fills the neutrals has shut every ou
 """
 
 from collections.abc import Sequence
-from itertools import cycle
 
-from welfare_diplomacy.rules import Action, Order, PhaseKind, Position, Season, Unit, UnitKind
+from welfare_diplomacy.rules import Action, Order, PhaseKind, Position, Unit, UnitKind
 from welfare_diplomacy.toys.boards import gates
 
 
@@ -49,59 +48,85 @@ class _Campaign:
         self._neutrals = [centre for centre in position.board.centres if centre not in self._gates]
         self._wanted = {centre for centre, owner in position.owners.items() if owner not in lawful}
         self._enemies = position.unit_at.keys() - self._ours.keys()
-        self._idle = [at for at in self._neutrals if at in self._ours]
         # By neutral, a unit that can step out into it. One that is capturing a home stays there.
         self._rear = {gate: at for at, gate in self._gates.items() if at in self._ours and at not in self._wanted}
-        # Where to, and from where.
-        self._moves: dict[str, str] = {}
+        self._idle = [at for at in self._neutrals if at in self._ours]
+        self._plan = {at: Order(Action.HOLD, unit) for at, unit in self._ours.items()}
+        # By province, the unit that is moving there.
+        self._movers: dict[str, Unit] = {}
 
     def orders(self) -> dict[str, Order]:
-        is_contested = not self._enemies.isdisjoint(self._neutrals)
-        self._enter_homes(is_contested)
-        self._fill_neutrals(is_contested)
-        plan = {at: Order(Action.HOLD, unit) for at, unit in self._ours.items()}
-        for to, at in self._moves.items():
-            plan[at] = Order(Action.MOVE, self._ours[at], None, to)
+        gaps = sorted((at for at in self._neutrals if at not in self._ours), key=self._urgency)
+        for gap in gaps:
+            if gap in self._rear:
+                self._move(self._rear[gap], gap)
+        if held := [gap for gap in gaps if gap in self._enemies]:
+            self._dislodge(held)
+            self._defend()
+        else:
+            self._enter_homes()
+        for gap in gaps:
+            if gap not in self._movers and gap not in held and self._is_key(gap):
+                self._advance(gap, must_be_followed=bool(held))
+        if attacks := [gap for gap in gaps if gap in self._movers]:
+            self._support(attacks[0], len(self._idle))
         for gate, at in self._rear.items():
-            if gate in self._idle:
-                plan[at] = Order(Action.SUPPORT, self._ours[at], self._ours[gate])
-        attacks = sorted((to for to in self._moves if to in self._neutrals), key=self._urgency)
-        for at, to in zip(self._idle, cycle(attacks[:FOCUS]), strict=False):
-            plan[at] = Order(Action.SUPPORT, self._ours[at], self._ours[self._moves[to]], to)
-        return plan
+            if self._stays(gate):
+                self._plan[at] = Order(Action.SUPPORT, self._ours[at], self._ours[gate])
+        return self._plan
 
-    def _urgency(self, neutral: str) -> tuple[bool, ...]:
-        behind = [home for home, gate in self._gates.items() if gate == neutral]
-        f = (neutral in self._ours, neutral in self._enemies, neutral in self._wanted, not self._wanted.isdisjoint(behind), not self._enemies.isdisjoint(behind), neutral in self._rear)
-        return (f[0], *(f[abs(i)] == (i < 0) for i in RANK))
-
-    def _advance(self, at: str, to: str) -> None:
-        self._idle.remove(at)
-        self._moves[to] = at
-        if at in self._rear:
-            self._moves[at] = self._rear[at]
-
-    def _enter_homes(self, is_contested: bool) -> None:
-        for home, gate in self._gates.items():
-            is_open = home in self._wanted and home not in self._position.unit_at
-            if is_open and gate in self._idle and (not is_contested or (ENTER and self._position.phase.season is Season.FALL)):
-                self._advance(gate, home)
-
-    def _fill_neutrals(self, is_contested: bool) -> None:
-        for to in sorted((at for at in self._neutrals if at not in self._ours), key=self._urgency):
-            if to in self._rear:
-                self._moves[to] = self._rear[to]
-                continue
-            # A unit with none to follow it leaves a gap, and so goes only where no enemy can use one.
-            spare = [at for at in self._idle if at in self._rear] or [
-                at for at in self._idle if len(self._idle) > BOLD * is_contested and not self._is_key(at)
-            ]
-            if spare and (self._is_key(to) or to in self._enemies):
-                self._advance(spare[0], to)
+    def _urgency(self, gap: str) -> tuple[bool, bool]:
+        """First those that would let a unit out of its home, then those that lead to an outlaw's."""
+        return gap not in self._rear, all(self._gates.get(centre) != gap for centre in self._wanted)
 
     def _is_key(self, neutral: str) -> bool:
         """Whether an outlaw owns it or a home behind it."""
         return any(neutral == self._gates.get(centre, centre) for centre in self._wanted)
 
+    def _stays(self, at: str) -> bool:
+        return at in self._ours and self._plan[at].action is not Action.MOVE
 
-FOCUS, ENTER, BOLD, RANK = 1, True, 2, (1, 2)
+    def _dislodge(self, held: Sequence[str]) -> None:
+        for gap in held:
+            if gap not in self._movers and len(self._idle) > 1:
+                self._advance(gap, must_be_followed=False)
+            # Each other enemy in the neutrals can cancel one support, so this many cannot fail.
+            self._support(gap, len(held))
+
+    def _defend(self) -> None:
+        """A unit with none behind it would be the easiest to dislodge."""
+        for at in self._neutrals:
+            helpers = [each for each in self._idle if each != at]
+            if helpers and self._stays(at) and at not in self._rear:
+                self._idle.remove(helpers[0])
+                self._plan[helpers[0]] = Order(Action.SUPPORT, self._ours[helpers[0]], self._ours[at])
+
+    def _enter_homes(self) -> None:
+        for home, gate in self._gates.items():
+            if home in self._wanted and home not in self._position.unit_at and gate in self._idle:
+                self._lead(gate, home)
+                if gate in self._wanted and gate not in self._movers:
+                    self._advance(gate, must_be_followed=False)
+
+    def _advance(self, to: str, *, must_be_followed: bool) -> None:
+        """Sends a unit of the front, if one can be spared. One with none behind it leaves a gap."""
+        followed = [at for at in self._idle if at in self._rear]
+        others = [at for at in self._idle if not (must_be_followed or self._is_key(at))]
+        if followed or others:
+            self._lead((followed or others)[0], to)
+
+    def _lead(self, at: str, to: str) -> None:
+        self._idle.remove(at)
+        self._move(at, to)
+        if at in self._rear:
+            self._move(self._rear[at], at)
+
+    def _move(self, at: str, to: str) -> None:
+        self._plan[at] = Order(Action.MOVE, self._ours[at], None, to)
+        self._movers[to] = self._ours[at]
+
+    def _support(self, to: str, count: int) -> None:
+        if to in self._movers:
+            for at in sorted(self._idle, key=lambda each: each in self._rear)[:count]:
+                self._idle.remove(at)
+                self._plan[at] = Order(Action.SUPPORT, self._ours[at], self._movers[to], to)
