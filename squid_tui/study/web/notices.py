@@ -45,8 +45,7 @@ def trouble(contact: str, pseudonym: str | None) -> Notice:
 
 
 def parting(participant: Participant, *, returns_now: bool) -> Notice:
-    url = participant.completion_url
-    text = words.farewell(participant) + ("" if url else "\n\nYou may close this page.")
+    text, url = words.farewell(participant), participant.completion_url
     return Notice("Thank you", text, code=participant.code, return_url=url, returns_now=returns_now)
 
 

@@ -25,22 +25,27 @@ const client = new TextualTerminal(element("terminal"), {});
 export const terminal = client.terminal;
 terminal.options.theme = { background: getComputedStyle(document.body).getPropertyValue("--night").trim() };
 
-function cellsAt(font) {
-  terminal.options.fontSize = font;
-  const cell = terminal._core._renderService.dimensions.css.cell;
-  const room = element("room");
-  return [Math.floor(room.clientWidth / cell.width), Math.floor(room.clientHeight / cell.height)];
+// Measuring a font redraws the terminal, which is too slow for every step of a dragged window.
+const cells = {};
+
+function gridAt(font) {
+  const key = `${font} ${devicePixelRatio}`;
+  if (!cells[key]) {
+    terminal.options.fontSize = font;
+    cells[key] = { ...terminal._core._renderService.dimensions.css.cell };
+  }
+  const { clientWidth, clientHeight } = element("room");
+  return { columns: Math.floor(clientWidth / cells[key].width), rows: Math.floor(clientHeight / cells[key].height) };
 }
 
 function fit() {
   element("small").hidden = true;
-  element("small").hidden = LAYOUTS.some((layout) =>
-    layout.fonts.some((font) => {
-      const [columns, rows] = cellsAt(font);
-      return columns >= layout.columns && rows >= layout.rows;
-    }),
-  );
-  const [columns, rows] = cellsAt(terminal.options.fontSize);
+  const choices = LAYOUTS.flatMap(({ fonts, ...least }) => fonts.map((font) => ({ font, ...least })));
+  const fitting = choices.find(({ font, columns, rows }) => gridAt(font).columns >= columns && gridAt(font).rows >= rows);
+  element("small").hidden = Boolean(fitting);
+  const { font } = fitting ?? choices.at(-1);
+  const { columns, rows } = gridAt(font);
+  terminal.options.fontSize = font;
   terminal.resize(Math.min(columns, maxColumns), Math.min(rows, maxRows));
 }
 
@@ -80,8 +85,9 @@ function draw(bytes) {
 let socket;
 
 function send(text) {
-  if (new Blob([text]).size >= maxBytes) hint("That is too much text to paste.");
-  else if (socket?.readyState === WebSocket.OPEN) socket.send(text);
+  if (new Blob([text]).size >= maxBytes) return hint("That is too much text to paste.");
+  if (text.startsWith('["stdin"')) hint("");
+  if (socket?.readyState === WebSocket.OPEN) socket.send(text);
 }
 
 function connect({ isRetry }) {
@@ -128,8 +134,6 @@ function connect({ isRetry }) {
 terminal.attachCustomKeyEventHandler(
   (event) => !(event.key === "F5" || (event.ctrlKey && !event.altKey && /^[vr0=+-]$/i.test(event.key))),
 );
-terminal.onKey(() => hint(""));
-document.addEventListener("mousemove", () => hint(""));
 // A click beside the terminal would take its keys away, and be logged as leaving the window.
 document.addEventListener("mousedown", (event) => {
   if (!element("notice").hidden) return;
