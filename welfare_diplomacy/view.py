@@ -53,7 +53,7 @@ class View:
     messages: tuple[MessageSent, ...] = ()
     standing: tuple[str, ...] | None = None
     refused: tuple[Refusal, ...] = ()
-    # The position in each earlier phase. All have seen them; a bot has no other memory, so no prompt or screen shows it.
+    # The position in each earlier phase, which all have seen. It is a bot's memory; no prompt or screen shows it.
     history: tuple[Position, ...] = ()
     # Set in an exploiter's own view, once it has switched.
     exploiting: Exploiting | None = None

@@ -45,6 +45,17 @@ async def diplomacy(store: Path) -> None:
         save(person, "welfare-diplomacy")
 
 
+async def toy_board(store: Path) -> None:
+    seats = ("bot:disarm-2", "FRANCE=human")
+    plan = make_plan(*seats, game="welfare-diplomacy", board="toy-bargain", years=5, rounds=1, probe="off")
+    async with sitting_at(store, plan) as person:
+        await person.begin()
+        await person.press("t", *"h3-n3", "enter", "escape")
+        await person.answer("d", "enter")
+        await person.press("m")
+        save(person, "toy-board")
+
+
 async def looking_back(path: Path) -> None:
     with Store(path) as store:
         logs = [
@@ -68,5 +79,5 @@ async def looking_back(path: Path) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        for scene in (voting_room, diplomacy, looking_back):
+        for scene in (voting_room, diplomacy, toy_board, looking_back):
             asyncio.run(scene(Path(folder) / "squid.db"))

@@ -6,7 +6,7 @@ and keeps the richest way of reaching each such state.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -122,7 +122,7 @@ class Search:
                 Line(line.points + earned * is_winter, (*line.orders, (str(phase), own)) if own else line.orders),
             )
 
-    def _likeness(self, state: State) -> Hashable:
+    def _likeness(self, state: State) -> tuple[object, ...]:
         position = state.position
         retreating = {each.unit.province: each for each in position.dislodged}
 

@@ -123,6 +123,7 @@ class DiplomacyBoard(Board):
         board = board_named(opened.board)
         self._focus_of_map, self._mail.powers = middle_of(board), board.powers
         self._draw(position_from_data(board, **opened.position), ())
+        self._mail.redraw()
         self._legend.update(legend(board))
         self._chart.visible = True
         self._map.look_at(self._focus_of_map)

@@ -35,7 +35,7 @@ class _Bars(Widget):
     def _seat(self, row: PowerRow) -> Text:
         if since := self._taken_over.get(row.power):
             return Text.assemble(one_line(row.seat)[:16], (f", raider from {since}", PINK))
-        return Text(one_line(row.seat)[:24])
+        return Text.assemble(one_line(row.seat)[:24], (", an exploiter" * row.exploiter, PINK))
 
     def render(self) -> Text:
         seats = list(map(self._seat, self._powers))

@@ -234,3 +234,9 @@ async def test_setting_up_a_chair_among_bots(db):
 def test_a_table_with_two_people_is_not_filed_under_a_bot():
     header = plan_for("bot:prosocial", "FRANCE=human", "ITALY=human").header
     assert (header.player_kind, header.player_chairs) == ("human", ["FRANCE", "ITALY"])
+
+
+async def test_the_probe_shows_its_buttons_in_a_tall_window(db):
+    async with sitting_at(db, plan_for(probe="on"), size=(120, 47)) as person:
+        await person.begin()
+        assert person.text_in("FieldsForm").endswith("Skip Confirm")

@@ -64,14 +64,14 @@ class MapView(ScrollView, can_focus=True):
     def look_at(self, province: str) -> None:
         """Centre on a province or coast, unless it is in view already with its surroundings."""
         window = self.scrollable_content_region.size
+        self._awaited_location = None if window else province
         if not window:
-            self._awaited_location = province
             return
         label, unit = self._land.provinces[province_of(province)].label, self._land.unit_anchor(province)
         middle = Offset((label[0] + unit[0]) // 2 + 2, (label[1] + unit[1] + 1) // 2)
         wanted = _around(middle, SURROUNDINGS).intersection(self.virtual_size.region)
         if not Region(*self.scroll_offset, *window).contains_region(wanted):
-            self.scroll_to(*_around(middle, window).offset, animate=False)
+            self.scroll_to(*_around(middle, window).offset, animate=False, immediate=True)
 
     def action_pan(self, columns: int, rows: int) -> None:
         self.scroll_to(*(self.scroll_offset + Offset(columns, rows)), animate=False)
@@ -97,9 +97,11 @@ class MapView(ScrollView, can_focus=True):
         self._room = self.scrollable_content_region.size
         if geography_of(self._scene, self._room) is not self._land:
             self.show(self._scene)
-        if location := self._awaited_location:
-            self._awaited_location = None
-            self.call_after_refresh(self.look_at, location)
+        self.call_after_refresh(self._look_at_awaited)
+
+    def _look_at_awaited(self) -> None:
+        if self._awaited_location:
+            self.look_at(self._awaited_location)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.button == 1:
