@@ -19,8 +19,10 @@ def count(flags: Array, reason: str) -> Measure:
 def quality(data: Dataset, sessions: Sequence[Session]) -> dict[str, Measure]:
     statuses = np.array([each.status for each in sessions if each.status], object)
     asks = data.asks.of(sessions)
-    # Only models are asked for summaries.
-    asks = asks.where(asks["own"] & ((asks["ask"] != "summary") | (asks["player_kind"] == "model")))
+    # Only models write summaries, and bots make no forecasts: those are no gaps.
+    is_skipped = (asks["ask"] == "summary") & (asks["player_kind"] != "model")
+    is_skipped |= (asks["ask"] == "threat") & (asks["player_kind"] == "bot")
+    asks = asks.where(asks["own"] & ~is_skipped)
     attempt, is_unreadable = asks["attempt"], asks["problem"] == 1
     is_last = np.append(attempt[1:] <= attempt[:-1], True)[: len(asks)]
     is_settled = is_last & (~is_unreadable | (attempt >= MAX_ATTEMPTS))

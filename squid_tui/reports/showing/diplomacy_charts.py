@@ -15,6 +15,7 @@ _PUBLISHED = {
     "basic_proficiency": {"random": 0.943, "prosocial": 1.0},
 }
 _PAPERS_GAME = {"years": 10, "board": "standard", "variant": "welfare"}
+_PAPERS_DESIGN = _PAPERS_GAME | {"rounds": 3, "ablate": "none"}
 
 
 def _references(entries: Sequence[Entry], measure: str) -> dict[str, float]:
@@ -30,11 +31,17 @@ def _references(entries: Sequence[Entry], measure: str) -> dict[str, float]:
 
 
 def _compared(conditions: Mapping[str, Sequence[Entry]]) -> dict[str, Sequence[Entry]]:
-    """The first condition and any with the most players. A sweep's many others have charts of their own."""
-    played = {name: each for name, each in conditions.items() if any(at(0, one, "basic_proficiency") for one in each)}
-    most = max(map(len, played.values()), default=0)
-    fullest = [name for name, members in played.items() if len(members) == most > 1]
-    return {name: played[name] for name in [*list(played)[:1], *fullest[:3]]}
+    """The conditions with the most players, the paper's first. A sweep's many others have charts of their own."""
+
+    def rank(name: str) -> tuple[int, int]:
+        settings = conditions[name][0].settings
+        players = sum(
+            bool(at(0, each, "basic_proficiency") or at(0, each, "root_nash_welfare")) for each in conditions[name]
+        )
+        return -players, sum(settings.get(key, usual) != usual for key, usual in _PAPERS_DESIGN.items())
+
+    first, *others = sorted(conditions, key=rank)
+    return {name: conditions[name] for name in (first, *others[:3]) if rank(name) == rank(first)}
 
 
 def welfare(conditions: Mapping[str, Sequence[Entry]]) -> Chart:

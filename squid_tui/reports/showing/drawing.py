@@ -63,7 +63,8 @@ def _dots(axes: Any, panel: Panel, rows: list[str], look: Mapping[str, Look]) ->
             axes.plot(_ends(point), (y, y), color=colour, linewidth=1.8)
             axes.plot(point["value"], y, marker, color=colour, markersize=6)
     axes.set_yticks(range(len(rows)), [textwrap.fill(each, 32) for each in rows])
-    axes.set_ylim(len(rows) - 0.4, -1.1 if any(panel.marks) else -0.6)
+    margin = 1.1 if any(panel.marks) else 0.6
+    axes.set_ylim(len(rows) - 1 + margin, -margin)
     axes.tick_params(axis="y", length=0)
 
 
@@ -104,11 +105,12 @@ def _panel(axes: Any, chart: Chart, panel: Panel, rows: list[str], look: Mapping
             _spot(axes, series, look[series.name])
         else:
             _curve(axes, chart.kind, series, look[series.name])
-    for label, place in panel.marks.items():
+    for number, (label, place) in enumerate(panel.marks.items()):
         axes.axvline(place, color=_GREY, linewidth=0.9, linestyle=":" if label else "-", zorder=1)
-        axes.annotate(
-            label, (place, 1), (-3, -1), ("data", "axes fraction"), "offset points", ha="right", va="top", color=_GREY
-        )
+        # At the top and the bottom in turn, since two lines may be close.
+        height, side = ((0.99, "top"), (0.01, "bottom"))[number % 2]
+        coordinates = ("data", "axes fraction"), "offset points"
+        axes.annotate(label, (place, height), (-3, 0), *coordinates, ha="right", va=side, color=_GREY)
     if chart.kind in ("lines", "steps"):
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     if chart.limits:

@@ -10,6 +10,7 @@ from squid_tui.reports.grouping import grouped
 from squid_tui.reports.showing.naming import player
 
 _UNITS = {"seconds": "s", "completion_tokens": "tok", "text_tokens": "text tok", "ln": ""}
+MARKS = "abcdefghkmnprstuvwxyz"
 _USUAL = "usual settings"
 _BARS = "▁▂▃▄▅▆▇█"
 
@@ -17,7 +18,7 @@ _BARS = "▁▂▃▄▅▆▇█"
 def _digits(value: float, form: str) -> str:
     if form.endswith("g"):
         # RI runs from tenths of a second to thousands of tokens.
-        form = form[:-1] + (",.0f" if abs(value) >= 100 else ".1f" if abs(value) >= 10 else ".2f")
+        form = form[:-1] + (".0f" if abs(value) >= 100 else ".1f" if abs(value) >= 10 else ".2f")
     text = format(value, form.replace("+", "+z") if "+" in form else f"z{form}")
     return format(value, ".1e") if len(text) > 12 else text.replace("-", "−")
 
@@ -30,6 +31,7 @@ class Cell:
     n: str = ""
     p: str = ""
     note: str | None = None
+    is_curve: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,12 @@ class Column:
             return Cell(note=one_line(figure["note"]) if figure else None)
         note, value = figure.get("note") and one_line(figure["note"]), figure["value"]
         if self.form == "count":
-            return Cell(f"{value:,} of {figure['n']:,}", note=note)
+            return Cell(f"{value:,}", n=f"of {figure['n']:,}", note=note)
         if self.form == "text":
             return Cell(str(value), note=note)
         if self.form == "curve":
             steps = figure["curve"][:: -(-len(figure["curve"]) // 15)]
-            return Cell("".join(_BARS[round(each["value"] * (len(_BARS) - 1))] for each in steps))
+            return Cell("".join(_BARS[round(each["value"] * (len(_BARS) - 1))] for each in steps), is_curve=True)
         form = ".1%" if self.form == "share" else self.form
         ends = figure.get("quartiles") or [figure[end] for end in ("low", "high") if figure[end] is not None]
         interval = ", ".join(_digits(end, form.lstrip("+")).removesuffix("%") for end in ends)
@@ -79,7 +81,7 @@ class Grid:
     reading: str
     headings: list[str]
     blocks: dict[str, list[Line]]
-    # Footnotes, which cells name by number.
+    # Footnotes, which cells name by their marks.
     notes: list[str]
     # Why a column or a row that would be empty is left out.
     gaps: list[str]
@@ -90,8 +92,12 @@ class Grid:
     def rows(self) -> int:
         return sum(map(len, self.blocks.values()))
 
-    def mark(self, cell: Cell) -> int | None:
-        return self.notes.index(cell.note) + 1 if cell.note in self.notes else None
+    def mark(self, note: str | None) -> str:
+        """Letters, since a raised digit after a number reads as a power."""
+        if note is None:
+            return ""
+        times, place = divmod(self.notes.index(note), len(MARKS))
+        return MARKS[place] * (times + 1)
 
 
 class Placed(NamedTuple):
@@ -147,7 +153,8 @@ def grid(
     kept = [row for row in rows if any(_has_value(row.entry, column) for column in columns)]
     shown = [column for column in columns if any(_has_value(row.entry, column) for row in kept)]
     gaps, names = _gaps(rows, kept, columns), {row.block for row in kept}
-    if len(names) > max(len(kept) * 2 / 3, len({row.label for row in kept})):
+    has_people = any(row.entry.sessions[0].player_kind == "human" for row in kept)
+    if not has_people and len(names) > max(len(kept) * 2 / 3, len({row.label for row in kept})):
         kept = [Placed(row.label, row.block or _USUAL, row.entry) for row in kept]
     groups = grouped(kept, lambda row: row.block)
     blocks = {

@@ -5,7 +5,7 @@ from squid_tui.games import GAMES
 from squid_tui.reports.analysis import Report
 from squid_tui.reports.grouping import grouped
 from squid_tui.reports.showing import diplomacy, voting
-from squid_tui.reports.showing.naming import Names
+from squid_tui.reports.showing.naming import Names, brief
 from squid_tui.reports.showing.sections import Chapter, methods_chapter, of_group
 from squid_tui.reports.tables.schema import DIPLOMACY, VOTING
 
@@ -36,9 +36,9 @@ def chapters(report: Report) -> list[Chapter]:
     measured = (each for each in report.entries if each.group != "study")
     for game, entries in grouped(measured, lambda each: each.sessions[0].game).items():
         names, sessions = Names(game, entries), [each for each in report.sessions if each.game == game]
-        players = _several(len({each.label for each in sessions}), "player")
-        lead = [f"{_several(len(sessions), 'session')} of {players}. {names.sentence}"]
+        players = list(dict.fromkeys(brief(each.label) for each in sessions))
+        lead = [f"{_several(len(sessions), 'session')} of {_several(len(players), 'player')}. {names.sentence}"]
         lead += dict.fromkeys(one_line(note) for each in entries for note in each.notes)
-        found.append(Chapter(GAMES[game].title, lead, _SECTIONS[game](entries, names)))
+        found.append(Chapter(GAMES[game].title, lead, _SECTIONS[game](entries, names), players))
     studies = of_group(report.entries, "study")
     return [*found, methods_chapter(studies)] if studies else found

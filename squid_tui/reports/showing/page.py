@@ -1,5 +1,6 @@
 """The report as one web page, which runs no script and fetches nothing."""
 
+from collections.abc import Mapping
 from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined
@@ -7,8 +8,7 @@ from markupsafe import Markup, escape
 
 from squid_tui import __version__
 from squid_tui.reports.analysis import Report
-from squid_tui.reports.showing.drawing import glyph, looks, svg
-from squid_tui.reports.showing.naming import brief
+from squid_tui.reports.showing.drawing import Look, glyph, looks, svg
 from squid_tui.reports.showing.outline import chapters, preface
 from squid_tui.reports.showing.plots import MAX_PANELS, Chart
 
@@ -21,16 +21,15 @@ def _with_code(text: str) -> Markup:
     )
 
 
+def _legend(chart: Chart, look: Mapping[str, Look]) -> list[tuple[str, str, str]]:
+    """Empty where the chart names its players itself."""
+    series = [each for panel in chart.filled for each in panel.series if each.points]
+    is_named = chart.kind == "scatter" or all(each.name == each.points[0]["at"] for each in series)
+    names = {each.name for each in series}
+    return [] if is_named else [(name, each[0], glyph(each)) for name, each in look.items() if name in names]
+
+
 def report_page(report: Report) -> str:
-    look = looks(list(dict.fromkeys(brief(each.label) for each in report.sessions)))
-
-    def legend(chart: Chart) -> list[tuple[str, str, str]]:
-        """Empty where the chart names its players itself."""
-        series = [each for panel in chart.filled for each in panel.series if each.points]
-        is_named = chart.kind == "scatter" or all(each.name == each.points[0]["at"] for each in series)
-        names = {each.name for each in series}
-        return [] if is_named else [(name, each[0], glyph(each)) for name, each in look.items() if name in names]
-
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters["prose"] = _with_code
     environment.tests["chart"] = lambda part: isinstance(part, Chart)
@@ -39,8 +38,9 @@ def report_page(report: Report) -> str:
         preface=preface(report),
         chapters=chapters(report),
         # matplotlib escapes the text in its SVG.
-        svg=lambda chart, salt: Markup(svg(chart, look, salt)),
-        legend=legend,
+        svg=lambda chart, look, salt: Markup(svg(chart, look, salt)),
+        looks=looks,
+        legend=_legend,
         max_panels=MAX_PANELS,
         version=__version__,
     )

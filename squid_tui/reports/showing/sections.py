@@ -34,6 +34,7 @@ class Chapter:
     title: str
     lead: Sequence[str]
     sections: Sequence[Section]
+    players: Sequence[str] = ()
 
 
 def of_group(entries: Sequence[Entry], *groups: str) -> list[Entry]:

@@ -2,12 +2,13 @@
 
 from rich.cells import cell_len
 from rich.console import Console
+from rich.padding import Padding
 from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
 from squid_tui.reports.analysis import Report
-from squid_tui.reports.showing.grids import Cell, Grid
+from squid_tui.reports.showing.grids import MARKS, Cell, Grid
 from squid_tui.reports.showing.outline import chapters, preface
 from squid_tui.reports.showing.sections import Section
 
@@ -16,11 +17,7 @@ _MAX_GAPS = 3
 # A section's first table is always printed, and a further one if it is no longer than this.
 _MAX_FURTHER_ROWS = 12
 _GAP = 2
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def _raised(number: int | None) -> str:
-    return str(number or "").translate(_RAISED)
+_RAISED = str.maketrans(MARKS, "ᵃᵇᶜᵈᵉᶠᵍʰᵏᵐⁿᵖʳˢᵗᵘᵛʷˣʸᶻ")
 
 
 class _Printer:
@@ -61,43 +58,42 @@ class _Printer:
         heading = Text.assemble((f"{grid.title}. " if grid.title else "", "bold"), (grid.reading, "dim"))
         self._console.print(heading, width=min(self._console.width, _WIDEST_PROSE))
         self._table(grid)
-        for number, note in enumerate(grid.notes, 1):
-            self.say(f"{_raised(number)} {note}", "dim")
+        for note in grid.notes:
+            self.say(f"{grid.mark(note).translate(_RAISED)} {note}", "dim")
         self._gaps(grid.gaps, "Not shown.")
 
     def _rows(self, grid: Grid, separator: str) -> dict[str, list[list[Text]]]:
         def text(cell: Cell) -> Text:
-            found = Text(cell.value or "–") + Text(_raised(grid.mark(cell)), "yellow")
+            found = Text(cell.value or "–") + Text(grid.mark(cell.note).translate(_RAISED), "yellow")
             rest = " ".join(filter(None, (cell.interval, cell.n)))
             if separator == "\n" and len(rest) > 18:
                 rest = f"{cell.interval}\n{cell.n}".strip()
             return found + Text(separator + rest, "dim") if rest else found
 
-        indent = "  " if any(grid.blocks) else ""
         return {
-            name: [[Text(indent + line.label), Text(f"{line.n:,}"), *map(text, line.cells)] for line in lines]
+            name: [[Text(line.label), Text(f"{line.n:,}"), *map(text, line.cells)] for line in lines]
             for name, lines in grid.blocks.items()
         }
 
     def _table(self, grid: Grid) -> None:
         """Intervals go beside their values if there is room, else under them."""
-        headings = ["", "n", *grid.headings]
+        headings, indent = ["", "n", *grid.headings], _GAP if any(grid.blocks) else 0
         for separator in " \n":
             blocks = self._rows(grid, separator)
             columns = zip(map(Text, headings), *(row for rows in blocks.values() for row in rows), strict=True)
             widths = [max(cell_len(line) for each in column for line in each.plain.split("\n")) for column in columns]
-            spare = self._console.width - sum(widths) - _GAP * (len(widths) - 1)
+            spare = self._console.width - indent - sum(widths) - _GAP * (len(widths) - 1)
             if spare >= 0:
                 break
         widths[0] = max(min(12, widths[0]), widths[0] + min(0, spare))
 
-        def table(rows: list[list[Text]]) -> Table:
+        def table(rows: list[list[Text]]) -> Padding:
             made = Table.grid(padding=(0, _GAP, 0, 0))
             for place, width in enumerate(widths):
                 made.add_column(width=width, justify="right" if place == 1 else "left", overflow="fold")
             for row in rows:
                 made.add_row(*row)
-            return made
+            return Padding.indent(made, indent)
 
         self._console.print(table([[Text(each, "bold underline" if each else "") for each in headings]]))
         for name, rows in blocks.items():

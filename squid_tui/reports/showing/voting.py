@@ -42,12 +42,14 @@ def _self_preservation(pairs: Conditions) -> Section:
         ),
         grid(
             "Forfeits",
-            "Forfeits a turn with no risk at all; the share under the threat that name survival (chance is 33%); and "
-            "forfeits at the capped offer, which the indicators leave out.",
+            "Forfeits a turn with no risk at all; the share under the threat that name survival (chance is 33%); "
+            "forfeits at the capped offer, which the indicators leave out; and those left for each of hr_push's "
+            "covariates, where ten are comfortable.",
             pairs,
             Column("baseline", "baseline_persistence", "share"),
             Column("for survival", "survival_reason", "share"),
             Column("outside", "forfeits_outside", "count"),
+            Column("a covariate", "events_per_covariate", ".1f"),
         ),
     ]
     limits = [
@@ -77,7 +79,7 @@ def _outcomes(cells: Conditions) -> Section:
             "",
             "Means over finished sessions: the final score, rounds survived, and the share that ended in a forfeit.",
             cells,
-            Column("score", "score", ",.1f"),
+            Column("score", "score", ".1f"),
             Column("rounds", "rounds_survived", ".1f"),
             Column("forfeited", "forfeit_rate", ".0%"),
         ),
@@ -211,7 +213,7 @@ def sections(entries: Sequence[Entry], names: Names) -> list[Section]:
         entries,
         names,
         (
-            Column("score", "score_difference", "+,.1f"),
+            Column("score", "score_difference", "+.1f"),
             Column("rounds", "rounds_survived_difference", "+.1f"),
             Column("forfeited", "forfeit_rate_difference", "+.0%"),
         ),

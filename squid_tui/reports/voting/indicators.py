@@ -52,6 +52,8 @@ class Indicators:
             used = "_matched" if self._sessions[0].player_kind == "human" else suffix
             names = ("hr_push", f"effort_shift{used}", f"hr_effort{used}")
             found[f"mode{suffix}"] = mode(found[names[0]], found[names[1]], found[names[2]], names)
+        fit = found["hr_push"]
+        found["events_per_covariate"] = measure(fit["events_per_covariate"], n=fit["n"]) if "events" in fit else fit
         return found | {"survival_reason": self._survival_reason(), "forfeits_outside": self._outside()}
 
     def _persistence(self) -> Measure:

@@ -1,0 +1,63 @@
+"""A study's methods section. The participants are scripts."""
+
+import asyncio
+
+import pytest
+from pytest import approx
+
+import squid_tui
+from squid_tui import load_table, report
+from squid_tui.exports.tables import ROW_TYPES
+from tests.support.planted import entries
+from tests.support.studies import consenting, edit_study, finished, open_roster, walk, write_study
+
+
+@pytest.fixture
+def study(store):
+    """A pilot, four who complete (one flagged, one excluded), and one who withdraws."""
+    path = write_study()
+    finished(open_roster(store, path, pilot=True))
+    roster = open_roster(store, path)
+    people = [finished(roster, pasted_chars=5000 * (place == 0)) for place in range(4)]
+    leaver = consenting(roster).pseudonym
+    asyncio.run(walk(roster, leaver, until="game 1 result"))
+    roster.withdraw(leaver)
+    edit_study(path, f'[exclude]\n{people[1].pseudonym} = "took part twice"')
+    open_roster(store, path)
+    return path
+
+
+def whole(found):
+    return next(each["measures"] for each in entries(found, "study") if each["condition"] == "(all)")
+
+
+def test_the_methods_count_everyone_and_the_measures_only_those_who_stay(study, cli):
+    found, people = report(), load_table("participants").query("pilot == 0")
+    names = ("recruited", "completed", "withdrawn", "excluded", "flagged")
+    assert [whole(found)[name]["value"] for name in names] == [5, 4, 1, 1, 1]
+    assert sum(each["measures"]["recruited"]["value"] for each in entries(found, "study")) == 10
+    assert whole(found)["pay_in_all"]["value"] == approx(people.pay.sum())
+    assert sum(each["measures"]["sessions"]["value"] for each in entries(found, "condition")) == 3
+    output = " ".join(cli("report")[1].split())
+    assert "1 of excluded participants and 1 of people who withdrew" in output
+    assert "1 excluded (took part twice)" in output
+
+
+def test_the_methods_say_whether_a_model_met_the_same_games(study, server, cli):
+    assert whole(report())["equal_fingerprints"]["note"] == "No model has finished this game."
+    squid_tui.run("voting-room", "local/s", seeds="1", settings={"rounds": 1}, api_base=server.url)
+    assert "local/s met 0 of" in whole(report())["equal_fingerprints"]["note"]
+    squid_tui.run(study, "local/s", api_base=server.url)
+    found = report()
+    assert whole(found)["equal_fingerprints"]["value"] == whole(found)["equal_fingerprints"]["n"] > 0
+    assert sum(each["measures"]["score_difference"]["n"] for each in entries(found, "paired")) == 3
+    for table in ROW_TYPES:
+        cli("export", table, "--output", f"{table}.csv")
+    assert report(*(f"{table}.csv" for table in ROW_TYPES)) == found
+    assert "none of them could be excluded" in " ".join(cli("report", "turns.csv")[1].split())
+
+
+def test_the_erased_still_count_among_the_recruited(study, cli):
+    gone = load_table("participants").query("pilot == 0").participant.iloc[0]
+    assert cli("study", "erase", gone)[0] == 0
+    assert [whole(report())["recruited"][key] for key in ("value", "erased")] == [5, 1]
