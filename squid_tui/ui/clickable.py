@@ -50,7 +50,11 @@ class KeyBar(Widget):
         self.refresh()
 
     def render(self) -> Text:
-        return Text("   ", no_wrap=True).join(key_hint(*hint) for hint in self._pinned or self._hints)
+        hints, gap = [key_hint(*hint) for hint in self._pinned or self._hints], Text("   ", no_wrap=True)
+        # The last two are help and the way out, which must stay in sight.
+        while len(hints) > 3 and gap.join(hints).cell_len > self.size.width:
+            del hints[-3]
+        return gap.join(hints)
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):

@@ -70,8 +70,10 @@ async def test_a_person_among_bots_meets_the_chair_and_company_of_their_twin(sto
         await play_out(person)
         await person.enter_game("The game")
         assert "PRACTICE" not in person.text
-        await person.answer("5", "enter")
         assert "ctrl+x withdraw" in person.text
+        await person.pilot.resize_terminal(212, 47)
+        await person.sees("Confirm")
+        await person.pilot.resize_terminal(80, 24)
         await play_out(person)
         assert "Your final score is" in await person.leave("The game")
         await person.skip_questions()
@@ -90,6 +92,7 @@ async def test_a_person_among_bots_meets_the_chair_and_company_of_their_twin(sto
     assert own["welfare_points"] >= 3 and next(participant_rows(store)).bonus == round(own["welfare_points"] * 0.2, 2)
 
 
+@pytest.mark.slow
 async def test_a_person_among_models_is_told_nothing_of_them_even_when_they_fail(store, server):
     Path("squid.toml").write_text(f'[seats.scripted]\nmodel = "local/script"\napi_base = "{server.url}"')
     path = write_study(
