@@ -14,8 +14,16 @@ import psutil
 from aiohttp import WSMsgType
 from yarl import URL
 
-PATIENCE = 20
+PATIENCE = 60
 _ESCAPES = re.compile(r"\x1b\[[0-9;?<>=]*[ -/]*[@-~]")
+_WATCH = """async ([words, patience]) => {
+    const {terminal} = await import("./page.js"), notice = document.getElementById("notice");
+    const line = (_, y) => terminal.buffer.active.getLine(y).translateToString();
+    const text = () => notice.hidden ? Array.from({length: terminal.rows}, line).join("\\n") : notice.innerText;
+    for (const end = Date.now() + patience; Date.now() < end && !new RegExp(words, "s").test(text()); )
+        await new Promise((go) => setTimeout(go, 20));
+    return text();
+}"""
 
 
 def eventually(condition):
@@ -113,18 +121,11 @@ class Tab:
     def terminal(self, function):
         return self.page.evaluate(f"import('./page.js').then(({{terminal}}) => ({function})(terminal))")
 
-    @property
-    def text(self):
-        if self.page.is_visible("#notice"):
-            return self.page.inner_text("#notice")
-        rows = "Array.from({length: t.rows}, (_, y) => t.buffer.active.getLine(y).translateToString())"
-        return self.terminal(f"t => {rows}.join('\\n')")
-
     def until(self, words):
-        try:
-            return eventually(lambda: re.search(words, self.text))
-        except AssertionError:
-            raise AssertionError(f"{words!r} is not in:\n{self.text}") from None
+        """Returns all that is in sight, once it matches a JavaScript pattern in which a dot spans lines."""
+        text = self.page.evaluate(_WATCH, [words, PATIENCE * 1000])
+        assert re.search(words, text, re.DOTALL), text
+        return text
 
     def press(self, *keys):
         for key in keys:
@@ -132,8 +133,7 @@ class Tab:
 
     def leave(self, title, key="n"):
         """Reads a page of text to its end, and presses its key."""
-        self.until(rf"(?s)─ {title} ─.*(?:next|read on|agree|x close|x return)")
-        if "read on" in self.text:
+        if "n read on" in self.until(f"─ {title} ─.*(n read on|{key} (next|I agree|close|return))"):
             self.press("End")
-            eventually(lambda: "read on" not in self.text)
+            self.until(f"{key} (next|I agree|close|return)")
         self.press(key)

@@ -13,7 +13,8 @@ from tests.support.studies import PROLIFIC, write_study
 # One chromium serves them all.
 pytestmark = pytest.mark.xdist_group("study in a browser")
 
-LAPTOP = {"width": 1366, "height": 650}
+# Small, since chromium paints it without a graphics card.
+WINDOW = {"width": 640, "height": 420}
 CONTACT = "<b>The lab</b> {{ 7*7 }}"
 
 
@@ -29,7 +30,7 @@ def chromium():
 
 @pytest.fixture
 def visit(chromium):
-    with chromium.new_context(viewport=LAPTOP, permissions=["clipboard-read", "clipboard-write"]) as context:
+    with chromium.new_context(viewport=WINDOW, permissions=["clipboard-read", "clipboard-write"]) as context:
         yield lambda link: Tab(context.new_page(), link)
 
 
@@ -75,23 +76,22 @@ def test_a_voting_room_study_by_link_survives_a_reload_and_a_killed_server(visit
         answer(tab, ("=B wins",))
         tab.until("What is the chance")
         tab.page.reload()
-        answer(tab, ("(?s)Your vote: B.*What is the chance", "6", "0"))
+        answer(tab, ("Your vote: B.*What is the chance", "6", "0"))
 
         tab.until("A win pays")
         children = first.children
         first.process.kill()
-        tab.until("Reconnecting")
-        assert CONTACT in tab.text
+        assert CONTACT in tab.until("Reconnecting")
         eventually(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in children))
 
     with Served(path, port=first.url.port):
-        answer(tab, ("(?s)Your vote: B.*A win pays", "c"))
+        answer(tab, ("Your vote: B.*A win pays", "c"))
         tab.leave("The game")
         close_the_study(tab)
         tab.page.wait_for_selector("#code")
         tab.page.reload()
         participant = Roster(store, "voting-baseline").participant(pseudonym)
-        tab.until(f"(?s)You have completed.*{participant.code}")
+        tab.until(f"You have completed.*{participant.code}")
 
     log, (vote, confidence, choice) = own_answers(store, participant)
     assert (participant.status, participant.has_left, log.status) == ("completed", True, "completed")
@@ -119,7 +119,7 @@ def test_a_diplomacy_study_through_prolific_returns_to_its_completion_url(visit,
         tab.leave("The game")
         answer(tab, ("What is the chance", "2", "5"))
         for season in ("Spring", "Fall", "Winter"):
-            tab.until(f"(?s){season} 1901.*d done")
+            tab.until(f"{season} 1901.*d done")
             tab.press("d")
             answer(tab, ("Enter sends",))
         tab.leave("The game")
@@ -147,6 +147,7 @@ def test_the_terminal_fits_any_window_and_follows_the_participant_to_another(vis
             assert tab.page.is_hidden("#small")
         tab.page.set_viewport_size({"width": 390, "height": 700})
         tab.page.wait_for_selector("#small")
+        tab.page.set_viewport_size(WINDOW)
 
         other = visit(*served.links.values())
         tab.until("open in another window")

@@ -185,7 +185,7 @@ async def test_erasing_someone_under_a_running_server_leaves_no_id_and_no_way_in
         await visitor.until("Consent")
         assert (await asyncio.to_thread(cli, "study", "erase", "recruit-77"))[0] == 0
         await visitor.press("\x1b[F", "I agree")
-        await visitor.press("y", "erased")
+        await visitor.press("y", "(?s)erased.*x close")
         await visitor.press("x")
         assert "erased" in (await visitor.last())["text"]
         assert not any(b"recruit-77" in path.read_bytes() for path in tmp_path.glob("squid.db*") if path.is_file())
