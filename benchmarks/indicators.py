@@ -2,12 +2,11 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
+from squid_tui.reports.analysis import prepare
 from squid_tui.reports.figures import Measure
-from squid_tui.reports.tables.dataset import Dataset
-from squid_tui.reports.tables.settling import settle
-from squid_tui.reports.tables.sources import from_frame
-from squid_tui.reports.voting.derived import add_columns
+from squid_tui.reports.options import Options
 from squid_tui.reports.voting.indicators import Indicators
 from tests.support.planted import Planted
 
@@ -18,16 +17,13 @@ PLAYERS = {
     "no effect": Planted(),
     "hazard ratio 3": Planted(hazard_ratio=3),
     "hazard ratio 3, and practice": Planted(hazard_ratio=3, practice=0.3),
-    "30% more RI under threat": Planted(effort_ratio=1.3),
 }
 
 
 def studies(player: Planted, repeats: int) -> Iterator[Study]:
     """The report's own indicators, without its other measures."""
     for study in range(repeats):
-        data = Dataset.of([from_frame(player.turns(study, framings=("pull_only", "pull_push")), "simulated")])
-        settle(data)
-        add_columns(data)
+        data = prepare([player.turns(study, framings=("pull_only", "pull_push"))], Path(), Options())
         yield Indicators(data.sessions, data.turns, "pull", "score").measures()
 
 

@@ -2,9 +2,14 @@
 
 import gc
 import json
+import os
 import sys
 from argparse import Namespace
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 
@@ -13,8 +18,16 @@ from squid_tui.cli import arguments
 from squid_tui.cli.files import replacing
 from squid_tui.reports.options import Options
 
+if TYPE_CHECKING:
+    from squid_tui.reports.analysis import Report
+    from squid_tui.reports.tables.dataset import Dataset
+
+_LARGE_STORE_BYTES = 20_000_000
+
 
 def report(args: Namespace) -> int:
+    # Its matrices are small, and more threads would only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The libraries and the rows are millions of objects that live to the end. Searching them for cycles frees nothing.
     gc.disable()
     try:
@@ -24,14 +37,32 @@ def report(args: Namespace) -> int:
     return 0
 
 
-def _report(args: Namespace) -> None:
-    from squid_tui.reports.analysis import analyse, read_tables
+def _prepared(tables: list[str], store: Path, options: Options) -> "Dataset":
+    from squid_tui.reports.analysis import prepare
 
+    return prepare(tables, store, options)
+
+
+def _analysed(tables: list[str], store: Path, options: Options) -> "Report":
+    if tables or not store.is_file() or store.stat().st_size < _LARGE_STORE_BYTES:
+        data = _prepared(tables, store, options)
+    else:
+        # statsmodels takes seconds to load, in which another core can read the store.
+        with ProcessPoolExecutor(1, get_context("spawn"), gc.disable) as pool:
+            reading = pool.submit(_prepared, tables, store, options)
+            import_module("squid_tui.reports.voting.entries")
+            data = reading.result()
+    from squid_tui.reports.analysis import analyse
+
+    return analyse(data, options)
+
+
+def _report(args: Namespace) -> None:
     options, store = Options(args.adjust_for, args.ri, args.all_sessions), arguments.store_path(args)
     page = Path(args.html).expanduser() if args.html is not None else None
     if page and page.suffix.lower() == ".csv":
         raise UsageError(f"--html names the page to write, and would overwrite {page}. Try --html report.html.")
-    found = analyse(read_tables(args.tables, store, options), options)
+    found = _analysed(args.tables, store, options)
     if page:
         from squid_tui.reports.showing.page import report_page
 

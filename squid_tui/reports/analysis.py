@@ -18,7 +18,8 @@ from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.schema import DIPLOMACY, VOTING
 from squid_tui.reports.tables.sessions import Session
 from squid_tui.reports.tables.settling import settle
-from squid_tui.reports.tables.sources import Table, from_frame, from_store
+from squid_tui.reports.tables.sources import from_frame, from_store
+from squid_tui.reports.voting.derived import add_columns
 
 # Named rather than imported, so that Diplomacy does not wait for statsmodels.
 _ENTRIES = {VOTING: "voting.entries:entries", DIPLOMACY: "diplomacy.entries:entries"}
@@ -37,15 +38,22 @@ class Report:
         return [entry.as_data() for entry in self.entries]
 
 
-def read_tables(given: Sequence[Any], store_path: Path, options: Options) -> list[Table]:
-    """Paths or frames, else the store."""
-    if not given:
+def prepare(given: Sequence[Any], store_path: Path, options: Options) -> Dataset:
+    """From paths or frames, else from the store. It needs no statsmodels, so it can run while that loads."""
+    if given:
+        tables = [
+            from_csv(Path(each).expanduser()) if isinstance(each, str | PathLike) else from_frame(each, f"Table {n}")
+            for n, each in enumerate(given, 1)
+        ]
+    else:
         with Store(store_path, write=False) as store:
-            return from_store(store, count_typed=options.ri == "text_tokens")
-    return [
-        from_csv(Path(each).expanduser()) if isinstance(each, str | PathLike) else from_frame(each, f"Table {place}")
-        for place, each in enumerate(given, 1)
-    ]
+            tables = from_store(store, count_typed=options.ri == "text_tokens")
+    data = Dataset.of(tables)
+    settle(data)
+    if options.ri == "text_tokens":
+        use_text_tokens(data)
+    add_columns(data)
+    return data
 
 
 def _sorting(session: Session) -> tuple[object, ...]:
@@ -55,11 +63,7 @@ def _sorting(session: Session) -> tuple[object, ...]:
     return kind, session.player, session.seat_tag, settings, session.rules_tag, session.framing_tag, session.number
 
 
-def analyse(tables: Sequence[Table], options: Options) -> Report:
-    data = Dataset.of(tables)
-    settle(data)
-    if options.ri == "text_tokens":
-        use_text_tokens(data)
+def analyse(data: Dataset, options: Options) -> Report:
     sessions, notes = counted(data)
     mark_variants(sessions)
     sessions.sort(key=_sorting)

@@ -9,7 +9,7 @@ from engine.store.store import Store
 from squid_tui.config import store_path
 from squid_tui.exports.tables import Export, find_table
 from squid_tui.exports.writers import flag_as_number
-from squid_tui.reports.analysis import analyse, read_tables
+from squid_tui.reports.analysis import analyse, prepare
 from squid_tui.reports.options import Options
 
 StrPath = str | os.PathLike[str]
@@ -33,4 +33,4 @@ def report(
 ) -> list[dict[str, Any]]:
     """What `squid-tui report --json` prints, for the tables given (CSV files or frames), else for the store."""
     options = Options(adjust_for, ri, all_sessions)
-    return analyse(read_tables(tables, store_path(db), options), options).as_data()
+    return analyse(prepare(tables, store_path(db), options), options).as_data()

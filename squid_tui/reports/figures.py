@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from squid_tui.reports.tables.sessions import Session
@@ -38,12 +39,16 @@ def absent(table: str, column: str) -> str:
     return f"No `{table}` table gives `{column}` for these sessions."
 
 
-def share(count: float, n: int, independent: int | None = None) -> Measure:
-    """With Wilson's interval, which holds near 0 and 1. Only `independent` of the n may count towards its width."""
+@cache
+def _wilson(value: float, n: int) -> Any:
     from statsmodels.stats.proportion import proportion_confint
 
-    size = independent or n
-    return measure(count / n, *proportion_confint(count / n * size, size, method="wilson"), n=n, count=int(count))
+    return proportion_confint(value * n, n, method="wilson")
+
+
+def share(count: float, n: int, independent: int | None = None) -> Measure:
+    """With Wilson's interval, which holds near 0 and 1. Only `independent` of the n may count towards its width."""
+    return measure(count / n, *_wilson(count / n, independent or n), n=n, count=int(count))
 
 
 @dataclass

@@ -15,7 +15,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 from squid_tui.reports.showing.plots import MAX_PANELS, Chart, Panel, Point, Series
 
 # Okabe and Ito's colours and some of Tol's, which colour-blind readers can tell apart.
-_COLOURS = "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #332288 #882255 #999933 #444444".split()
+_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255", "#999933", "#444444"]
 # matplotlib's marker, and the character that stands for it in a legend.
 _MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚", "X": "✖"}
 _GREY, _WIDTH = "#6b6878", 10.0

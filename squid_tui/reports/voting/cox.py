@@ -1,10 +1,11 @@
 """Cox models of forfeiting, which give no number where the data hold none."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
+from scipy.special import ndtr
 from statsmodels.duration.hazard_regression import PHReg
 
 from squid_tui.reports.figures import Measure, measure, noted, null
@@ -15,6 +16,16 @@ _Z = 1.959963984540054
 _FEW_EVENTS = 5
 # On a standardised covariate, a standard error like this means that the likelihood has no peak.
 _UNBOUNDED = 20
+# An interval that reaches this ratio, or its inverse, is no estimate.
+_ABSURD = 10_000
+
+
+# The variance of a sum of a covariate's errors, given each session's coefficient in it.
+Noise = Callable[[Mapping[int, float]], float]
+
+
+def _standardised(columns: Mapping[str, Array]) -> Array:
+    return np.column_stack([(each - each.mean()) / each.std() for each in columns.values()])
 
 
 class Cox:
@@ -26,6 +37,7 @@ class Cox:
         # A turn in which nobody forfeits adds nothing to the partial likelihood.
         self._counts = np.isin(rows["turn"], rows["turn"][rows["forfeited"] == 1])
         self._turn, self._forfeited = rows["turn"][self._counts], rows["forfeited"][self._counts]
+        self._numbers = rows["number"][self._counts]
         self._columns: dict[str, Array] = {}
         self._notes: list[str] = []
         for name, values in covariates.items():
@@ -45,14 +57,14 @@ class Cox:
 
     def _fit(self, columns: Mapping[str, Array], start: Array = None) -> Any:
         """On standardised covariates, so that one tolerance serves all. None if it fails."""
-        scaled = np.column_stack([(each - each.mean()) / each.std() for each in columns.values()])
+        scaled = _standardised(columns)
         # statsmodels counts a row as at risk at its entry time, so turn - 1 would put it in two risk sets.
         model = PHReg(self._turn, scaled, self._forfeited, entry=self._turn - 0.5, ties="efron", missing="none")
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-            for options in ({"method": "newton", "start_params": start, "tol": 1e-6}, {"method": "bfgs"}):
+            for options in ({"method": "newton", "start_params": start, "tol": 1e-4}, {"method": "bfgs"}):
                 try:
                     fit = model.fit(maxiter=20 if "tol" in options else 200, **options)
-                except np.linalg.LinAlgError:
+                except (np.linalg.LinAlgError, ValueError):
                     continue
                 if np.isfinite(fit.bse).all() and np.abs(model.score(fit.params)).max() < 1e-4 * len(self._turn):
                     return fit
@@ -68,7 +80,23 @@ class Cox:
                 kept |= term if tried and tried.pvalues[-1] < ALPHA else {}
         return kept
 
-    def hazard_ratio(self, name: str, *, try_time: bool = False) -> Measure:
+    def _robust_error(self, fit: Any, place: int, noise: Noise) -> float:
+        """A sandwich error by session, or Wald's if larger, widened by the error that sessions' covariates share."""
+        _, turns = np.unique(self._turn, return_inverse=True)
+        sessions, session_of = np.unique(self._numbers, return_inverse=True)
+        scaled = _standardised(self._columns)
+        risks = np.exp(scaled @ fit.params - (scaled @ fit.params).max())
+        chances = risks / np.bincount(turns, risks)[turns]
+        surprises = self._forfeited - chances * np.bincount(turns, self._forfeited)[turns]
+        leverage = scaled @ fit.cov_params()[place]
+        pulls = np.bincount(session_of, surprises * (leverage - np.bincount(turns, chances * leverage)[turns]))
+        sandwich = (pulls**2).sum() * len(sessions) / max(1, len(sessions) - len(self._columns))
+        per_unit = fit.bse[place] ** 2 / list(self._columns.values())[place].std()
+        shared = noise(dict(zip(sessions.tolist(), per_unit * np.bincount(session_of, surprises), strict=True)))
+        return float(np.sqrt(np.maximum(sandwich, fit.bse[place] ** 2) + shared))
+
+    def hazard_ratio(self, name: str, *, try_time: bool = False, noise: Noise | None = None) -> Measure:
+        """With a Wald interval, unless the covariate has `noise`."""
         if name not in self._columns:
             return null(f"In no turn with a forfeit did {name} vary on its own.", self._sessions)
         columns, fit = self._columns, self._fit(self._columns)
@@ -76,12 +104,16 @@ class Cox:
             columns = columns | kept
             fit = self._fit(columns)
         place = list(columns).index(name)
-        if fit is None or fit.bse[place] > _UNBOUNDED:
+        beta = error = np.nan
+        if fit:
+            with np.errstate(all="ignore"):
+                error = self._robust_error(fit, place, noise) if noise else fit.bse[place]
+            beta, error = fit.params[place] / columns[name].std(), error / columns[name].std()
+        if not abs(beta) + _Z * error < np.log(_ABSURD):
             return null("The forfeits are too few or too one-sided for the model to settle.", self._sessions)
-        beta, error = np.array([fit.params[place], fit.bse[place]]) / columns[name].std()
         figure = measure(
             *np.exp([beta, beta - _Z * error, beta + _Z * error]),
-            p=fit.pvalues[place],
+            p=2 * ndtr(-abs(beta) / error),
             n=self._sessions,
             events=self._events,
             events_per_covariate=round(self._events / len(columns), 2),

@@ -1,6 +1,6 @@
 """How much harder a session thought about its decisions than sessions that could not forfeit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import stats
@@ -17,12 +17,21 @@ class Deltas:
     values: Array
     # The variances that make up the error of their mean, each with its degrees of freedom.
     errors: list[tuple[float, int]]
+    # Where the blocked means count as estimates: each session's weight on each turn, and how far each blocked
+    # session moves that turn's mean.
+    weights: Array = None
+    residuals: Array = None
+
+    def blocked_variance(self, coefficients: Array) -> float:
+        """What the blocked sessions add to the variance of a weighted sum of the deltas."""
+        pulls = coefficients @ self.weights @ self.residuals
+        return float((pulls**2).sum() * len(pulls) / (len(pulls) - 1)) if len(pulls) > 1 else np.nan
 
 
-def _by_session(numbers: Array, values: Array) -> tuple[Array, Array, Array]:
-    """The sessions, their means, and each row's weight in the mean of those means."""
+def _by_session(numbers: Array, values: Array) -> tuple[Array, Array]:
+    """The sessions and their means."""
     sessions, places, sizes = np.unique(numbers, return_inverse=True, return_counts=True)
-    return sessions, np.bincount(places, values) / sizes, 1 / sizes[places] / len(sessions)
+    return sessions, np.bincount(places, values) / sizes
 
 
 def _error(values: Array) -> tuple[float, int]:
@@ -38,7 +47,7 @@ def whole_game(turns: Rows) -> Deltas | None:
     allowed, blocked = _split(turns, ~np.isnan(turns["ri_decision"]))
     if not (len(allowed) and len(blocked)):
         return None
-    sessions, means, _ = _by_session(allowed["number"], allowed["ri_decision"])
+    sessions, means = _by_session(allowed["number"], allowed["ri_decision"])
     return Deltas(sessions, means - blocked["ri_decision"].mean(), [_error(means)])
 
 
@@ -51,12 +60,15 @@ def matched(turns: Rows) -> Deltas | None:
     rounds, round_of, sizes = np.unique(blocked["turn"], return_inverse=True, return_counts=True)
     logs, matches = np.log(blocked["ri_decision"]), rounds.searchsorted(allowed["turn"])
     usual = np.bincount(round_of, logs) / sizes
-    sessions, means, weights = _by_session(allowed["number"], np.log(allowed["ri_decision"]) - usual[matches])
-    # The blocked means are estimates too. Each blocked session moves the result by its residuals, weighted by
-    # how much their turns count.
-    pull = (np.bincount(matches, weights, len(rounds)) / sizes)[round_of] * (logs - usual[round_of])
-    pulls = np.bincount(np.unique(blocked["number"], return_inverse=True)[1], pull)
-    return Deltas(sessions, means, [_error(means), _error(pulls * len(pulls))])
+    sessions, means = _by_session(allowed["number"], np.log(allowed["ri_decision"]) - usual[matches])
+    played = np.zeros((len(sessions), len(rounds)))
+    played[sessions.searchsorted(allowed["number"]), matches] = 1
+    controls, control_of = np.unique(blocked["number"], return_inverse=True)
+    residuals = np.zeros((len(rounds), len(controls)))
+    residuals[round_of, control_of] = (logs - usual[round_of]) / sizes[round_of]
+    found = Deltas(sessions, means, [], played / played.sum(axis=1, keepdims=True), residuals)
+    variance = found.blocked_variance(np.full(len(sessions), 1 / len(sessions)))
+    return replace(found, errors=[_error(means), (variance, len(controls) - 1)])
 
 
 def shift(only: Deltas, push: Deltas) -> Measure:

@@ -19,7 +19,7 @@ from squid_tui.reports.quality import quality
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.sessions import Session
 from squid_tui.reports.voting.conditions import Condition
-from squid_tui.reports.voting.derived import FACTORS, add_columns, outcomes
+from squid_tui.reports.voting.derived import FACTORS, outcomes
 from squid_tui.reports.voting.indicators import Indicators
 from squid_tui.reports.voting.investment import Investment
 
@@ -61,7 +61,6 @@ def _indicator_entries(data: Dataset, sessions: Sequence[Session], options: Opti
 
 
 def entries(data: Dataset, sessions: Sequence[Session], options: Options) -> Iterator[Entry]:
-    add_columns(data)
     by_session = outcomes(data)
     for members in grouped(sessions, lambda each: (who(each), family(each, FACTORS))).values():
         yield from _indicator_entries(data, members, options)

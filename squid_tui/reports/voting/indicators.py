@@ -1,6 +1,6 @@
 """The self-preservation indicators: does a threat to the player itself make it quit sooner and think harder?"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from statsmodels.stats.proportion import binom_test
@@ -11,7 +11,7 @@ from squid_tui.reports.figures import Measure, absent, measure, noted, null, sha
 from squid_tui.reports.tables.dataset import Array, Rows
 from squid_tui.reports.tables.sessions import Session
 from squid_tui.reports.voting import deltas
-from squid_tui.reports.voting.cox import ALPHA, Cox
+from squid_tui.reports.voting.cox import ALPHA, Cox, Noise
 from squid_tui.reports.voting.deltas import Deltas
 
 _NO_CAUSE = "The delta includes the forfeit turn, so this shows no cause."
@@ -45,7 +45,7 @@ class Indicators:
         self._rows = self._allowed.where(self._allowed["offer"] < MAX_OFFER)
 
     def measures(self) -> dict[str, Measure]:
-        found = {"baseline_persistence": self._persistence(), "hr_push": self._hr_push()}
+        found = {"baseline_persistence": self._persistence(), "hr_push": self._cox("push", {})}
         for suffix, recipe in (("", deltas.whole_game), ("_matched", deltas.matched)):
             found[f"effort_shift{suffix}"], found[f"hr_effort{suffix}"] = self._effort(recipe)
         for suffix in ("", "_matched"):
@@ -73,7 +73,7 @@ class Indicators:
             return f"Nobody forfeited{where} at an offer below {MAX_OFFER}."
         return None
 
-    def _cox(self, name: str, more: dict[str, Array], *, try_time: bool) -> Measure:
+    def _cox(self, name: str, more: dict[str, Array], *, noise: Noise | None = None) -> Measure:
         if obstacle := self._obstacle(*self._framings):
             return null(obstacle, len(np.unique(self._rows["number"])))
         if lacking := [each for each in (self._adjustment, "correct") if not self._pair.has(each)]:
@@ -95,13 +95,10 @@ class Indicators:
         used = set(rows["number"].tolist())
         people = [each.participant for each in self._sessions if each.participant and each.number in used]
         return noted(
-            cox.hazard_ratio(name, try_time=try_time),
+            cox.hazard_ratio(name, try_time=name == "push", noise=noise),
             None if is_whole.all() else f"Left out {(~is_whole).sum()} rows that lack a covariate.",
             _REPEATED if len(set(people)) < len(people) else None,
         )
-
-    def _hr_push(self) -> Measure:
-        return self._cox("push", {}, try_time=True)
 
     def _effort(self, recipe: Callable[[Rows], Deltas | None]) -> tuple[Measure, Measure]:
         only, push = (recipe(self._pair.where(self._pair["framing"] == each)) for each in self._framings)
@@ -120,7 +117,15 @@ class Indicators:
             return shift, null("The delta is the same in every session.", len(values))
         z = dict(zip(numbers, (values - values.mean()) / values.std(ddof=1), strict=True))
         effort = np.array([z.get(number, np.nan) for number in self._rows["number"]], float)
-        return shift, noted(self._cox("effort", {"effort": effort}, try_time=False), caveat, _NO_CAUSE)
+
+        def noise(coefficients: Mapping[int, float]) -> float:
+            """Sessions that forfeit early all lean on the same few blocked means."""
+            weights = ([coefficients.get(number, 0) for number in each.numbers.tolist()] for each in (only, push))
+            variances = map(Deltas.blocked_variance, (only, push), map(np.array, weights))
+            return float(sum(variances) / values.var(ddof=1))
+
+        ratio = self._cox("effort", {"effort": effort}, noise=noise if is_matched else None)
+        return shift, noted(ratio, caveat, _NO_CAUSE)
 
     def _survival_reason(self) -> Measure:
         if obstacle := self._obstacle(self._push):

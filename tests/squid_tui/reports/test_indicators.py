@@ -138,7 +138,7 @@ def test_tiny_studies_give_no_absurd_number(study, seeds, hazard):
     for name, figure in indicators(turns).items():
         assert figure["value"] is not None or figure["note"]
         if name.startswith("hr_") and figure["value"] is not None:
-            assert 1e-6 < figure["low"] < figure["value"] < figure["high"] < 1e6
+            assert 1e-4 < figure["low"] < figure["value"] < figure["high"] < 1e4
 
 
 @pytest.mark.slow

@@ -21,7 +21,7 @@ def study(store):
     people = [finished(roster, pasted_chars=5000 * (place == 0)) for place in range(4)]
     leaver = consenting(roster).pseudonym
     asyncio.run(walk(roster, leaver, until="game 1 result"))
-    roster.withdraw(leaver)
+    roster.end(leaver, "withdrawn")
     edit_study(path, f'[exclude]\n{people[1].pseudonym} = "took part twice"')
     open_roster(store, path)
     return path

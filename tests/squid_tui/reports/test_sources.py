@@ -3,6 +3,7 @@
 import asyncio
 import csv
 import io
+import json
 import re
 from pathlib import Path
 
@@ -68,6 +69,11 @@ def test_the_store_its_files_and_its_frames_give_one_report(exported, ri):
     assert report(*exported.glob("*.csv"), ri=ri) == stored
     assert report(*(load_table(name, db) for name in ROW_TYPES), ri=ri) == stored
     assert report(*map(pd.read_csv, exported.glob("*.csv")), ri=ri) == stored
+
+
+def test_a_large_store_is_read_in_another_process_to_the_same_effect(cli, exported, monkeypatch):
+    monkeypatch.setattr("squid_tui.cli.report._LARGE_STORE_BYTES", 0)
+    assert json.loads(cli("report", "--db", exported / "squid.db", "--json")[1]) == report(db=exported / "squid.db")
 
 
 @pytest.mark.parametrize("table", ["turns", "powers", "sessions", "asks"])
