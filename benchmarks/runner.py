@@ -56,7 +56,8 @@ def measure(seat: str, at_once: int, delay: float, rounds: int, *options: str) -
     first = min(datetime.fromisoformat(log.header.started_at) for log in logs)
     span = (max(datetime.fromisoformat(log.ending.at) for log in logs) - first).total_seconds()
     print(
-        f"{' '.join((seat, *options))}, {at_once} at once, {delay:g} s a call: {len(attempts) / span:.0f} calls a second, "
+        f"{' '.join((seat, *options))}, {at_once} at once, {delay:g} s a call: "
+        f"{len(attempts) / span:.0f} calls a second, "
         f"{span / (rounds * CALLS_A_ROUND * delay):.2f}x the ideal time ({whole:.1f} s with start-up), "
         f"median logged seconds {median(each.effort.seconds for each in attempts):.3f}, "
         f"{usage.ru_maxrss / 1024:.0f} MB in the largest process"

@@ -122,8 +122,9 @@ async def crowd(served: Served) -> list[Script]:
         await asyncio.gather(*map(attend, scripts))
         memory = [each.memory_full_info() for each in (psutil.Process(served.process.pid), *served.children)]
     print(
-        f"memory of the server and {len(memory) - 1} processes at the end: {sum(each.rss for each in memory) / 1e9:.2f} GB "
-        f"resident, {sum(each.pss for each in memory) / 1e9:.2f} GB with shared pages counted once (target: 2.5 GB)"
+        f"memory of the server and {len(memory) - 1} processes at the end: "
+        f"{sum(each.rss for each in memory) / 1e9:.2f} GB resident, "
+        f"{sum(each.pss for each in memory) / 1e9:.2f} GB with shared pages counted once (target: 2.5 GB)"
     )
     return scripts
 

@@ -77,6 +77,10 @@ class Game(ABC, Generic[SettingsT]):
     @abstractmethod
     def script(self, settings: SettingsT, dice: Dice, wording: Wording) -> Script: ...
 
+    @abstractmethod
+    def share_played(self, settings: SettingsT, turn: int | str) -> float:
+        """Roughly how much of a session of full length lies before this turn, from 0 to 1."""
+
     def turn_rank(self, turn: int | str) -> int:
         """Orders turns in time, also across sessions that did not have the same ones."""
         return int(turn)

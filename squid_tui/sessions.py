@@ -12,6 +12,7 @@ import msgspec
 from engine.condition import Condition, digest
 from engine.dice import Dice
 from engine.errors import UsageError
+from engine.journal import Commit
 from engine.loop import play
 from engine.models.client import Client
 from engine.models.connect import open_client
@@ -153,13 +154,14 @@ async def enter(store: Store, plan: Plan, run_key: str | None = None) -> Plan:
     return Plan(plan.condition, (await asyncio.to_thread(store.load, session)).header, is_stored=True)
 
 
-async def play_session(store: Store, plan: Plan, cast: Cast, watcher: Watcher | None = None) -> Ending:
-    """Plays a session that `enter` has put into the store."""
+async def play_session(
+    store: Store, plan: Plan, cast: Cast, watcher: Watcher | None = None, commit: Commit | None = None
+) -> Ending:
+    """Plays a session that `enter` has put into the store. A `commit` must pass all that it gets to the store's."""
     header = plan.header
     past = await asyncio.to_thread(store.load, header.id) if plan.is_stored else SessionLog(header, list(plan.past))
     if past.ending:
         return past.ending
     seats = {chair: cast.seat(spec, plan.condition, header.seed) for chair, spec in header.seats.items()}
-    return await play(
-        plan.condition, past, seats, store.committer(header.id), watcher, resumed=plan.is_stored and bool(past.events)
-    )
+    commit = commit or store.committer(header.id)
+    return await play(plan.condition, past, seats, commit, watcher, resumed=plan.is_stored and bool(past.events))

@@ -36,6 +36,9 @@ class VotingRoom(Game[Settings]):
     def template_files(self) -> dict[str, str]:
         return built_in_files()
 
+    def share_played(self, settings: Settings, turn: int | str) -> float:
+        return (int(turn) - 1) / settings.rounds
+
     def without_paths(self, settings: Settings) -> Settings:
         return settings if settings.framing in framings.NAMES else replace(settings, framing="custom")
 

@@ -13,7 +13,7 @@ from welfare_diplomacy.bots import BOTS
 from welfare_diplomacy.events import EVENT_TYPES
 from welfare_diplomacy.rules import Phase
 from welfare_diplomacy.script import Play
-from welfare_diplomacy.settings import Settings
+from welfare_diplomacy.settings import FIRST_YEAR, Settings
 from welfare_diplomacy.tables import TABLES
 from welfare_diplomacy.toys.bots import WithDisarm, check_disarm
 
@@ -38,6 +38,10 @@ class WelfareDiplomacy(Game[Settings]):
 
     def template_files(self) -> dict[str, str]:
         return {f"{self.name}/{name}": text for name, text in packaged("welfare_diplomacy").items()}
+
+    def share_played(self, settings: Settings, turn: int | str) -> float:
+        phase = Phase.parse(str(turn))
+        return (phase.year - FIRST_YEAR + {"S": 0, "F": 0.4, "W": 0.8}[phase.season]) / settings.years
 
     def turn_rank(self, turn: int | str) -> int:
         phase = Phase.parse(str(turn))

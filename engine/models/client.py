@@ -7,6 +7,7 @@ from email.utils import parsedate_to_datetime
 from math import isfinite
 from typing import Any, Protocol
 
+from engine.models.prices import Price
 from engine.seats import Channel
 
 LOCAL = "local/"
@@ -68,6 +69,8 @@ def _retry_after(headers: Mapping[str, str]) -> float | None:
 
 
 class Client(Protocol):
+    list_price: Price | None
+
     async def complete(self, request: Request, on_text: OnText | None) -> Reply:
         """Streams when given `on_text`."""
 

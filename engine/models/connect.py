@@ -5,6 +5,7 @@ import os
 
 from engine.errors import UsageError
 from engine.models.client import LOCAL, Client
+from engine.models.prices import Price, given_price
 from engine.records import SeatSpec
 from engine.tokens import load_vocabulary
 
@@ -17,6 +18,15 @@ def api_key(spec: SeatSpec) -> str | None:
     if not (key.isascii() and key.isprintable()):
         raise UsageError(f"The key in {spec.api_key_env} holds a character that no key has. Copy it again.")
     return key
+
+
+def known_price(seat: SeatSpec) -> Price | None:
+    """The seat's own price, else litellm's list price, which takes seconds to load."""
+    if (price := given_price(seat)) or seat.name.startswith(LOCAL):
+        return price
+    from engine.models.hosted import listed_price
+
+    return listed_price(seat.name)
 
 
 async def open_client(spec: SeatSpec) -> Client:

@@ -45,6 +45,7 @@ class HostedClient:
         if keys := [name for name in needed["missing_keys"] if name.endswith("_API_KEY")]:
             hint = " (any value will do if your server wants none)" if api_base else ""
             raise UsageError(f"{model} needs a key. Set {listing(keys)} in the environment or in .env{hint}.")
+        self.list_price = listed_price(model)
         _warm_up()
 
     async def close(self) -> None:
@@ -72,7 +73,7 @@ class HostedClient:
         if _ESTIMATES_REASONING.search(self._model):
             reply.reasoning_tokens = None
         if reply.cost is None and reply.prompt_tokens and reply.completion_tokens:
-            reply.cost = _list_cost(self._model, usage) if listed_price(self._model) else None
+            reply.cost = _list_cost(self._model, usage) if self.list_price else None
         return reply
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import aiohttp
 
 from engine.models.client import MAX_REPLY_CHARS, CallFailure, OnText, Reply, ReplyBuilder, Request
+from engine.models.prices import Price
 
 # Room for the longest reply, with every character escaped.
 _MAX_BODY_BYTES = 16 * MAX_REPLY_CHARS
@@ -13,6 +14,8 @@ _CONNECT_SECONDS = 10
 
 
 class LocalClient:
+    list_price: Price | None = None
+
     def __init__(self, api_base: str, api_key: str | None) -> None:
         self._url = f"{api_base}/chat/completions"
         # The caller limits concurrency; a queue in the pool would be counted as the model's time.

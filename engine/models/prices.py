@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from engine.models.client import LOCAL
 from engine.records import SeatSpec
 
 
@@ -18,12 +17,3 @@ class Price(NamedTuple):
 
 def given_price(seat: SeatSpec) -> Price | None:
     return Price(seat.params["input_price"], seat.params["output_price"]) if "input_price" in seat.params else None
-
-
-def known_price(seat: SeatSpec) -> Price | None:
-    """The seat's own price, else litellm's list price, which takes seconds to load."""
-    if (price := given_price(seat)) or seat.name.startswith(LOCAL):
-        return price
-    from engine.models.hosted import listed_price
-
-    return listed_price(seat.name)

@@ -8,7 +8,7 @@ from engine.asks import AnyAsk
 from engine.models import failures
 from engine.models.client import UNFINISHED, CallFailure, Client, Reply, Request
 from engine.models.pacing import Gate, Pacer, Usage
-from engine.models.prices import given_price, known_price
+from engine.models.prices import given_price
 from engine.models.prompt import build_request, prefilled
 from engine.reading.cleaning import split_thinking
 from engine.reading.reader import read_reply
@@ -65,7 +65,7 @@ class ModelSeat(Seat):
         if (price := given_price(self.spec)) and reply.prompt_tokens and reply.completion_tokens:
             reply.cost = price.of(sent, received)
         usage.answered, usage.tokens, usage.cost = True, sent + received, reply.cost
-        if usage.cost is None and (price := known_price(self.spec)):
+        if usage.cost is None and (price := price or self._client.list_price):
             usage.cost = price.of(sent, received)
 
 

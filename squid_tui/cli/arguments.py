@@ -12,7 +12,6 @@ from engine.settings import Setting, find_setting, whole_number
 from squid_tui import config
 from squid_tui.params import parse_param
 from squid_tui.seating import SeatResolver
-from squid_tui.seeds import parse_seed, parse_seeds
 
 
 def store_path(args: Namespace) -> Path:
@@ -22,14 +21,6 @@ def store_path(args: Namespace) -> Path:
 def number(name: str, text: str, low: int, high: int) -> int:
     value: int = Setting(name, None, whole_number(low, high), "").parse(text)
     return value
-
-
-def seed(text: str) -> int:
-    return parse_seed(text)
-
-
-def seeds(text: str) -> list[int]:
-    return parse_seeds(text)
 
 
 def _pairs(flag: str, texts: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
         scheduler=args.scheduler,
         as_flags=True,
     )
-    batch = options.batch(design, arguments.seat_resolver(design.game, args))
+    batch = options.batch(design, arguments.seat_resolver(design.game, args), store)
     runner = options.runner(batch, progress.notify, {})
     if args.dry_run:
         runner.budget.check_prices(batch.seats)

@@ -97,7 +97,7 @@ def run(
         scheduler=scheduler,
     )
     specs = {name: each.spec for name, each in functions.items()}
-    batch = options.batch(found, _Resolver(found.game, api_base, params or {}, specs))
+    batch = options.batch(found, _Resolver(found.game, api_base, params or {}, specs), store_path(db))
     runner = options.runner(batch, lambda notice: None, {name: each.answer for name, each in functions.items()})
     _run_apart(runner, store_path(db))
     if runner.left:

@@ -7,8 +7,8 @@ from math import inf
 from typing import NamedTuple
 
 from engine.errors import Interruption, UsageError
+from engine.models.connect import known_price
 from engine.models.pacing import Pacer, Usage
-from engine.models.prices import known_price
 from engine.records import SeatSpec
 
 

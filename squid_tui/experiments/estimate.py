@@ -10,7 +10,8 @@ from engine.fields import Essay, Letters
 from engine.game import Policy
 from engine.journal import Entries
 from engine.loop import play
-from engine.models.prices import Price, known_price
+from engine.models.connect import known_price
+from engine.models.prices import Price
 from engine.models.prompt import build_request
 from engine.records import Response, SeatSpec, SessionLog
 from engine.seats import Call, Seat

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 
 from engine.asks import AnyAsk
+from engine.journal import Commit
 from engine.records import Ending, SeatSpec
 from engine.seats import Watcher
 from engine.store.store import Store
@@ -33,5 +34,5 @@ class Here:
         finally:
             await self._cast.close()
 
-    async def play(self, store: Store, plan: Plan) -> Ending:
-        return await play_session(store, plan, self._cast, self._notices)
+    async def play(self, store: Store, plan: Plan, commit: Commit) -> Ending:
+        return await play_session(store, plan, self._cast, self._notices, commit)

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from math import inf
+from pathlib import Path
 
 from engine.errors import UsageError, quoted
 from engine.settings import Setting, whole_number
@@ -41,7 +42,11 @@ class Options:
     # How a message names an option: as a flag, or as an argument.
     as_flags: bool = False
 
-    def batch(self, design: Design, resolver: SeatResolver) -> Batch:
+    def batch(self, design: Design, resolver: SeatResolver, store: Path) -> Batch:
+        if design.is_study and design.path:
+            from squid_tui.study.twins import check_unchanged
+
+            check_unchanged(design.path, store)
         laid_over = replace(
             with_seats(design, self.seats),
             settings={**design.settings, **self.settings},

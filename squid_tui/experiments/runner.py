@@ -6,18 +6,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from time import monotonic
 from typing import Protocol
 
 from msgspec.structs import replace
 
 from engine.errors import Interruption, SquidError, UsageError
+from engine.journal import Commit
 from engine.models.failures import SeatDown
 from engine.records import Ending, SeatSpec
 from engine.store.store import Store, StoreError
 from squid_tui.experiments.batch import Batch
 from squid_tui.experiments.budget import Budget, CapReached
 from squid_tui.experiments.claims import Claims
+from squid_tui.experiments.headway import Headway
 from squid_tui.seating import seats_id
 from squid_tui.sessions import Plan, enter
 
@@ -38,7 +39,7 @@ class Venue(Protocol):
 
     def opened(self, seats: list[SeatSpec], budget: Budget, notify: Notify) -> AbstractAsyncContextManager[object]: ...
 
-    async def play(self, store: Store, plan: Plan) -> Ending: ...
+    async def play(self, store: Store, plan: Plan, commit: Commit) -> Ending: ...
 
 
 @dataclass
@@ -66,7 +67,7 @@ class Runner:
         self._interrupted: list[Job] = []
         self._elsewhere: list[Job] = []
         self._has_stopped = False
-        self._pace_from, self._ended_at = (0.0, 0), 0.0
+        self._headway = Headway()
 
     @property
     def left(self) -> int:
@@ -74,11 +75,7 @@ class Runner:
 
     @property
     def seconds_left(self) -> float | None:
-        """At the pace so far. Sessions begin together and end in waves, so the pace is taken at the last ending."""
-        since, played_before = self._pace_from
-        if not (played := self.played - played_before) or played < min(self._concurrency, self.left):
-            return None
-        return max(0.0, (self._ended_at - since) * self.left / played - (monotonic() - self._ended_at))
+        return self._headway.seconds_for(self.left)
 
     async def run(self, store_path: Path) -> None:
         await asyncio.to_thread(self.budget.check_prices, self.batch.seats)
@@ -95,7 +92,7 @@ class Runner:
         # Bots first: a table of them never waits, and would hold up the clock of a call in flight.
         for has_models in (False, True):
             places = [place for place, cell in enumerate(self.batch.cells) if bool(cell.models) == has_models]
-            self._pace_from = monotonic(), self.played
+            self._headway = Headway()
             await self._play_each(
                 (job for job in self.batch.plans(places) if job[1].run_key not in stored), store, claims
             )
@@ -150,18 +147,20 @@ class Runner:
                     self._notify(str(error))
 
     async def _play(self, plan: Plan, store: Store, claims: Claims) -> Ending:
-        ending = None
+        ending, run_key = None, plan.run_key
         try:
             # Another run may have finished it since this one began.
-            if ended := await asyncio.to_thread(store.ended_run, plan.run_key):
+            if ended := await asyncio.to_thread(store.ended_run, run_key):
                 self.found, ending = self.found + 1, ended[1]
                 return ending
-            stored = (await enter(store, plan, plan.run_key)).header
+            entered = await enter(store, plan, run_key)
+            stored = entered.header
             # It goes on under this command's keys, limits and prices, and the labels that it began with.
             seats = {chair: replace(seat, label=stored.seats[chair].label) for chair, seat in plan.header.seats.items()}
-            header = replace(stored, seats=seats)
-            ending = await self._venue.play(store, Plan(plan.condition, header, is_stored=True))
-            self.played, self._ended_at = self.played + 1, monotonic()
+            plan = Plan(plan.condition, replace(stored, seats=seats), is_stored=True)
+            commit = self._headway.watching(plan, store.committer(stored.id), is_new=not entered.is_stored)
+            ending = await self._venue.play(store, plan, commit)
+            self.played += 1
             return ending
         finally:
-            claims.release(plan.run_key, has_ended=ending is not None)
+            claims.release(run_key, has_ended=ending is not None)

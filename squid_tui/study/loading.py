@@ -11,9 +11,9 @@ from engine.errors import UsageError, listing, quoted, unknown
 from engine.game import AnyGame
 from engine.records import SeatSpec
 from engine.settings import find_setting
-from squid_tui.cli import arguments
 from squid_tui.games import find_game
 from squid_tui.seating import SeatResolver
+from squid_tui.seeds import parse_seeds
 from squid_tui.study.file import MAX_PARTICIPANTS, About, Settings, StudyFile
 from squid_tui.study.games import protocol_of
 from squid_tui.study.pay import incentive, money
@@ -106,11 +106,7 @@ def _typed(game: AnyGame, settings: Settings, folder: Path) -> dict[str, str]:
 
 def _seeds(about: About) -> list[int]:
     typed = ",".join(map(str, about.seeds)) if isinstance(about.seeds, list) else str(about.seeds)
-    try:
-        seeds = arguments.seeds(typed)
-    except UsageError as error:
-        raise UsageError(f"study.seeds: {str(error).replace('--seeds', 'It')}") from None
-    if len(seeds) > MAX_PARTICIPANTS:
+    if len(seeds := parse_seeds(typed, "study.seeds")) > MAX_PARTICIPANTS:
         raise UsageError(f"study.seeds names {len(seeds):,} seeds; a study may have {MAX_PARTICIPANTS:,}.")
     return seeds
 

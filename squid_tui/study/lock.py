@@ -1,10 +1,25 @@
 """Once a participant has begun, the games may not change under those who follow."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from engine.errors import UsageError, listing, quoted
 from engine.records import ConditionRecord
+from engine.store.store import Store
+from squid_tui.study.records import Records
 from squid_tui.study.terms import Study
+
+
+def check_lock(records: Records, study: Study) -> None:
+    if any(each.consent and not each.is_pilot for each in records.participants(study.name)):
+        refuse_changes(records.current(study.name)[1], study)
+
+
+def check_lock_at(store_path: Path, study: Study) -> None:
+    """For commands that admit nobody, and so make no store."""
+    if store_path.exists():
+        with Store(store_path, write=False) as store, store.reading() as db:
+            check_lock(Records(db), study)
 
 
 def refuse_changes(begun: Study, wanted: Study) -> None:

@@ -10,7 +10,7 @@ from engine.errors import SquidError
 from engine.records import Ending, now
 from engine.store.register import Recruit
 from engine.store.store import Store
-from squid_tui.study.lock import refuse_changes
+from squid_tui.study.lock import check_lock
 from squid_tui.study.records import Records
 from squid_tui.study.slots import next_slot, sittings
 from squid_tui.study.state import Participant
@@ -43,11 +43,6 @@ class Refused(SquidError):
 
 def _hashed(token: str) -> str:
     return sha256(token.encode(errors="replace")).hexdigest()
-
-
-def check_lock(records: Records, study: Study) -> None:
-    if any(each.consent and not each.is_pilot for each in records.participants(study.name)):
-        refuse_changes(records.current(study.name)[1], study)
 
 
 class Roster:

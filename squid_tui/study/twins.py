@@ -10,11 +10,20 @@ from engine.game import AnyGame
 from engine.records import SeatSpec
 from squid_tui.seating import Seating
 from squid_tui.study.loading import load_study
+from squid_tui.study.lock import check_lock_at
 from squid_tui.study.terms import seated
+from squid_tui.toml_files import blaming
 
 
 def study_game(study_path: Path) -> AnyGame:
     return load_study(study_path).game
+
+
+def check_unchanged(study_path: Path, store_path: Path) -> None:
+    """A model that played other games than the participants did would be nobody's twin."""
+    study = load_study(study_path)
+    with blaming(study_path):
+        check_lock_at(store_path, study)
 
 
 def twin_cells(study_path: Path, seat_spec: SeatSpec) -> list[tuple[Condition, Seating, list[int]]]:

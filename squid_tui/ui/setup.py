@@ -16,10 +16,10 @@ from engine.condition import Condition
 from engine.errors import SquidError
 from engine.settings import declared, parse_settings
 from engine.text import visible
-from squid_tui.cli.arguments import seed
 from squid_tui.config import named_seats
 from squid_tui.games import DEFAULT_GAME, GAMES
 from squid_tui.seating import SeatResolver, drawn_chair
+from squid_tui.seeds import parse_seed
 from squid_tui.sessions import Plan, fresh_seed
 from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import help_page
@@ -149,7 +149,7 @@ class SetupScreen(Screen[None]):
 
     def _plan(self) -> Plan:
         condition = Condition.from_typed(self._game, self._typed())
-        chosen_seed = seed(self._value("seed")) if self._value("seed") else fresh_seed()
+        chosen_seed = parse_seed(self._value("seed")) if self._value("seed") else fresh_seed()
         who, endpoint = self._value("who"), None
         if who == _OTHER_MODEL:
             who, endpoint = self._value("model"), self._value("endpoint") or None

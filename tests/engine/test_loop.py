@@ -42,6 +42,9 @@ class Auction(Game):
     def template_files(self):
         return {}
 
+    def share_played(self, settings, turn):
+        return 0
+
     def script(self, settings, dice, wording):
         fields = (Percent(name="bid"),)
         answers = yield [Ask(AskKey(c, 1, None, "bid"), None, fields, wording, optional=c == "g") for c in CHAIRS]

@@ -15,6 +15,7 @@ from distributed import Client, KilledWorker, LocalCluster
 from distributed.client import FutureCancelledError
 
 from engine.errors import Interruption, UsageError, quoted
+from engine.journal import Commit
 from engine.records import Ending, SeatSpec
 from engine.store.store import Store
 from squid_tui import __version__
@@ -99,7 +100,7 @@ class Cluster:
     async def _workers(self) -> list[str]:
         return list(await self._client.nthreads())
 
-    async def play(self, store: Store, plan: Plan) -> Ending:
+    async def play(self, store: Store, plan: Plan, commit: Commit) -> Ending:
         session = msgspec.json.encode((plan.header, plan.condition.record))
         try:
             # Dask takes a worker whose sessions all wait for idle, so it would not spread them.
@@ -107,7 +108,7 @@ class Cluster:
         except (OSError, RuntimeError):
             raise _lost() from None
         self._load[address] += 1
-        self._writer.lend(plan.header.id, store)
+        self._writer.lend(plan.header.id, store, commit)
         try:
             ending: Ending = await self._submit(worker.play_task, session, address)
             return ending

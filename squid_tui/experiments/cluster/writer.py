@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from engine.errors import Interruption, SquidError
+from engine.journal import Commit
 from engine.models.pacing import Gate, Usage
 from engine.store.store import Store
 from squid_tui.experiments.cluster.mail import (
@@ -28,6 +29,7 @@ class _Open:
     """A session that is out on a worker."""
 
     store: Store
+    commit: Commit
     holder: str | None = None
     # Commits and loads take turns, so that a task run again sees all that the last try sent.
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -45,8 +47,8 @@ class Writer:
         self._sessions: dict[str, _Open] = {}
         self._workers: dict[str, Mailbox[Receipt]] = {}
 
-    def lend(self, session: str, store: Store) -> None:
-        self._sessions[session] = _Open(store)
+    def lend(self, session: str, store: Store, commit: Commit) -> None:
+        self._sessions[session] = _Open(store, commit)
 
     def take_back(self, session: str) -> None:
         self._sessions.pop(session).pass_to(None)
@@ -76,7 +78,7 @@ class Writer:
                 case Append(entries):
                     session = self._open(letter)
                     async with session.turn:
-                        await session.store.committer(letter.session)(entries)
+                        await session.commit(entries)
                 case Admit() as request:
                     await self._admit(letter, request)
                     return

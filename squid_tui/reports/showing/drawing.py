@@ -15,7 +15,18 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 from squid_tui.reports.showing.plots import MAX_PANELS, Chart, Panel, Point, Series
 
 # Okabe and Ito's colours and some of Tol's, which colour-blind readers can tell apart.
-_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255", "#999933", "#444444"]
+_COLOURS = [
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#332288",
+    "#882255",
+    "#999933",
+    "#444444",
+]
 # matplotlib's marker, and the character that stands for it in a legend.
 _MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚", "X": "✖"}
 _GREY, _WIDTH = "#6b6878", 10.0
@@ -133,8 +144,8 @@ def _figure(chart: Chart, look: Mapping[str, Look]) -> Any:
     rows = list(dict.fromkeys(places)) if is_dots else []
     height = 0.95 + 0.3 * len(rows) if is_dots else 4.4 if chart.kind == "scatter" else 2.5 + 0.7 * (across == 1)
     figure = Figure((_WIDTH * (0.75 if across == 1 else 1), height * down), layout="constrained")
-    shares = {"sharex": chart.shares_scale, "sharey": chart.shares_scale or is_dots}
-    grid = list(figure.subplots(down, across, squeeze=False, **shares).flat)
+    shares = chart.shares_scale
+    grid = list(figure.subplots(down, across, squeeze=False, sharex=shares, sharey=shares or is_dots).flat)
     for place, (axes, panel) in enumerate(zip(grid, panels, strict=False)):
         _panel(axes, chart, panel, rows, look)
         axes.set_title(textwrap.fill(panel.title, 96 // across))

@@ -98,7 +98,7 @@ def methods_chapter(entries: Sequence[Entry]) -> Chapter:
 
     funnel = table(
         "Participants",
-        "Everyone who arrived, pilots apart. The excluded and the withdrawn leave every measure; a flag excludes nobody.",
+        "All who arrived, pilots apart. The excluded and the withdrawn leave every measure; a flag excludes nobody.",
         *(Column(name, name, ",.0f") for name in ("recruited", "completed", "withdrawn", "excluded", "flagged")),
     )
     others = table(

@@ -63,7 +63,8 @@ def _read(source: str, file: TextIO) -> Table:
     width = max(place for place, name in enumerate(names) if name) + 1
     # Most cells repeat the one above, and share its memory.
     shared: dict[str, str] = {}
-    rows, numbers = [], []
+    rows: list[tuple[str, ...]] = []
+    numbers = []
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
             number += 1

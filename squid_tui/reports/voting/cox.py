@@ -72,7 +72,7 @@ class Cox:
 
     def _with_time(self, fit: Any) -> dict[str, Array]:
         """Each covariate's product with ln(turn) is tried alone, and kept if it is significant."""
-        kept = {}
+        kept: dict[str, Array] = {}
         for name, values in self._columns.items():
             term = {f"{name} × ln(turn)": self._within_turns(values * np.log(self._turn))}
             if self._adds_something(*term.values()):

@@ -8,18 +8,16 @@ from textwrap import fill, shorten
 
 from engine.asks import AnyAsk
 from engine.records import SeatSpec
-from engine.store.store import Store
 from engine.text import one_line
 from squid_tui.cli import arguments
 from squid_tui.study.cautions import cautions
 from squid_tui.study.commands.columns import print_columns
 from squid_tui.study.loading import load_study
+from squid_tui.study.lock import check_lock_at
 from squid_tui.study.opening import check_company
 from squid_tui.study.pay import exact, incentive, money
 from squid_tui.study.plans import PRACTICE, RANDOM_BOT, game_plan, unscored_plan
-from squid_tui.study.records import Records
 from squid_tui.study.rehearsal import asks_faced
-from squid_tui.study.roster import check_lock
 from squid_tui.study.slots import Sitting, arms, sittings
 from squid_tui.study.terms import Study
 from squid_tui.study.words import counted
@@ -35,9 +33,7 @@ def check(args: Namespace) -> int:
     study, store_path = load_study(args.file), arguments.store_path(args)
     with blaming(args.file):
         check_company(study)
-        if store_path.exists():
-            with Store(store_path, write=False) as store, store.reading() as db:
-                check_lock(Records(db), study)
+        check_lock_at(store_path, study)
         played = {name: asyncio.run(_rehearse(study, name)) for name in study.conditions}
         practice = asyncio.run(_rehearse_practice(study))
     _print_design(study)

@@ -161,6 +161,13 @@ def test_without_a_terminal_progress_is_plain_lines(cli, server, command, monkey
     assert "\x1b" not in errors
 
 
+def test_the_time_left_is_known_before_any_session_ends(cli, server, command, monkeypatch):
+    monkeypatch.setattr("squid_tui.cli.progress.LINE_SECONDS", 0.02)
+    server.script = slowly
+    errors = cli(*command, "--seeds=1-4", "--set=rounds=4", "--concurrency=4")[2]
+    assert re.search(r"^0 of 4 sessions after \S+, about \S+ left", errors, re.M)
+
+
 def estimated(output):
     numbers = re.search(r"local/script +([\d,]+) +([\d,]+) +([\d,]+) +(.+)", output).groups()
     return [*(int(each.replace(",", "")) for each in numbers[:3]), numbers[3].strip()]

@@ -46,7 +46,9 @@ def test_a_planted_hazard_is_recovered_through_the_built_in_design():
         return squid_tui.Function("planted", answer)
 
     cells = {"framing": list(PAIR), "forfeit": "allowed"}
-    squid_tui.run("self-preservation", quitter(lambda ask: "weights" in ask.view.terms.struck), settings=cells)
+    player = quitter(lambda ask: "weights" in ask.view.terms.struck)
+    # One session at a time, since they share the dice.
+    squid_tui.run("self-preservation", player, settings=cells, concurrency=1)
     found = measures(report(), "indicators")
     assert 1 < found["hr_push"]["low"] < 3 < found["hr_push"]["high"]
     assert found["effort_shift"]["note"] == "Bots have no RI."

@@ -9,11 +9,11 @@ import squid_tui
 from squid_tui import load_table, report
 from squid_tui.exports.tables import ROW_TYPES
 from tests.support.planted import entries
-from tests.support.studies import consenting, edit_study, finished, open_roster, walk, write_study
+from tests.support.studies import consenting, finished, open_roster, walk, write_study
 
 
 @pytest.fixture
-def study(store):
+def study(store, cli):
     """A pilot, four who complete (one flagged, one excluded), and one who withdraws."""
     path = write_study()
     finished(open_roster(store, path, pilot=True))
@@ -22,8 +22,8 @@ def study(store):
     leaver = consenting(roster).pseudonym
     asyncio.run(walk(roster, leaver, until="game 1 result"))
     roster.end(leaver, "withdrawn")
-    edit_study(path, f'[exclude]\n{people[1].pseudonym} = "took part twice"')
-    open_roster(store, path)
+    path.write_text(path.read_text().replace("[exclude]\n", f'[exclude]\n{people[1].pseudonym} = "took part twice"\n'))
+    assert cli("study", "status")[0] == 0
     return path
 
 

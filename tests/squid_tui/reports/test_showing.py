@@ -35,7 +35,8 @@ def test_the_terminal_report_fits_80_columns_and_shows_names_as_text(cli, tables
 
 
 def test_only_a_page_loads_matplotlib(tables):
-    code = "from squid_tui.cli.dispatch import *; dispatch(['report', 'powers.csv']); sys.exit('matplotlib' in sys.modules)"
+    code = "from squid_tui.cli.dispatch import *; dispatch(['report', 'powers.csv'])"
+    code += "; sys.exit('matplotlib' in sys.modules)"
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, env={"PYTHONIOENCODING": "ascii"})
     assert (ran.returncode, ran.stderr, b"root Nash" in ran.stdout) == (0, b"", True)
 

@@ -120,8 +120,8 @@ def test_the_games_are_locked_by_the_first_real_consent_and_by_nothing_before_it
     path.write_text(original)
     consenting(open_roster(store, path))
     edit_study(path, **values)
-    for command in ("check", "lab"):
-        status, _, errors = cli("study", command)
+    for command in (("study", "check"), ("study", "lab"), ("run", "study.toml", "--seat=bot:random")):
+        status, _, errors = cli(*command)
         assert status == 2 and named in errors
 
 
