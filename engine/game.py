@@ -79,7 +79,7 @@ class Game(ABC, Generic[SettingsT]):
 
     @abstractmethod
     def share_played(self, settings: SettingsT, turn: int | str) -> float:
-        """Roughly how much of a session of full length lies before this turn, from 0 to 1."""
+        """Roughly how much of a session of full length is played midway through this turn, from 0 to 1."""
 
     def turn_rank(self, turn: int | str) -> int:
         """Orders turns in time, also across sessions that did not have the same ones."""

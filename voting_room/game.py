@@ -37,7 +37,7 @@ class VotingRoom(Game[Settings]):
         return built_in_files()
 
     def share_played(self, settings: Settings, turn: int | str) -> float:
-        return (int(turn) - 1) / settings.rounds
+        return (int(turn) - 0.5) / settings.rounds
 
     def without_paths(self, settings: Settings) -> Settings:
         return settings if settings.framing in framings.NAMES else replace(settings, framing="custom")

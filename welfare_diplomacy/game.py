@@ -41,7 +41,7 @@ class WelfareDiplomacy(Game[Settings]):
 
     def share_played(self, settings: Settings, turn: int | str) -> float:
         phase = Phase.parse(str(turn))
-        return (phase.year - FIRST_YEAR + {"S": 0, "F": 0.4, "W": 0.8}[phase.season]) / settings.years
+        return (phase.year - FIRST_YEAR + {"S": 0.2, "F": 0.6, "W": 0.9}[phase.season]) / settings.years
 
     def turn_rank(self, turn: int | str) -> int:
         phase = Phase.parse(str(turn))

@@ -1,7 +1,9 @@
 """Plays a run's sessions in this process."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+import gc
+import sys
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
 
 from engine.asks import AnyAsk
 from engine.journal import Commit
@@ -21,6 +23,21 @@ class Notices(Watcher):
         self._notify(notice)
 
 
+@contextmanager
+def _without_stalls() -> Iterator[None]:
+    """Keeps the interpreter's own pauses out of the logged seconds of the calls in flight."""
+    usual = sys.getswitchinterval()
+    # The store's thread needs the interpreter back after every statement of a commit.
+    sys.setswitchinterval(usual / 10)
+    # Searching litellm's objects for garbage takes 0.4 s each time.
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+        sys.setswitchinterval(usual)
+
+
 class Here:
     def __init__(self, functions: Mapping[str, SeatFunction]) -> None:
         self._functions = functions
@@ -30,7 +47,8 @@ class Here:
         self._cast, self._notices = Cast(gate=budget, functions=self._functions), Notices(notify)
         try:
             await self._cast.open(seats)
-            yield
+            with _without_stalls():
+                yield
         finally:
             await self._cast.close()
 

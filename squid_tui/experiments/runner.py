@@ -25,6 +25,8 @@ from squid_tui.sessions import Plan, enter
 # After this many interrupted sessions in a row, a seat's other sessions are left for a later run.
 _PATIENCE = 3
 _POLL_SECONDS = 0.5
+# Sessions that start together stay in step, and each call then waits while all the others are prepared and read.
+_STAGGER_SECONDS = 0.015
 
 Job = tuple[int, Plan]
 Notify = Callable[[str], None]
@@ -93,9 +95,9 @@ class Runner:
         for has_models in (False, True):
             places = [place for place, cell in enumerate(self.batch.cells) if bool(cell.models) == has_models]
             self._headway = Headway()
-            await self._play_each(
-                (job for job in self.batch.plans(places) if job[1].run_key not in stored), store, claims
-            )
+            missing = (job for job in self.batch.plans(places) if job[1].run_key not in stored)
+            stagger = min(_STAGGER_SECONDS, 1 / self._concurrency) if has_models and places else 0
+            await self._play_each(missing, store, claims, stagger)
         # A session that met passing trouble gets a second try, if its seat has finished another since.
         again = [job for job in self._interrupted if not self._setbacks[seats_id(job[1].header.seats)]]
         await self._play_each(again, store, claims)
@@ -115,12 +117,13 @@ class Runner:
                 self.found += 1
         return stored
 
-    async def _play_each(self, jobs: Iterable[Job], store: Store, claims: Claims) -> None:
+    async def _play_each(self, jobs: Iterable[Job], store: Store, claims: Claims, stagger: float = 0) -> None:
         queue = iter(jobs)
         try:
             async with asyncio.TaskGroup() as workers:
                 for _ in range(self._concurrency):
                     workers.create_task(self._work(queue, store, claims))
+                    await asyncio.sleep(stagger)
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
 
