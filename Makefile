@@ -23,6 +23,9 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.batch
 	$(BIN)/python -m benchmarks.diplomacy
 	$(BIN)/python -m benchmarks.replay
+	$(BIN)/python -m benchmarks.runner
+	$(BIN)/python -m benchmarks.report
+	$(BIN)/python -m benchmarks.study_load
 	$(BIN)/python -m benchmarks.adjudication
 
 docs: $(INSTALLED)

@@ -1,7 +1,5 @@
 """Whole studies in chromium. Every participant is a script."""
 
-import shutil
-
 import psutil
 import pytest
 from yarl import URL
@@ -16,16 +14,6 @@ pytestmark = pytest.mark.xdist_group("study in a browser")
 # Small, since chromium paints it without a graphics card.
 WINDOW = {"width": 640, "height": 420}
 CONTACT = "<b>The lab</b> {{ 7*7 }}"
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (path := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        # As on a participant's machine that has no WebGL.
-        yield driver.chromium.launch(executable_path=path, args=["--disable-3d-apis", "--disable-gpu"])
 
 
 @pytest.fixture
