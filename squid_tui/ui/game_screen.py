@@ -111,9 +111,11 @@ class GameScreen(Screen[None]):
             self._open_dialog(Dialog(title, Text(visible(ask.brief)), [("enter", "begin")], also=("space", "escape")))
             yield 0
         self._show(ask)
-        self._show_keys(*self.board.open_form(ask).hints)
+        form = self.board.open_form(ask)
+        self._show_keys(*form.hints)
         self._open, self.stopwatch = asked, Stopwatch()
-        self.call_after_refresh(self._run_clock)
+        # Through the form, since the screen may refresh before a new one has been built.
+        form.call_after_refresh(self._run_clock)
 
     def _run_clock(self) -> None:
         if self._open and not self.director.is_held("size"):
@@ -215,8 +217,9 @@ class GameScreen(Screen[None]):
             f"Please make this window at least {MIN_WIDTH}×{MIN_HEIGHT}; it is {width}×{height}.\nThe clock is stopped."
         )
         self.set_class(is_too_small, "too-small")
-        self.director.hold("size", is_too_small)
-        self._run_clock()
+        if is_too_small != self.director.is_held("size"):
+            self.director.hold("size", is_too_small)
+            self._run_clock()
 
     def _open_dialog(self, dialog: Dialog, leave_on: tuple[str, ...] = ()) -> None:
         def closed(key: str | None) -> None:

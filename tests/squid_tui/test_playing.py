@@ -4,6 +4,7 @@ import threading
 from rich.cells import cell_len
 from textual import events
 
+from engine.effort import Stopwatch
 from engine.fields import MAX_REASONING_CHARS
 from engine.tokens import count_tokens
 from squid_tui.ui.inputs import ProseInput
@@ -93,6 +94,18 @@ async def test_effort_is_timed_from_the_ask_and_not_from_the_briefing(db, clock)
     assert [ask[key] for key in ("seconds", "first_key_seconds", "pasted_chars", "blurs")] == [5, 2, 9, 1]
     assert (ask["reasoning"], ask["text_tokens"]) == ("two\nlines", count_tokens("two\nlines"))
     assert (ask["ri"], ask["ri_unit"], ask["completion_tokens"]) == (5, "seconds", None)
+
+
+async def test_the_clock_waits_for_a_new_form_to_be_drawn(db, monkeypatch):
+    seen = []
+    async with sitting_at(db, make_plan()) as person:
+        await person.begin()
+        await person.press("a")
+        monkeypatch.setattr(Stopwatch, "start", lambda watch: seen.append((watch, person.text)))
+        first = person.app.screen.stopwatch
+        await person.answer("enter")
+        await person.until(lambda: seen[-1][0] is not first)
+    assert "What is the chance" in next(text for watch, text in seen if watch is not first)
 
 
 async def test_votes_come_one_by_one_and_any_key_skips_without_answering(db, clock):
