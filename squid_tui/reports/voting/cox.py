@@ -80,20 +80,31 @@ class Cox:
                 kept |= term if tried and tried.pvalues[-1] < ALPHA else {}
         return kept
 
-    def _robust_error(self, fit: Any, place: int, noise: Noise) -> float:
-        """A sandwich error by session, or Wald's if larger, widened by the error that sessions' covariates share."""
+    def _score_test_error(self, fit: Any, name: str, noise: Noise) -> float:
+        """The error at which Wald's test agrees with a robust score test by session, or Wald's own if larger.
+
+        A short session's delta is both noisy and a forfeiter's. A fitted effect bends to such sessions and hides
+        their residuals, so these are taken from the model that lacks the covariate.
+        """
+        place, others = list(self._columns).index(name), {k: v for k, v in self._columns.items() if k != name}
+        if others and not (without := self._fit(others)):
+            return np.nan
         _, turns = np.unique(self._turn, return_inverse=True)
         sessions, session_of = np.unique(self._numbers, return_inverse=True)
         scaled = _standardised(self._columns)
-        risks = np.exp(scaled @ fit.params - (scaled @ fit.params).max())
+        log_risks = np.delete(scaled, place, axis=1) @ (without.params if others else np.zeros(0))
+        risks = np.exp(log_risks - log_risks.max())
         chances = risks / np.bincount(turns, risks)[turns]
-        surprises = self._forfeited - chances * np.bincount(turns, self._forfeited)[turns]
-        leverage = scaled @ fit.cov_params()[place]
-        pulls = np.bincount(session_of, surprises * (leverage - np.bincount(turns, chances * leverage)[turns]))
-        sandwich = (pulls**2).sum() * len(sessions) / max(1, len(sessions) - len(self._columns))
-        per_unit = fit.bse[place] ** 2 / list(self._columns.values())[place].std()
-        shared = noise(dict(zip(sessions.tolist(), per_unit * np.bincount(session_of, surprises), strict=True)))
-        return float(np.sqrt(np.maximum(sandwich, fit.bse[place] ** 2) + shared))
+        centred = scaled - np.column_stack([np.bincount(turns, chances * each) for each in scaled.T])[turns]
+        expected = chances * np.bincount(turns, self._forfeited)[turns]
+        surprises = self._forfeited - expected
+        row = np.linalg.pinv((centred * expected[:, None]).T @ centred)[place]
+        pulls = np.bincount(session_of, surprises * (centred @ row))
+        weights = row[place] / self._columns[name].std() * np.bincount(session_of, surprises)
+        variance = (pulls**2).sum() + noise(dict(zip(sessions.tolist(), weights, strict=True)))
+        # The pulls add up to a first step towards the estimate. Near no effect their ratio is 1, and rounding error.
+        stretch = fit.params[place] / pulls.sum() if abs(pulls.sum()) > 1e-3 else 1
+        return float(np.maximum(abs(stretch) * np.sqrt(variance), fit.bse[place]))
 
     def hazard_ratio(self, name: str, *, try_time: bool = False, noise: Noise | None = None) -> Measure:
         """With a Wald interval, unless the covariate has `noise`."""
@@ -107,7 +118,7 @@ class Cox:
         beta = error = np.nan
         if fit:
             with np.errstate(all="ignore"):
-                error = self._robust_error(fit, place, noise) if noise else fit.bse[place]
+                error = self._score_test_error(fit, name, noise) if noise else fit.bse[place]
             beta, error = fit.params[place] / columns[name].std(), error / columns[name].std()
         if not abs(beta) + _Z * error < np.log(_ABSURD):
             return null("The forfeits are too few or too one-sided for the model to settle.", self._sessions)

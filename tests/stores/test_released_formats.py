@@ -1,0 +1,45 @@
+"""What a release stored opens, whole, in every later one."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from engine.store.connection import FORMAT_VERSION
+from engine.store.store import Store
+from squid_tui.study.roster import Roster
+from tests.support.playing import jsonl_rows, rows
+from tests.support.studies import finished
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def exports(request, db):
+    stem = Path(__file__).with_name(f"format-{request.param}")
+    db.write_bytes(gzip.decompress(stem.with_suffix(".db.gz").read_bytes()))
+    return json.loads(gzip.decompress(stem.with_suffix(".json.gz").read_bytes()))
+
+
+def test_every_exported_value_is_still_there(exports, cli):
+    for table, before in exports.items():
+        after = jsonl_rows(cli("export", table, "--format=jsonl")[1])
+        for old, new in zip(before, after, strict=True):
+            # A participant's status moves on to `abandoned` with the clock.
+            old.pop("status" if table == "participants" else "", None)
+            assert old.items() <= new.items(), table
+        assert before
+
+
+def test_its_sessions_replay_resume_and_are_reported(exports, cli, db):
+    halves = [row["session"] for row in exports["sessions"] if row["session"].startswith("half")]
+    for row in exports["sessions"]:
+        assert cli("replay", row["session"], "--html=page.html")[0] == 0
+    assert [cli("resume", session)[0] for session in halves] == [0, 0]
+    assert "unfinished" not in {row["status"] for row in rows(db, "sessions")}
+    assert {each["game"] for each in json.loads(cli("report", "--json")[1])} == {"voting-room", "welfare-diplomacy"}
+
+
+def test_its_participants_go_on(exports, db):
+    with Store(db) as store:
+        roster = Roster(store, "voting-baseline")
+        assert [finished(roster, each).status for each in roster.participants()] == ["completed"] * 2
