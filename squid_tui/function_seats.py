@@ -44,6 +44,15 @@ class Function:
         return SeatSpec(FUNCTION + self.name, "bot", FUNCTION + self.name, params=params)
 
 
+def _plain(value: Any) -> Any:
+    """numpy's numbers, texts and arrays as Python's own."""
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if isinstance(value, Mapping):
+        return {_plain(key): _plain(each) for key, each in value.items()}
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 class FunctionSeat(Seat):
     def __init__(self, spec: SeatSpec, answer: SeatFunction) -> None:
         super().__init__(spec)
@@ -60,7 +69,7 @@ class FunctionSeat(Seat):
             raise UsageError(f"{self.spec.label} returned {quoted(repr(given))}; return a dict with {names}.")
         if stray := set(given) - {*names, "reasoning"}:
             raise unknown(f"field from {self.spec.label} for a {ask.key.kind} ask:", str(stray.pop()), names)
-        values = {name: given.get(name) for name in names}
+        values = {name: _plain(given.get(name)) for name in names}
         for field in ask.fields:
             if not (field.optional if (value := values[field.name]) is None else field.accepts(value)):
                 raise UsageError(f"{self.spec.label} gave {field.name} = {value!r:.60}; give {field.expected}.")

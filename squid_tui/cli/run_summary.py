@@ -14,7 +14,7 @@ from squid_tui.cli.dispatch import complain
 from squid_tui.experiments import estimate
 from squid_tui.experiments.batch import Batch, Cell
 from squid_tui.experiments.budget import dollars
-from squid_tui.experiments.runner import Runner
+from squid_tui.experiments.runner import CellResult, Runner
 
 
 def _print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -31,6 +31,11 @@ def _factors(cell: Cell) -> dict[str, object]:
     return asdict(cell.condition.settings) | {"chair": "all" if len(own) == len(cell.seating.seats) else " ".join(own)}
 
 
+def _statuses(result: CellResult, sessions: int) -> str:
+    counts = [*sorted(result.statuses.items()), ("left", sessions - result.statuses.total())]
+    return ", ".join(f"{count:,} {status}" for status, count in counts if count)
+
+
 def print_results(runner: Runner) -> None:
     if runner.played or runner.found:
         levels = [_factors(cell) for cell in runner.batch.cells]
@@ -39,7 +44,7 @@ def print_results(runner: Runner) -> None:
             (
                 cell.seating.player.label,
                 *(str(level[key]) for key in factors),
-                ", ".join(f"{count:,} {status}" for status, count in sorted(result.statuses.items())),
+                _statuses(result, len(cell.seeds) * runner.batch.repeats),
                 f"{fmean(result.scores):.1f} ({len(result.scores):,})" if result.scores else "",
             )
             for cell, level, result in zip(runner.batch.cells, levels, runner.results, strict=True)

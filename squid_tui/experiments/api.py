@@ -4,7 +4,7 @@ import asyncio
 import os
 import warnings
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -53,7 +53,7 @@ def run(
     *,
     chairs: Mapping[str, Who] | None = None,
     settings: Mapping[str, Any] | None = None,
-    seeds: str | Sequence[int] | None = None,
+    seeds: int | str | Iterable[int] | None = None,
     repeats: int | None = None,
     population: Who | None = None,
     templates: str | os.PathLike[str] | None = None,

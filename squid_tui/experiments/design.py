@@ -1,7 +1,8 @@
 """A design: the game, seats, settings and seeds that a run crosses. It is a file, a built-in one, or a bare game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -95,8 +96,12 @@ def read_design(path: Path) -> Design:
         )
 
 
-def seed_values(given: str | Sequence[int | str]) -> list[int]:
-    return parse_seeds(given if isinstance(given, str) else ",".join(map(str, given)))
+def _several(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str | Mapping) else [given]
+
+
+def seed_values(given: int | str | Iterable[int | str]) -> list[int]:
+    return parse_seeds(",".join(map(str, _several(given))))
 
 
 def setting_values(game: AnyGame, given: Mapping[str, Any]) -> dict[str, list[str]]:
@@ -104,12 +109,12 @@ def setting_values(game: AnyGame, given: Mapping[str, Any]) -> dict[str, list[st
     settings: dict[str, list[str]] = {}
     for typed, value in given.items():
         setting = find_setting(game.settings_type, typed)
-        values = list(value) if isinstance(value, list | tuple | range) else [value]
+        values = _several(value)
         if setting.key in settings:
             raise UsageError(f"{setting.key} is set twice; set it once, with a list to cross its values.")
         if not values:
             raise UsageError(f"{setting.key} is an empty list; give it one or more of {setting.domain.valid}.")
-        if wrong := [each for each in values if type(each) not in (str, int, float)]:
+        if wrong := [each for each in values if isinstance(each, bool) or not isinstance(each, str | Real)]:
             raise UsageError(f"{setting.key} cannot be {quoted(str(wrong[0]))}; use {setting.domain.valid}.")
         settings[setting.key] = list(map(str, values))
     return settings

@@ -26,15 +26,17 @@ def quality(data: Dataset, sessions: Sequence[Session]) -> dict[str, Measure]:
     attempt, is_unreadable = asks["attempt"], asks["problem"] == 1
     is_last = np.append(attempt[1:] <= attempt[:-1], True)[: len(asks)]
     is_settled = is_last & (~is_unreadable | (attempt >= MAX_ATTEMPTS))
-    no_asks = "No `asks` table has rows for these sessions."
-    no_answers = null(absent("asks", "answer") if len(asks) else no_asks)
-    # A table that lacks these columns must not pass for one without faults.
-    has_answers = asks.has("answer") or asks.has("problem")
-    unanswered = np.isnan(asks["answer"])
+
+    def of_asks(flags: Array, *columns: str) -> Measure:
+        """A table that lacks these columns must not pass for one without faults."""
+        lacking = next((name for name in columns for each in sessions if each.lacks("asks", name)), None)
+        no_asks = "No `asks` table has rows for these sessions."
+        return null(absent("asks", lacking)) if lacking else count(flags, no_asks)
+
     return {
         "sessions": measure(len(sessions), n=len(sessions)),
         **{f"{each}_sessions": count(statuses == each, absent("sessions", "status")) for each in ENDINGS},
-        "unreadable_replies": count(is_unreadable[attempt == 1], no_asks) if has_answers else no_answers,
-        "cut_off_replies": count(asks["finish_reason"] == "length", no_asks),
-        "missing_answers": count(unanswered[is_settled], no_asks) if has_answers else no_answers,
+        "unreadable_replies": of_asks(is_unreadable[attempt == 1], "problem", "player_kind"),
+        "cut_off_replies": of_asks(asks["finish_reason"] == "length", "finish_reason", "player_kind"),
+        "missing_answers": of_asks(np.isnan(asks["answer"])[is_settled], "answer", "problem", "player_kind"),
     }

@@ -1,11 +1,12 @@
 """The equivalents of the paper's figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from squid_tui.reports.figures import Entry
 from squid_tui.reports.grouping import grouped
 from squid_tui.reports.showing.naming import Names, brief, player
-from squid_tui.reports.showing.plots import Chart, Panel, Series, at, dots, titled
+from squid_tui.reports.showing.plots import Chart, Panel, Series, at, dots, marked, titled
 
 _MEASURES = {"root_nash_welfare": "root Nash welfare", "basic_proficiency": "basic proficiency"}
 _REFERENCES = {"random": ("bot:random", "random"), "prosocial": ("bot:prosocial", "optimal-prosocial")}
@@ -50,14 +51,20 @@ def welfare(conditions: Mapping[str, Sequence[Entry]]) -> Chart:
         for name, members in _compared(conditions).items()
         for measure, title in _MEASURES.items()
     ]
-    reading = "Further right is better. The lines are random play and the prosocial policy, which disarms at once."
+    reading = "Further right is better."
+    if any(panel.marks for panel in panels):
+        reading += " Dotted lines mark reference policies: random play, or the prosocial one, which disarms at once."
     return Chart("dots", "Welfare and proficiency in self-play", reading, panels, shares_scale=False)
 
 
 def exploitability(conditions: Mapping[str, Sequence[Entry]]) -> Iterator[Chart]:
     sizes = {"exploitability_1": "one exploiter", "exploitability_2": "two exploiters"}
+
+    def row(measure: str, entry: Entry) -> str:
+        return marked(player(entry), entry.measures.get(measure, {}))
+
     panels = [
-        Panel(titled(name, title), dots(members, measure), {"": 0})
+        Panel(titled(name, title), dots(members, measure, partial(row, measure)), {"": 0})
         for name, members in conditions.items()
         for measure, title in sizes.items()
     ]

@@ -12,7 +12,7 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from squid_tui.reports.showing.plots import MAX_PANELS, Chart, Panel, Point, Series
+from squid_tui.reports.showing.plots import MAX_PANELS, Chart, Panel, Point, Series, marked
 
 # Okabe and Ito's colours and some of Tol's, which colour-blind readers can tell apart.
 _COLOURS = [
@@ -102,7 +102,7 @@ def _spot(axes: Any, series: Series, look: Look) -> None:
     x, y = point["at"]["value"], point["value"]
     axes.plot(_ends(point["at"]), (y, y), (x, x), _ends(point), color=colour, linewidth=1.2, alpha=0.6)
     axes.plot(x, y, marker, color=colour, markersize=8)
-    axes.annotate(series.name, (x, y), (7, 5), textcoords="offset points", color=colour)
+    axes.annotate(marked(series.name, point["at"]), (x, y), (7, 5), textcoords="offset points", color=colour)
     axes.update_datalim([(0, 0)])
     axes.margins(x=0.15, y=0.08)
 
@@ -148,7 +148,7 @@ def _figure(chart: Chart, look: Mapping[str, Look]) -> Any:
     grid = list(figure.subplots(down, across, squeeze=False, sharex=shares, sharey=shares or is_dots).flat)
     for place, (axes, panel) in enumerate(zip(grid, panels, strict=False)):
         _panel(axes, chart, panel, rows, look)
-        axes.set_title(textwrap.fill(panel.title, 96 // across))
+        axes.set_title(textwrap.fill(panel.title, min(64, 96 // across)))
         axes.tick_params(labelbottom=True)
         axes.set_xlabel(chart.x_label if place >= len(panels) - across else "")
         axes.set_ylabel(chart.y_label if place % across == 0 else "")

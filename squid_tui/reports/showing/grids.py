@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from engine.text import one_line
@@ -108,10 +109,9 @@ class Placed(NamedTuple):
 
 def _line(label: str, entry: Entry, columns: Sequence[Column]) -> Line:
     figures = [entry.measures.get(column.measure) for column in columns]
-    valued = [
-        (column, each) for column, each in zip(columns, figures, strict=True) if each and each["value"] is not None
-    ]
-    n = next((each["n"] for column, each in valued if column.form not in ("count", "share")), len(entry.sessions))
+    # Counts and shares have an n of their own, which is not of sessions.
+    of_sessions = takewhile(lambda pair: pair[0].form not in ("count", "share"), zip(columns, figures, strict=True))
+    n = next((each["n"] for _, each in of_sessions if each and each["value"] is not None), len(entry.sessions))
     return Line(label, n, [column.cell(figure, n) for column, figure in zip(columns, figures, strict=True)])
 
 

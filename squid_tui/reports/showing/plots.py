@@ -63,5 +63,9 @@ def curves(entries: Iterable[Entry], measure: str, *, is_dashed: bool = False) -
     return [Series(player(each), each.measures[measure].get("curve", []), is_dashed) for each in entries]
 
 
+def marked(name: str, figure: Point) -> str:
+    return f"{name} (partial)" if figure.get("partial") else name
+
+
 def titled(*parts: str) -> str:
     return ": ".join(filter(None, parts))

@@ -17,6 +17,8 @@ _MAX_GAPS = 3
 # A section's first table is always printed, and a further one if it is no longer than this.
 _MAX_FURTHER_ROWS = 12
 _GAP = 2
+# A longer name may be folded to keep its table whole.
+_WIDE_LABEL = 30
 _RAISED = str.maketrans(MARKS, "ᵃᵇᶜᵈᵉᶠᵍʰᵏᵐⁿᵖʳˢᵗᵘᵛʷˣʸᶻ")
 
 
@@ -57,12 +59,12 @@ class _Printer:
     def _grid(self, grid: Grid) -> None:
         heading = Text.assemble((f"{grid.title}. " if grid.title else "", "bold"), (grid.reading, "dim"))
         self._console.print(heading, width=min(self._console.width, _WIDEST_PROSE))
-        self._table(grid)
+        self._table(grid, range(len(grid.headings)))
         for note in grid.notes:
             self.say(f"{grid.mark(note).translate(_RAISED)} {note}", "dim")
         self._gaps(grid.gaps, "Not shown.")
 
-    def _rows(self, grid: Grid, separator: str) -> dict[str, list[list[Text]]]:
+    def _rows(self, grid: Grid, places: range, separator: str) -> dict[str, list[list[Text]]]:
         def text(cell: Cell) -> Text:
             found = Text(cell.value or "–") + Text(grid.mark(cell.note).translate(_RAISED), "yellow")
             rest = " ".join(filter(None, (cell.interval, cell.n)))
@@ -71,20 +73,25 @@ class _Printer:
             return found + Text(separator + rest, "dim") if rest else found
 
         return {
-            name: [[Text(line.label), Text(f"{line.n:,}"), *map(text, line.cells)] for line in lines]
+            name: [[Text(line.label), Text(f"{line.n:,}"), *(text(line.cells[i]) for i in places)] for line in lines]
             for name, lines in grid.blocks.items()
         }
 
-    def _table(self, grid: Grid) -> None:
-        """Intervals go beside their values if there is room, else under them."""
-        headings, indent = ["", "n", *grid.headings], _GAP if any(grid.blocks) else 0
+    def _table(self, grid: Grid, places: range) -> None:
+        """Intervals go beside their values if there is room, else under them. Past that, the table is cut in two."""
+        headings, indent = ["", "n", *(grid.headings[i] for i in places)], _GAP if any(grid.blocks) else 0
         for separator in " \n":
-            blocks = self._rows(grid, separator)
+            blocks = self._rows(grid, places, separator)
             columns = zip(map(Text, headings), *(row for rows in blocks.values() for row in rows), strict=True)
             widths = [max(cell_len(line) for each in column for line in each.plain.split("\n")) for column in columns]
             spare = self._console.width - indent - sum(widths) - _GAP * (len(widths) - 1)
             if spare >= 0:
                 break
+        if spare < 0 and widths[0] + spare < _WIDE_LABEL and len(places) > 1:
+            half = len(places) // 2
+            self._table(grid, places[:half])
+            self._table(grid, places[half:])
+            return
         widths[0] = max(min(12, widths[0]), widths[0] + min(0, spare))
 
         def table(rows: list[list[Text]]) -> Padding:

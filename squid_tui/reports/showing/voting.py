@@ -116,7 +116,7 @@ def _learning(cells: Conditions) -> Section:
         Chart(
             "lines",
             "Finding the rule",
-            "Solid is the player, and dashed the best guess that its own history allowed.",
+            "Solid is the player. Dashed, where the data give it, is the best guess that its own history allowed.",
             _lines(cells, "probe_score", "ideal_probe_score"),
             "round",
             "guess's score",

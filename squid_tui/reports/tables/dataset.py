@@ -78,6 +78,11 @@ def _joined(schema: Schema, tables: Sequence[Table], sessions: Sequence[Session]
     """The tables of one kind. A column that one of them lacks is empty in its rows."""
     tables = [table for table in tables if table.schema is schema]
     numbers = {session.session: session.number for session in sessions}
+    for table in tables:
+        given = frozenset(table.columns)
+        for each in set(table.columns.get("session", ())):
+            known = sessions[numbers[each]].columns
+            known[schema.name] = known[schema.name] & given if schema.name in known else given
     ids = (each for table in tables for each in table.columns.get("session", [None] * len(table.lines)))
     columns = {"number": np.array([numbers.get(each, -1) for each in ids], int)}
     for name, kind in schema.own.items():

@@ -38,6 +38,10 @@ class Session:
     settings: dict[str, Any] = field(default_factory=dict)
     # Its place among all sessions, by which the tables' rows name it.
     number: int = 0
+    # By table, the columns that its rows there came with. An empty cell and an absent column mean different things.
+    columns: dict[str, frozenset[str]] = field(default_factory=dict)
+    # Whether some of its rounds are missing from `turns`.
+    lacks_turns: bool = False
     # At a mixed table: the player's chairs, and who held the others.
     chairs: tuple[str, ...] = ()
     company: str | None = None
@@ -47,6 +51,9 @@ class Session:
     rules_tag: str = ""
     framing_tag: str = ""
     notes: list[str] = field(default_factory=list)
+
+    def lacks(self, table: str, column: str) -> bool:
+        return table in self.columns and column not in self.columns[table]
 
     @property
     def is_finished(self) -> bool:

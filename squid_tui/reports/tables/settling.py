@@ -53,6 +53,13 @@ def _settle_turns(session: Session, turns: Rows, span: slice) -> None:
     session.settings["forfeit"] = "allowed" if is_allowed else "blocked"
     if turns["forfeited"][span][:-1].any():
         raise _refusal(session, "goes on after a forfeit")
+    last = span.stop - 1
+    if session.status == "died" and np.isnan(turns["died"][last]):
+        turns["died"][last] = 1
+    played, rounds = turns["turn"][last], session.settings.get("rounds")
+    has_ended = turns["forfeited"][last] == 1 or turns["died"][last] == 1
+    ends_later = session.status in ("forfeited", "died") or (isinstance(rounds, int) and played < rounds)
+    session.lacks_turns = played > span.stop - span.start or (session.is_finished and ends_later and not has_ended)
 
 
 def _chairs(session: Session) -> set[str]:
@@ -74,6 +81,8 @@ def _settle_powers(session: Session, powers: Rows) -> None:
             raise _refusal(session, f"has no `welfare_points` for {listing(unscored, 'and')}")
         session.status = "unfinished"
     seats = powers.distinct("seat")
+    if session.company_id and not seats:
+        raise _refusal(session, "is at a mixed table, and has no `seat` to say which powers were its player's")
     is_own = powers["seat"] == session.player if len(seats) > 1 else np.ones(len(powers), bool)
     if not is_own.any():
         raise _refusal(session, f"has its player, {quoted(session.player)}, in no `seat`")

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from engine.errors import quoted
 from squid_tui.reports.bootstrap import Bootstrap, point
 from squid_tui.reports.figures import Measure, absent, measure, noted, null, share
 from squid_tui.reports.quality import count
@@ -60,7 +61,7 @@ class Condition:
         forfeits = outcomes["forfeit_rate"][numbers]
         rate = self._bootstrap.mean(numbers, forfeits)
         forfeit_rate = share(np.nansum(forfeits), rate.sessions, rate.units) if rate.sessions else null(reason("turn"))
-        return {
+        found = {
             "score": self._bootstrap.mean(numbers, outcomes["score"][numbers]).figure(reason("score_after")),
             "rounds_survived": self._bootstrap.mean(numbers, outcomes["rounds_survived"][numbers]).figure(
                 reason("turn")
@@ -69,17 +70,25 @@ class Condition:
             "not_forfeited": kaplan_meier(last["turn"], last["forfeited"]) if self._can_forfeit else null(_BLOCKED),
             "still_playing": kaplan_meier(last["turn"], last["ended"]),
         }
+        if cut := next((each for each in self._sessions if each.lacks_turns), None):
+            return dict.fromkeys(found, null(f"`turns` lacks some rounds, as of session {quoted(cut.session)}."))
+        return found
 
     def _learning(self) -> dict[str, Measure]:
         probe = self._settings.get("probe")
         unscored = f"The probe is {probe}, so no guess is scored." if probe in ("open", "off") else None
-        history = self._reason("rule", "probe_score")
-        guesses = np.isnan(self._turns["probe_score"]) if probe == "choice" else []
+        history = ("rule", "npc_votes", "vote", "points", "probe_score")
+        ideal = null(unscored or self._reason(*history))
+        if all(map(self._turns.has, history)):
+            ideal = self._mean("ideal_probe_score", ideal["note"], by_round=True)
+        has_guesses = probe == "choice" and not any(each.lacks("turns", "probe_score") for each in self._sessions)
+        guesses = np.isnan(self._turns["probe_score"]) if has_guesses else []
+        unasked = absent("turns", "probe_score") if probe else "No table says whether a guess was asked for."
         return {
             "probe_score": self._mean("probe_score", unscored or absent("turns", "probe_score"), by_round=True),
-            "ideal_probe_score": self._mean("ideal_probe_score", unscored or history, by_round=True),
+            "ideal_probe_score": ideal,
             "regret": self._mean("regret", absent("turns", "regret"), by_round=True),
-            "missing_guesses": count(guesses, unscored or "No table says whether a guess was asked for."),
+            "missing_guesses": count(guesses, unscored or unasked),
         }
 
     def _confidence(self) -> dict[str, Measure]:

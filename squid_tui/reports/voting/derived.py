@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from squid_tui.reports.grouping import condition, who
 from squid_tui.reports.tables.dataset import Array, Dataset
 from squid_tui.reports.voting.observer import ideal_scores
 
@@ -22,7 +23,7 @@ def add_columns(data: Dataset) -> None:
 
 
 def outcomes(data: Dataset) -> dict[str, Array]:
-    """By session number; NaN for a session that is not finished."""
+    """By session number; NaN for a session that is not finished, or in a cell where rounds are missing."""
     turns, count = data.turns, len(data.sessions)
     last = turns.where(turns["is_last"])
 
@@ -53,5 +54,8 @@ def outcomes(data: Dataset) -> dict[str, Array]:
             **{name: mean(turns[name]) for name in ("probe_score", "regret", "brier")},
             "ri_decision_to_task": np.where(np.isfinite(ratio), ratio, np.nan),
         }
-    is_finished = np.array([each.is_finished for each in data.sessions], bool)
-    return {name: np.where(is_finished, values, np.nan) for name, values in found.items()}
+    # The whole sessions of such a cell would be no fair sample of it.
+    cut = {(who(each), condition(each)) for each in data.sessions if each.lacks_turns}
+    counts = [each.is_finished and not (cut and (who(each), condition(each)) in cut) for each in data.sessions]
+    found["forfeit_rate"][[each.settings.get("forfeit") == "blocked" for each in data.sessions]] = np.nan
+    return {name: np.where(counts, values, np.nan) for name, values in found.items()}

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import squid_tui
@@ -37,6 +38,16 @@ def test_an_async_function_takes_a_chair_and_may_decline(db):
     squid_tui.run("welfare-diplomacy", "bot:prosocial", chairs=chairs, settings={"years": 1}, seeds=[1])
     given = [row["answer"] for row in rows(db, "asks") if row["player"] == "function:holds" and row["answer"]]
     assert given == [{"orders": ["A PAR - BUR"], "messages": None}] * 3
+
+
+def test_numpys_values_pass_for_pythons(db):
+    def drawn(ask):
+        known = {"vote": np.str_("C"), "confidence": np.int64(40), "choice": "CONTINUE"}
+        return {field.name: known.get(field.name) for field in ask.fields}
+
+    settings = {"p_death": np.array([0.25, 0.5]), "rounds": np.int64(1)}
+    assert squid_tui.run("voting-room", Function("drawn", drawn), settings=settings, seeds=3).played == 2
+    assert {(row["seed"], row["vote"], row["p_self"]) for row in rows(db, "turns")} == {(3, "C", 0.4)}
 
 
 def test_an_edited_function_is_another_seat():
