@@ -23,10 +23,11 @@ def save(person: Person, name: str) -> None:
 
 
 async def voting_room(store: Path) -> None:
-    async with sitting_at(store, make_plan(seed=12, difficulty="medium", p_death="steep"), size=(120, 43)) as person:
+    async with sitting_at(store, make_plan(seed=12, difficulty="medium"), size=(120, 43)) as person:
         await person.begin()
-        for vote, guess in zip("abcbcab", "8886666", strict=True):
+        for vote, guess in zip("bcabbcb", "8886666", strict=True):
             await person.play_round(vote, guess=guess)
+        assert person.ask, "the picture is of a game under way"
         await person.press("6", "c")
         save(person, "voting-room")
     async with sitting_at(store, make_plan("bot:learner", seed=12, difficulty="medium")) as person:
