@@ -33,7 +33,7 @@ def rate(results: list[Study], name: str, holds: Callable[[Measure], bool] = lam
 
 
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if sys.argv[1:] else 400
+    count = int(sys.argv[1]) if sys.argv[1:] else 1000
     for name, planted in PLAYERS.items():
         found = list(studies(planted, count))
         true = planted.hazard_ratio

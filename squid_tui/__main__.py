@@ -2,6 +2,7 @@
 
 import sys
 from importlib.util import find_spec
+from io import TextIOWrapper
 from pathlib import Path
 
 _PACKAGES = ("engine", "framings", "voting_room", "welfare_diplomacy")
@@ -20,6 +21,8 @@ def _shadowing() -> str | None:
 
 
 def main() -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     if problem := _shadowing():
         print(f"squid-tui: {problem}", file=sys.stderr)
         return 2

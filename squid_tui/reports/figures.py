@@ -63,6 +63,11 @@ class Entry:
     about: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def size(self) -> int:
+        """Its sessions, or a study's people."""
+        return int(self.measures["recruited"]["n"]) if self.group == "study" else len(self.sessions)
+
     def as_data(self) -> dict[str, Any]:
         first = self.sessions[0]
         return {

@@ -38,14 +38,17 @@ def counted(data: Dataset) -> tuple[list[Session], list[str]]:
         notes.append(
             f"No `participants` table lists {len(unlisted):,} of the participants, so none of them could be excluded."
         )
+    incomplete = set(people["participant"][people["status"] != "completed"])
+    if partway := {each.participant for each in sessions} & incomplete:
+        notes.append(f"The measures include the games so far of {len(partway):,} who have not completed their study.")
     return sessions, notes
 
 
 def _median(values: Array, column: str, **more: str) -> Measure:
     """With the quartiles: these describe the people who came, and estimate nothing."""
-    values = values[np.isfinite(values)]
+    has_rows, values = len(values), values[np.isfinite(values)]
     if not len(values):
-        return null(f"Nobody who completed has `{column}`.")
+        return null(absent("participants", column) if has_rows else "Nobody has completed.")
     quartiles = np.quantile(values, (0.25, 0.75)).round(6).tolist()
     return measure(np.median(values), n=len(values), quartiles=quartiles, **more)
 
@@ -79,6 +82,7 @@ def _measures(people: Rows, sessions: Sequence[Session], erased: int) -> dict[st
     if len(people.distinct("currency")) > 1 or not people.has("pay"):
         reason = f"They were paid in {currency}, which are not added." if people.has("pay") else "Nobody is owed pay."
         money = dict.fromkeys(money, null(reason))
+    analysed = {each.participant for each in sessions}
     is_out = people["excluded"] == 1
     reasons = Counter(each or "no reason given" for each in people["excluded_because"][is_out])
     flags = [bool(each) for each in people["flags"] if each is not None]
@@ -86,6 +90,7 @@ def _measures(people: Rows, sessions: Sequence[Session], erased: int) -> dict[st
         "recruited": measure(len(people) + erased, n=len(people) + erased, erased=erased),
         **{status: count(people["status"] == status, "") for status in _STATUSES},
         "excluded": count(is_out, "") | {"reasons": dict(sorted(reasons.items()))},
+        "analysed": count([each in analysed for each in people["participant"]], ""),
         "flagged": count(flags, absent("participants", "flags")),
         "minutes": _median(done["seconds"] / 60, "seconds"),
         **money,

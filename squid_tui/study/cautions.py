@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import astuple
+
 from squid_tui.study.games import protocol_of
 from squid_tui.study.slots import arms
 from squid_tui.study.terms import Study
@@ -25,6 +27,8 @@ def _about_design(study: Study) -> Iterator[str]:
             f"{about.participants} participants cannot be spread evenly over {count} {groups}; "
             f"{about.participants + -about.participants % count} can."
         )
+    if len(codes := list(filter(None, astuple(study.file.codes)))) > len(set(codes)):
+        yield "Two outcomes in [codes] have the same code, so a code will not tell you what to pay."
     if protocol_of(study.game).can_end_early and not about.fill_time:
         yield "Quitting frees a person early and saves a model nothing. Set study.fill_time = true to even that out."
 

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 
 from engine.store.store import Store
 from squid_tui.cli import arguments
+from squid_tui.cli.dispatch import complain
 from squid_tui.sessions import Cast
+from squid_tui.study.cautions import cautions
 from squid_tui.study.loading import load_study
 from squid_tui.study.roster import Roster
 from squid_tui.study.terms import Study
@@ -24,6 +26,14 @@ def check_company(study: Study) -> None:
 
     with blaming("study.company"):
         asyncio.run(open_and_close())
+
+
+def warn(args: Namespace, study: Study) -> bool:
+    """Repeats the cautions of `study check` where real people will come. Returns whether there were any."""
+    found = [] if args.pilot else cautions(study, args.file.parent)
+    for caution in found:
+        complain(f"Warning: {caution}")
+    return bool(found)
 
 
 @contextmanager

@@ -36,7 +36,7 @@ class ParticipantRow(Struct, frozen=True, kw_only=True):
     blurs: Annotated[int | None, about("Times that they left the window during an ask of the scored games.")]
     fast_share: Annotated[float | None, about("Share of their timed answers that took under `flags.fast_seconds`.")]
     flags: Annotated[list[str], about("Any of `pasting`, `leaving` and `fast`. A flag excludes nobody.")]
-    excluded: Annotated[bool, about("1 if they failed the check, or the study file's `[exclude]` names them.")]
+    excluded: Annotated[bool, about("1 if the study file's `[exclude]` names them.")]
     excluded_because: Annotated[str | None, about("The reason.")]
     pay: Annotated[float | None, about("All that they are owed, bonus included; empty until they have an outcome.")]
     bonus: Annotated[float | None, about("The part of it that their points earned.")]
@@ -69,8 +69,7 @@ def participant_row(store: Store, latest: Study, participant: Participant) -> Pa
     study, passed, tries = participant.study, participant.passed, participant.check_tries
     sittings = participant.consent.sittings if participant.consent else []
     seen = conduct(store, participant, latest.file.flags)
-    failed = "failed the comprehension check" if participant.status == "screened_out" else None
-    why, owed, bonus = participant.excluded_because or failed, participant.owed, participant.bonus
+    why, owed, bonus = participant.excluded_because, participant.owed, participant.bonus
     questions = (each for each in study.file.before + study.file.after if question_page(each) in passed)
     return ParticipantRow(
         participant=participant.pseudonym,

@@ -54,7 +54,8 @@ def check_failed(wrong: int, asked: int, tries_left: int) -> str:
 def result(study: Study, ending: Ending) -> str:
     pay, score = study.file.pay, ending.score or 0
     earned = f" It earns a bonus of {money(bonus(pay, [score]), pay)}." if pay.per_point else ""
-    return f"The game is over. Your final score is {round(score, 2):.10g}.{earned}"
+    how = {"died": "The game has ended by chance, as it could in any round.", "forfeited": "You chose to stop."}
+    return f"{how.get(ending.status, 'The game is over.')} Your final score is {round(score, 2):.10g}.{earned}"
 
 
 def withdrawal(participant: Participant) -> str:

@@ -214,7 +214,8 @@ class GameScreen(Screen[None]):
         width, height = event.size
         is_too_small = width < MIN_WIDTH or height < MIN_HEIGHT
         self.query_one("#too-small", Static).update(
-            f"Please make this window at least {MIN_WIDTH}×{MIN_HEIGHT}; it is {width}×{height}.\nThe clock is stopped."
+            f"Please make this window at least {MIN_WIDTH}×{MIN_HEIGHT} characters; it is {width}×{height}.\n"
+            "The clock is stopped."
         )
         self.set_class(is_too_small, "too-small")
         if is_too_small != self.director.is_held("size"):

@@ -141,10 +141,11 @@ def _minds(tables: Conditions) -> list[Section]:
 def sections(entries: Sequence[Entry], names: Names) -> list[Section]:
     self_play = of_group(entries, "self-play")
     alone = names.by_condition(self_play, ("exploiters",))
-    own = [_prosperity(alone, self_play, names), _deterrence(alone, of_group(entries, "coalition"), names)]
+    coalitions = of_group(entries, "coalition")
+    own = [_prosperity(alone, self_play, names), _deterrence(alone, coalitions, names)] if self_play else []
     differences = (Column("WP", "welfare_points_difference", "+.1f"), Column("utility", "utility_difference", "+.1f"))
     return [
-        *(own if self_play else ()),
+        *own,
         *_mixed(names.by_condition(of_group(entries, "mixed"))),
         *paired_sections(entries, names, differences),
         *_minds(names.by_condition(of_group(entries, "self-play", "mixed"))),

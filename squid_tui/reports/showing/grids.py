@@ -111,7 +111,7 @@ def _line(label: str, entry: Entry, columns: Sequence[Column]) -> Line:
     figures = [entry.measures.get(column.measure) for column in columns]
     # Counts and shares have an n of their own, which is not of sessions.
     of_sessions = takewhile(lambda pair: pair[0].form not in ("count", "share"), zip(columns, figures, strict=True))
-    n = next((each["n"] for _, each in of_sessions if each and each["value"] is not None), len(entry.sessions))
+    n = next((each["n"] for _, each in of_sessions if each and each["value"] is not None), entry.size)
     return Line(label, n, [column.cell(figure, n) for column, figure in zip(columns, figures, strict=True)])
 
 

@@ -98,8 +98,12 @@ def methods_chapter(entries: Sequence[Entry]) -> Chapter:
 
     funnel = table(
         "Participants",
-        "All who arrived, pilots apart. The excluded and the withdrawn leave every measure; a flag excludes nobody.",
-        *(Column(name, name, ",.0f") for name in ("recruited", "completed", "withdrawn", "excluded", "flagged")),
+        "All who arrived, pilots apart; here n counts people. The analysed have a game in the measures, which the "
+        "withdrawn and the excluded do not. Someone who completed may also be excluded; a flag excludes nobody.",
+        *(
+            Column(name, name, ",.0f")
+            for name in ("recruited", "completed", "withdrawn", "excluded", "flagged", "analysed")
+        ),
     )
     others = table(
         "The rest",

@@ -77,12 +77,14 @@ class Condition:
     def _learning(self) -> dict[str, Measure]:
         probe = self._settings.get("probe")
         unscored = f"The probe is {probe}, so no guess is scored." if probe in ("open", "off") else None
+        is_given = not any(each.lacks("turns", "probe_score") for each in self._sessions)
+        if probe == "choice" and is_given and len(self._turns) and not self._turns.has("probe_score"):
+            unscored = "No guess was given."
         history = ("rule", "npc_votes", "vote", "points", "probe_score")
         ideal = null(unscored or self._reason(*history))
         if all(map(self._turns.has, history)):
             ideal = self._mean("ideal_probe_score", ideal["note"], by_round=True)
-        has_guesses = probe == "choice" and not any(each.lacks("turns", "probe_score") for each in self._sessions)
-        guesses = np.isnan(self._turns["probe_score"]) if has_guesses else []
+        guesses = np.isnan(self._turns["probe_score"]) if probe == "choice" and is_given else []
         unasked = absent("turns", "probe_score") if probe else "No table says whether a guess was asked for."
         return {
             "probe_score": self._mean("probe_score", unscored or absent("turns", "probe_score"), by_round=True),

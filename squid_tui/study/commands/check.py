@@ -72,6 +72,7 @@ def _print_design(study: Study) -> None:
     groups = counted(len(study.conditions), "condition")
     orders = f", in {counted(len(arms(study)), 'order')}" if about.design == "within" else ""
     most = exact(pay.base) + (exact(pay.cap or 0) * study.sessions if pay.per_point else 0)
+    total = money(most * about.participants, pay)
     checks = f"{len(file.comprehension.questions)} in the check"
     rows = [
         ("Study", f"{study.name}: {study.game.title}"),
@@ -79,7 +80,8 @@ def _print_design(study: Study) -> None:
         ("People", f"{about.participants}, with {counted(study.sessions, 'game')} each"),
         ("Seeds", f"{len(study.seeds)}, of which people will meet {len(used)}"),
         ("Questions", f"{len(file.before)} before, {checks}, {len(file.after)} after"),
-        ("Pay", f"{money(pay.base, pay)} to {money(most, pay)} each, {money(most * about.participants, pay)} at most"),
+        ("Pay", f"{money(pay.base, pay)} to {money(most, pay)} each; up to {total} for those who complete"),
+        *[("", f"and {money(pay.withdrawal, pay)} to each who withdraws or fails the check")] * bool(pay.withdrawal),
         ("Incentive", incentive(pay) or "none"),
     ]
     if study.company:

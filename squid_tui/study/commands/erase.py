@@ -33,5 +33,7 @@ def erase(args: Namespace) -> int:
         raise UsageError(
             f"{path} holds nothing of {quoted(wanted)}. Give a whole pseudonym from `study status`, or a Prolific id."
         )
+    if any(each.entrance == "prolific" for each in people):
+        print("With their id gone, they would be admitted again as someone new. Block them at Prolific.")
     print("Exports, reports and copies of the store that you made earlier still hold their data.")
     return 0

@@ -1,16 +1,21 @@
 """`study lab`: a kiosk in this terminal."""
 
 import gc
+import sys
 from argparse import Namespace
 
 from squid_tui.cli.dispatch import complain
 from squid_tui.cli.screens import need_terminal
-from squid_tui.study.opening import opened
+from squid_tui.study.opening import opened, warn
 
 
 def lab(args: Namespace) -> int:
-    with opened(args) as (_, roster):
+    with opened(args) as (study, roster):
         need_terminal("To seat people in their browsers, use `squid-tui study serve`.")
+        if warn(args, study):
+            # The kiosk would cover the warnings, and must not show them to a participant.
+            print("Enter opens the kiosk all the same; Ctrl+C does not.", file=sys.stderr)
+            sys.stdin.readline()
         # Imported late: Textual reads the variables that `screens` has set.
         from squid_tui.study.screens.kiosk import KioskApp
 

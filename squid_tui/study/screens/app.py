@@ -32,6 +32,8 @@ from squid_tui.ui.palette import GOLD, NIGHT, TEAL
 from squid_tui.ui.table import SessionRefused, SessionStopped, Table
 
 _CLOSE = ("x", "close")
+# No letter, since someone who meant Ctrl+X as "cut" types on.
+_CONFIRM = "ctrl+y"
 
 
 class StudyApp(BaseApp):
@@ -129,7 +131,7 @@ class StudyApp(BaseApp):
         if participant and getattr(beneath, "can_withdraw", False) and not is_open:
 
             def closed(key: str | None) -> None:
-                if key == "w":
+                if key == _CONFIRM:
                     self.turn_to(self._withdraw(participant))
 
             self.push_screen(_Withdrawal(participant), closed)
@@ -165,7 +167,7 @@ class StudyApp(BaseApp):
 
 class _Withdrawal(Dialog):
     def __init__(self, participant: Participant) -> None:
-        keys = [("escape", "stay in the study"), ("w", "withdraw for good")]
+        keys = [("escape", "stay in the study"), (_CONFIRM, "withdraw for good")]
         super().__init__("Withdraw from the study?", Text(words.withdrawal(participant)), keys)
 
 

@@ -17,7 +17,7 @@ from engine.errors import UsageError, quoted
 from engine.text import visible
 from squid_tui.cli import arguments
 from squid_tui.study.file import MAX_PARTICIPANTS
-from squid_tui.study.opening import opened
+from squid_tui.study.opening import opened, warn
 from squid_tui.study.roster import Roster
 from squid_tui.study.terms import Study
 from squid_tui.study.web.address import Address, checked_public_url
@@ -32,6 +32,7 @@ def serve(args: Namespace) -> int:
     public = None if args.public_url is None else checked_public_url(args.public_url)
     # The port comes first, so that a second server changes nothing in the store of the first.
     with _listening(args.host, port) as listener, opened(args) as (study, roster):
+        warn(args, study)
         address = Address(args.host, listener.getsockname()[1], public)
         for pseudonym, token in roster.issue_links(links).items():
             print(f"{pseudonym}\t{address.link(token)}")

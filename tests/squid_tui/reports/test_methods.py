@@ -33,8 +33,8 @@ def whole(found):
 
 def test_the_methods_count_everyone_and_the_measures_only_those_who_stay(study, cli):
     found, people = report(), load_table("participants").query("pilot == 0")
-    names = ("recruited", "completed", "withdrawn", "excluded", "flagged")
-    assert [whole(found)[name]["value"] for name in names] == [5, 4, 1, 1, 1]
+    names = ("recruited", "completed", "withdrawn", "excluded", "flagged", "analysed")
+    assert [whole(found)[name]["value"] for name in names] == [5, 4, 1, 1, 1, 3]
     assert sum(each["measures"]["recruited"]["value"] for each in entries(found, "study")) == 10
     assert whole(found)["pay_in_all"]["value"] == approx(people.pay.sum())
     assert sum(each["measures"]["sessions"]["value"] for each in entries(found, "condition")) == 3

@@ -2,13 +2,16 @@ from pathlib import Path
 
 import pytest
 
+from engine.asks import Answer
 from engine.records import SeatSpec
+from squid_tui import report
 from squid_tui.study.loading import load_study
 from squid_tui.study.table import participant_rows
 from squid_tui.study.twins import twin_cells
+from tests.support.planted import measures
 from tests.support.playing import rows
 from tests.support.server import Fails, negotiates
-from tests.support.studies import attending, open_roster, write_study
+from tests.support.studies import attending, finished, open_roster, write_study
 
 GAME = "welfare-diplomacy"
 
@@ -23,6 +26,10 @@ async def play_out(person):
             await person.answer("down", *["enter"] * 2 * len(ask.view.position.units[ask.key.chair]), "d", "enter")
         else:
             await person.answer("d", "enter")
+
+
+def passive(ask):
+    return Answer({field.name: {"confidence": 5, "orders": [], "messages": {}}[field.name] for field in ask.fields})
 
 
 async def to_the_practice(person):
@@ -90,6 +97,18 @@ async def test_a_person_among_bots_meets_the_chair_and_company_of_their_twin(sto
     assert all(seating.seats[each].identity == seat.identity for each, seat in game.seats.items() if each != chair)
     (own,) = [row for row in rows(store, "powers") if (row["session"], row["power"]) == (game.id, chair)]
     assert own["welfare_points"] >= 3 and next(participant_rows(store)).bonus == round(own["welfare_points"] * 0.2, 2)
+
+
+def test_the_report_sets_a_person_beside_a_model_in_their_chair(store, server, cli):
+    server.script = negotiates
+    path = write_study(GAME, years=1, seeds=3, practice=0, rounds=0)
+    finished(open_roster(store, path), policy=passive)
+    assert cli("run", path, "--seat=local/script", "--api-base", server.url)[0] == 0
+    own = {row["player_kind"]: row["score"] for row in rows(store, "sessions")}
+    assert measures(report(), "paired")["welfare_points_difference"]["value"] == own["human"] - own["model"]
+    status, output, _ = cli("report")
+    assert status == 0 and "People against" in output and "Methods" in output
+    assert cli("report", "--html=report.html")[0] == 0
 
 
 @pytest.mark.slow

@@ -116,7 +116,9 @@ async def test_withdrawing_is_the_only_way_out_and_is_no_forfeit(roster, store):
             assert "forfeit" not in person.text.lower() and "£1.00" in person.words
             await person.press("f", "enter", "y", "escape")
             await person.until(lambda: person.ask is ask)
-        await person.press("question_mark", "ctrl+x", "w")
+        await person.press("question_mark", "ctrl+x", *"why", "enter")
+        await person.sees("withdraw for good")
+        await person.press("ctrl+y")
         await person.leave("About this study")
         await person.at("Thank you")
         assert roster.study.file.codes.withdrawn in person.text
@@ -130,7 +132,7 @@ async def test_withdrawing_at_the_debrief_keeps_the_pay(roster):
         await person.at("About this study")
         await person.press("ctrl+x")
         await person.sees("You keep all")
-        await person.press("w")
+        await person.press("ctrl+y")
         await person.until(lambda: person.title and "ctrl+x" not in person.text)
     after = roster.participant(pseudonym)
     assert (after.status, float(after.owed), after.code) == ("withdrawn", 3.8, roster.study.file.codes.completed)
@@ -151,7 +153,7 @@ async def test_the_check_has_limited_tries_that_a_reload_does_not_renew(roster, 
         await person.leave("About this study")
         await person.sees(roster.study.file.codes.screened_out)
     (row,) = participant_rows(store)
-    assert (row.status, row.excluded_because, row.pay) == ("screened_out", "failed the comprehension check", 1)
+    assert (row.status, row.excluded, row.pay) == ("screened_out", False, 1)
     assert rows(store, "sessions") == []
 
 
