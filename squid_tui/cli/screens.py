@@ -1,6 +1,5 @@
 """The commands that open a game: the home screen, `play` and `resume`."""
 
-import gc
 import os
 import shlex
 import sys
@@ -94,10 +93,8 @@ def need_terminal(remedy: str) -> None:
 
 
 def run_app(args: Namespace, app: "SquidApp") -> int:
-    # What is loaded by now lives to the end, and need not be swept in the middle of a key press.
-    gc.freeze()
     try:
-        app.run()
+        app.run_alone()
     finally:
         app.close_store()
     if app.refusal:

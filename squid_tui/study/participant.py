@@ -1,6 +1,5 @@
 """One admitted participant's process, as `study serve` starts it: `python -P -m squid_tui.study.participant`."""
 
-import gc
 import os
 import sys
 from pathlib import Path
@@ -21,8 +20,7 @@ def attend(path: Path, pseudonym: str) -> list[str]:
         with store.reading() as db:
             study = Records(db).participant(pseudonym).study
         app = StudyApp(Roster(store, study.name), study.contact, pseudonym)
-        gc.freeze()
-        app.run()
+        app.run_alone()
     return app.problems
 
 

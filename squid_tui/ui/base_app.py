@@ -1,5 +1,6 @@
 """What every app that seats a person has: the look, the store, and first sight of their input."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,13 @@ class BaseApp(App[None]):
         self.theme = THEME.name
         self.store_path = store_path
         self._store: Store | None = None
+
+    def run_alone(self) -> None:
+        """As the process's one task, so that it may keep the garbage collector out of most key presses."""
+        # What is loaded by now lives to the end, and one repaint makes thousands of short-lived objects.
+        gc.freeze()
+        gc.set_threshold(20_000)
+        self.run()
 
     def open_store(self) -> Store:
         self._store = self._store or Store(self.store_path)

@@ -1,6 +1,5 @@
 """`study lab`: a kiosk in this terminal."""
 
-import gc
 import sys
 from argparse import Namespace
 
@@ -20,8 +19,7 @@ def lab(args: Namespace) -> int:
         from squid_tui.study.screens.kiosk import KioskApp
 
         app = KioskApp(roster)
-        gc.freeze()
-        app.run()
+        app.run_alone()
     for problem in app.problems:
         complain(f"A participant met an error: {problem}")
     return int(bool(app.problems))
