@@ -66,7 +66,8 @@ class DemoApp(SquidApp):
         self._tour = Tour(self._demo_store, self._last_played, self._model)
         self._chapters = stored_chapters(self._demo_store(), self._logs) if self._logs else self._tour.chapters()
         await self.next_chapter()
-        self.set_interval(_TICK, self._on_tick)
+        # Ticks queue up with the keys, so that the two never turn to the next chapter at once.
+        self.set_interval(_TICK, lambda: self.call_later(self._on_tick))
 
     async def next_chapter(self) -> None:
         assert self._chapters
@@ -90,10 +91,11 @@ class DemoApp(SquidApp):
             for keys in screen.query(KeyBar):
                 keys.pin([("space", "go on" if self.is_paused else "pause"), ("n", "next"), ("escape", "end the demo")])
         text = Text(f"{'Paused. ' * self.is_paused}{self._notice or words}")
-        if not screen.has_class("captioned"):
+        caption = screen.query_one_optional(Caption)
+        if caption is None:
             screen.add_class("captioned")
             await screen.mount(Caption(text))
-        elif (caption := screen.query_one(Caption)).content != text:
+        elif caption.content != text:
             caption.update(text, layout=False)
 
     async def _on_tick(self) -> None:

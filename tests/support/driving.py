@@ -80,5 +80,8 @@ async def sitting_at(store_path, opening=None, *, size=(80, 24), animated=False,
     try:
         async with app.run_test(size=size) as pilot:
             yield Person(pilot)
+            if app.return_code is None:
+                # Ends as it does for a user. Otherwise timers go on firing at screens that are being taken apart.
+                app.exit()
     finally:
         app.close_store()

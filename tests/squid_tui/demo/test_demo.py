@@ -49,6 +49,15 @@ async def test_it_pauses_skips_and_ends_on_request(db):
         await person.sees("Your turn")
 
 
+async def test_skipping_just_as_a_chapter_runs_out_goes_on_with_the_tour(db):
+    app = DemoApp(db)
+    async with sitting_at(db, app=app) as person:
+        await person.sees("The ending reveals")
+        app.tick = 100
+        await person.press("n")
+        await person.sees("Your turn")
+
+
 @pytest.mark.parametrize("trouble", [[Fails(401)], ["Hm."] * 3])
 @pytest.mark.parametrize(("key", "finisher"), [("r", "local/script"), ("b", "bot:learner")])
 async def test_a_model_that_fails_is_tried_again_or_replaced_by_a_labelled_bot(db, server, trouble, key, finisher):
