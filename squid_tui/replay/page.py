@@ -15,8 +15,8 @@ from textual.strip import Strip
 from engine.text import visible
 from squid_tui.replay.comparison import Comparison
 from squid_tui.replay.timeline import Moment, Timeline, Track
-from squid_tui.ui.chronicle import as_strips
 from squid_tui.ui.palette import INK, NIGHT
+from squid_tui.ui.strips import as_strips
 
 _ROOM = Size(48, 21)
 

@@ -1,10 +1,8 @@
 """What a replay needs of a game: pictures and facts by turn, from a session's log alone."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from typing import ClassVar
 
-from rich.console import Console
 from rich.text import Text
 from textual.geometry import Size
 from textual.strip import Strip
@@ -12,12 +10,6 @@ from textual.strip import Strip
 from engine.records import Attempt, SessionLog
 
 Turn = int | str
-
-_CONSOLE = Console()
-
-
-def as_strips(lines: Iterable[Text]) -> list[Strip]:
-    return [Strip(Text.assemble(line).render(_CONSOLE)) for line in lines]
 
 
 class Chronicle(ABC):

@@ -8,7 +8,7 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from squid_tui.ui.chronicle import as_strips
+from squid_tui.ui.strips import as_strips
 
 
 def wrapped(text: str, width: int) -> list[tuple[int, int]]:

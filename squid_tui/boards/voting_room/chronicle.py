@@ -10,8 +10,9 @@ from engine.text import one_line
 from squid_tui.boards.voting_room.looks import signed
 from squid_tui.boards.voting_room.room import Ballots
 from squid_tui.boards.voting_room.status import meter
-from squid_tui.ui.chronicle import Chronicle, Turn, as_strips
+from squid_tui.ui.chronicle import Chronicle, Turn
 from squid_tui.ui.palette import GOLD, MUTED, VIOLET
+from squid_tui.ui.strips import as_strips
 from voting_room.events import EVENT_TYPES, RoomOpened, RoundClosed
 from voting_room.view import as_percent
 

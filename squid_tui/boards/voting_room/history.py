@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from rich.text import Text
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from engine.text import one_line
 from squid_tui.boards.voting_room.looks import letters, signed
 from squid_tui.ui.palette import MUTED
+from squid_tui.ui.strips import as_strips, filling
 from voting_room.view import PastRound, View
 
 _WIDTH_FOR_BADGES = 64
@@ -20,7 +21,8 @@ class History(ScrollView, can_focus=False):
         super().__init__(classes="panel")
         self.border_title = "History"
         self._view: View | None = None
-        self._lines: list[Text] = []
+        self._lines: list[Strip] = []
+        self._in_sight: list[Strip] = []
         self._rounds_laid = 0
         self._width = 0
 
@@ -32,7 +34,7 @@ class History(ScrollView, can_focus=False):
         elif len(view.history) == self._rounds_laid:
             return
         for past in view.history[self._rounds_laid :]:
-            self._lines += self._lines_of(past)
+            self._lines += as_strips(self._lines_of(past))
         self._rounds_laid = len(view.history)
         self.virtual_size = Size(width, len(self._lines) + 1)
         self.scroll_end(animate=False, x_axis=False)
@@ -68,14 +70,13 @@ class History(ScrollView, can_focus=False):
         wrapped = (Text(one_line(note), MUTED).wrap(self.app.console, self._width - 5) for note in notes)
         return [row, *(Text("     ") + line for lines in wrapped for line in lines)]
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        strips, top = [], self.scroll_offset.y
+        if self._view:
+            heading = self._heading(self._view) if self._lines else Text(" No round has been played yet.", MUTED)
+            strips = as_strips([heading]) + self._lines[top : top + self.size.height]
+        self._in_sight = filling(strips, self.size, self.rich_style)
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        place = y - 1 + self.scroll_offset.y
-        text = Text()
-        if self._view and not self._lines:
-            text = Text(" No round has been played yet." if y == 0 else "", MUTED)
-        elif self._view and y == 0:
-            text = self._heading(self._view)
-        elif 0 <= place < len(self._lines):
-            text = self._lines[place]
-        strip = Strip(Text.assemble(text).render(self.app.console))
-        return strip.apply_style(self.rich_style).crop_extend(0, self.size.width, self.rich_style)
+        return self._in_sight[y]

@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+from rich.style import Style
 from rich.text import Text
+from textual.geometry import Region, Size
+from textual.strip import Strip
 from textual.widget import Widget
 
 from squid_tui.boards.voting_room.looks import BIG_FACES, COLOURS, SHAPES, signed
 from squid_tui.ui.palette import FAINT, INK, MUTED, TEAL
+from squid_tui.ui.strips import as_strips, filling
 from voting_room.rules import OPTIONS
 
 _YOUR_PLACE = 4
@@ -82,14 +87,25 @@ class Ballots:
         return lines
 
 
+@lru_cache(maxsize=1)
+def _strips_of(ballots: Ballots | None, size: Size, style: Style) -> list[Strip]:
+    return filling(as_strips(ballots.lines(*size) if ballots else []), size, style)
+
+
 class Room(Widget):
     def __init__(self) -> None:
         super().__init__(classes="panel")
         self._ballots: Ballots | None = None
+        self._strips: list[Strip] = []
 
     def show(self, title: str, ballots: Ballots) -> None:
         self.border_title, self._ballots = title, ballots
         self.refresh()
 
-    def render(self) -> Text:
-        return Text("\n").join(self._ballots.lines(*self.size) if self._ballots else [])
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Drawn line by line: laying the cards out as one text would be most of a key press in a large window.
+        self._strips = _strips_of(self._ballots, self.size, self.rich_style)
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        return self._strips[y]
