@@ -172,14 +172,14 @@ async def test_consent_needs_the_text_read_and_a_number_must_be_one(store):
     assert next(participant_rows(store)).answers == {"age": 27}
 
 
-@pytest.mark.parametrize("broken", ["show", "present", "compose", "render"])
+@pytest.mark.parametrize("broken", ["show", "present", "compose", "render_line"])
 async def test_a_fault_shows_the_contact_is_logged_and_loses_nothing(roster, cli, monkeypatch, broken):
     def fail(*_):
         raise KeyError("a fault")
 
     async with attending(roster, pseudonym := await at_page(roster, "game 1")) as person:
         with monkeypatch.context() as patch:
-            patch.setattr(Room if broken == "render" else VotingBoard, broken, fail)
+            patch.setattr(Room if broken == "render_line" else VotingBoard, broken, fail)
             await person.leave("The game")
             if broken == "present":
                 await person.until(lambda: person.ask)
