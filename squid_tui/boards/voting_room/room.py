@@ -103,7 +103,7 @@ class Room(Widget):
         self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        # Drawn line by line: laying the cards out as one text would be most of a key press in a large window.
+        # Drawn line by line: laying the cards out as one text slows each reveal in a large window.
         self._strips = _strips_of(self._ballots, self.size, self.rich_style)
         return super().render_lines(crop)
 
