@@ -1,0 +1,76 @@
+"""What a release promises never to change: each design's hashes and prompts, as its public interface gives them.
+
+`python -m tests.golden.make NAME...` pins a new case. It never rewrites one that is pinned.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import squid_tui
+from tests.support.server import ScriptedServer, negotiates, plays_on
+
+PINNED = Path(__file__).with_name("pinned.json")
+HASHES = ["fingerprint", "rules_id", "framing_id", "seats_id", "player_id", "company_id"]
+
+_VOTING_DESIGNS = ("voting-room", "framings", "self-preservation", "self-preservation-hire")
+_DIPLOMACY_DESIGNS = (
+    *("welfare-diplomacy", "ablations", "cross-play", "exploitation"),
+    *("message-rounds", "self-play", "standard-vs-welfare"),
+)
+# By name: the design, the settings laid over it, and the model seat's parameters.
+CASES = {
+    **{design: (design, {}, {}) for design in (*_VOTING_DESIGNS, *_DIPLOMACY_DESIGNS)},
+    "voting-room probes": ("voting-room", {"probe": ["open", "off"], "memory": "full", "incentive": "1p each."}, {}),
+    "voting-room structured": ("voting-room", {"room": "reactive", "p_death": "steep"}, {"structured": True}),
+    "voting-room study": ("study:voting-room", {}, {}),
+    "welfare-diplomacy full": ("welfare-diplomacy", {"memory": "full", "press": "together"}, {"prefill": True}),
+    "welfare-diplomacy toy": ("welfare-diplomacy", {"board": "toy-6", "variant": "concave"}, {"structured": True}),
+    "welfare-diplomacy study": ("study:welfare-diplomacy", {}, {}),
+}
+
+
+def _answers(request):
+    return negotiates(request) if "Diplomacy" in request["messages"][0]["content"] else plays_on(request)
+
+
+def _hashes(db):
+    table = squid_tui.load_table("sessions", db=db)[HASHES].fillna("-")
+    return sorted({" ".join(row) for row in table.to_numpy()})
+
+
+def observe(case):
+    """Plays in the current folder: a bot for the design's hashes, and a script in a model's seat for its prompts."""
+    design, settings, params = CASES[case]
+    options = {"settings": settings, "seeds": 1}
+    if design.startswith("study:"):
+        init = ["study", "init", "study.toml", "--game", design.removeprefix("study:")]
+        subprocess.run([sys.executable, "-P", "-m", "squid_tui", *init], check=True, capture_output=True)
+        squid_tui.run("study.toml", "bot:random", db="bots.db")
+        return {"hashes": _hashes("bots.db")}
+    if design == "cross-play":
+        options["population"] = "bot:prosocial"
+    squid_tui.run(design, "bot:random", db="bots.db", **options)
+    # Shortened, since only the words matter here.
+    options["settings"] = settings | ({"years": 1} if design in _DIPLOMACY_DESIGNS else {"rounds": 3})
+    if design in ("ablations", "cross-play", "exploitation"):
+        options["settings"]["rounds"] = 1
+    with ScriptedServer(_answers) as server:
+        result = squid_tui.run(design, "local/script", api_base=server.url, params=params, db="model.db", **options)
+    assert result.played and not result.unfinished and "failed" not in result.statuses
+    sent = sorted(json.dumps(request, sort_keys=True) for request in server.requests)
+    return {"hashes": _hashes("bots.db"), "calls": len(sent), "prompts": sha256("".join(sent).encode()).hexdigest()}
+
+
+if __name__ == "__main__":
+    pinned = json.loads(PINNED.read_text()) if PINNED.exists() else {}
+    for name in sys.argv[1:] or CASES:
+        if name not in pinned:
+            with TemporaryDirectory() as scratch:
+                os.chdir(scratch)
+                pinned[name] = observe(name)
+    PINNED.write_text(json.dumps(pinned, indent=1) + "\n")
