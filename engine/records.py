@@ -1,5 +1,6 @@
 """What the log holds. These are the stored format: add fields with defaults, and never rename one."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
@@ -10,13 +11,26 @@ from engine.asks import AskKey
 SeatKind = Literal["human", "model", "bot"]
 Purpose = Literal["data", "practice", "pilot", "demo", "debug"]
 Status = Literal["completed", "forfeited", "died", "withdrawn", "failed", "unfinished"]
-
+# Why an attempt gave no answer.
+Failure = Literal["unreadable", "cut_off", "refused"]
+AttemptOutcome = Literal["read", "declined"] | Failure
 
 # Stands in for the player of an answer that was written into a fork.
 DICTATED = "(dictated)"
 
 # Parameters that say how a seat is run. They are never sent, and changing one makes no other seat.
-RUNNING_PARAMS = ("timeout", "requests_per_minute", "tokens_per_minute", "input_price", "output_price")
+RUNNING_PARAMS = (
+    *("timeout", "max_wait", "requests_per_minute", "tokens_per_minute", "cache_marks"),
+    *("input_price", "output_price", "cached_price"),
+)
+
+# Format 1 did not store a failure. These finish reasons are all that it tells of one.
+_FORMAT_1_FAILURES: dict[str | None, Failure] = {
+    "length": "cut_off",
+    "too_long": "cut_off",
+    "content_filter": "refused",
+    "refusal": "refused",
+}
 
 
 def about(description: str) -> Meta:
@@ -91,6 +105,9 @@ class Ending(Struct, frozen=True):
     score: float | None
     at: str
     problem: str | None = None
+    # By chair; None in a failed or withdrawn session, and in format 1.
+    scores: dict[str, float] | None = None
+    failure: Failure | None = None
 
 
 class Effort(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -106,7 +123,9 @@ class Effort(Struct, frozen=True, kw_only=True, omit_defaults=True):
         about("tiktoken `o200k_base` count of a person's typed reasoning, or a model's thinking plus reply."),
     ] = None
     prompt_tokens: Annotated[int | None, about("As the provider reported it.")] = None
-    completion_tokens: Annotated[int | None, about("As the provider reported it, thinking included.")] = None
+    completion_tokens: Annotated[
+        int | None, about("As the provider reported it, thinking included, also where only its total has that.")
+    ] = None
     reasoning_tokens: Annotated[int | None, about("As the provider reported it; never an estimate.")] = None
     cost: Annotated[
         float | None,
@@ -117,27 +136,36 @@ class Effort(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ] = None
     pasted_chars: Annotated[int | None, about("Characters that a person pasted.")] = None
     blurs: Annotated[int | None, about("Times that the terminal reported losing focus during the ask.")] = None
+    cached_tokens: Annotated[int | None, about("The prompt tokens that the provider read from its cache.")] = None
+    cache_write_tokens: Annotated[int | None, about("The prompt tokens that it wrote to its cache.")] = None
 
 
 class Exchange(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One model call, as sent and as received."""
 
     model: str
-    messages: list[dict[str, str]]
+    # A prompt from the store is put together each time that it is read, so read it once.
+    messages: Sequence[dict[str, str]] = []
     params: dict[str, Any]
     reply: str
     thinking: str = ""
     finish_reason: str | None = None
     # Where in `reply` each field's value was read.
     spans: dict[str, tuple[int, int]] = {}
+    # The snapshot that answered, as the reply names it.
+    model_version: str | None = None
+    # The server counted far fewer tokens than were sent. None if it gave no count.
+    prompt_short: bool | None = None
+    reader_version: int = 1
 
 
 class Response(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What a seat gives back. With no values it is unreadable if it has a problem, and else declined."""
+    """What a seat gives back. With no values it has a failure and a problem, or else it is declined."""
 
     values: dict[str, Any] | None = None
     reasoning: str = ""
     problem: str | None = None
+    failure: Failure | None = None
     effort: Effort = Effort()
     exchange: Exchange | None = None
 
@@ -150,10 +178,31 @@ class Attempt(Response, frozen=True, kw_only=True, omit_defaults=True):
     at: str
     # A fork's copy of its parent's attempt. It has no effort, which stays the parent's.
     inherited: bool = False
+    # A model's failed calls before this attempt, and how many of those timed out.
+    retries: int | None = None
+    timeouts: int | None = None
+
+    @property
+    def outcome(self) -> AttemptOutcome | None:
+        """None where format 1 cannot tell: it logged a refusal, or a failed call, as an unreadable reply."""
+        if self.problem is None:
+            return "declined" if self.values is None else "read"
+        return self.failure or _FORMAT_1_FAILURES.get(self.exchange.finish_reason if self.exchange else None)
 
     @property
     def is_dictated(self) -> bool:
         return self.player == DICTATED
+
+
+class FailedCall(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A call that brought no reply, and so used none of the model's attempts."""
+
+    key: AskKey
+    # The number of the attempt that it was made for.
+    attempt: int
+    at: str
+    problem: str
+    timed_out: bool = False
 
 
 class SessionLog(Struct, frozen=True):
@@ -164,7 +213,15 @@ class SessionLog(Struct, frozen=True):
     events: list[str] = []
     ending: Ending | None = None
     interruption: str | None = None
+    failed_calls: list[FailedCall] = []
 
     @property
     def status(self) -> Status:
         return self.ending.status if self.ending else "unfinished"
+
+    @property
+    def failure(self) -> AttemptOutcome | None:
+        """The outcome of the attempt that failed the session."""
+        if self.ending is None or self.ending.status != "failed":
+            return None
+        return self.ending.failure or next((each.outcome for each in reversed(self.attempts) if each.problem), None)
