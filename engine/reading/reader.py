@@ -13,6 +13,9 @@ from engine.reading.objects import json_claims, json_objects
 from engine.reading.result import Reading
 from engine.reading.values import read_value
 
+# Logged with each call. Raise it whenever some reply would be read differently.
+READER_VERSION = 2
+
 # These withdraw an answer even if no other is named.
 _RETRACTION = re.compile(
     r"\b(?:(?<!to |'s |ll )wait(?= *[,.!…-])|on second thoughts?|on reflection|changed my mind|take (?:that|it) back|"
