@@ -94,6 +94,8 @@ class Header(Struct, frozen=True, kw_only=True):
     forked_from: str | None = None
     forked_at: AskKey | None = None
     beside: str | None = None
+    # The name of a framing's file, where `settings` says only `custom`.
+    framing_file: str | None = None
 
     @property
     def player_chairs(self) -> list[str]:
