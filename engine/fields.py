@@ -1,6 +1,6 @@
 """The typed fields that an ask wants filled in. Legal values are data, for screens and prompts alike."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -34,6 +34,10 @@ class Field:
 
     def schema(self) -> dict[str, Any]:
         raise NotImplementedError
+
+    def respelt(self, value: Any) -> Any:
+        """A legal value as it is to be logged. A replay never calls this, so it may change between releases."""
+        return value
 
 
 def needs_json(fields: Iterable[Field]) -> bool:
@@ -128,6 +132,7 @@ class TextList(Field):
     needs_json = True
 
     max_items: int = 200
+    respell_item: Callable[[str], str] = str
 
     @property
     def expected(self) -> str:
@@ -138,6 +143,9 @@ class TextList(Field):
 
     def schema(self) -> dict[str, Any]:
         return {"type": "array", "items": {"type": "string"}}
+
+    def respelt(self, value: Any) -> Any:
+        return value and list(map(self.respell_item, value))
 
 
 @dataclass(frozen=True, kw_only=True)

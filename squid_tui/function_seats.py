@@ -73,4 +73,5 @@ class FunctionSeat(Seat):
         for field in ask.fields:
             if not (field.optional if (value := values[field.name]) is None else field.accepts(value)):
                 raise UsageError(f"{self.spec.label} gave {field.name} = {value!r:.60}; give {field.expected}.")
+        values = {field.name: field.respelt(values[field.name]) for field in ask.fields}
         return Response(values=values, reasoning=storable(str(given.get("reasoning") or "")))

@@ -17,7 +17,8 @@ class CheckedOrders(NamedTuple):
 
 
 def check_orders(position: Position, power: str, texts: Sequence[str], variant: Variant) -> CheckedOrders:
-    legal, refused = read_all(position, power, texts, variant)
+    # A new answer was respelt before it was logged, and an old one must be judged as it was then.
+    legal, refused = read_all(position, power, texts, variant, respell=False)
     orders = [order for _, order in legal]
     if position.phase.kind is PhaseKind.ADJUSTMENT:
         winter = preview_winter(position, power, orders, variant)

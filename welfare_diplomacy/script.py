@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from math import sqrt
 
 from engine.asks import Answer, Ask, AskKey
@@ -22,13 +23,13 @@ from welfare_diplomacy.rules import (
     legal_orders,
     opening,
     position_to_data,
+    respelt,
 )
 from welfare_diplomacy.settings import Settings
 from welfare_diplomacy.view import Recollection, View
 
 Steps = Generator[Step, Sequence[Answer | None], None]
 
-_ORDERS = TextList(name="orders")
 _THREAT = (Percent(name="confidence"),)
 _SUMMARY = (Essay(name="summary", under_words=150),)
 
@@ -64,6 +65,7 @@ class Play:
         self._history: tuple[Position, ...] = ()
         self._recent: tuple[PhaseResolved, ...] = ()
         self._earlier: dict[str, tuple[Recollection, ...]] = dict.fromkeys(self._powers, ())
+        self._orders = TextList(name="orders", respell_item=partial(respelt, self._position.board))
         self._letters = {
             power: Letters(
                 name="messages", optional=True, recipients=(GLOBAL, *(p for p in self._powers if p != power))
@@ -136,7 +138,7 @@ class Play:
                         yield from self._take(power, number, answer, talks)
 
     def _orders_ask(self, power: str, number: int, talks: _Talks, has_press: bool) -> Ask[View]:
-        fields = (_ORDERS, self._letters[power]) if has_press else (_ORDERS,)
+        fields = (self._orders, self._letters[power]) if has_press else (self._orders,)
         view = View(
             power,
             self._settings,

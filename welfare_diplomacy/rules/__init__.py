@@ -5,11 +5,11 @@ from welfare_diplomacy.rules.board import Board, Province, Terrain, build_board
 from welfare_diplomacy.rules.distances import moves_to, steps_to
 from welfare_diplomacy.rules.legal import LegalOrders, legal_orders
 from welfare_diplomacy.rules.options import Destinations, WinterOptions, destinations, winter_options
-from welfare_diplomacy.rules.orders import WAIVE, Action, IllegalOrderError, Order, from_canonical
+from welfare_diplomacy.rules.orders import MAX_ORDER_LENGTH, WAIVE, Action, IllegalOrderError, Order, from_canonical
 from welfare_diplomacy.rules.phases import Phase, PhaseKind, Season, Variant
 from welfare_diplomacy.rules.plain import PositionData, position_from_data, position_to_data
 from welfare_diplomacy.rules.position import Dislodged, Position, opening
-from welfare_diplomacy.rules.reading import MAX_ORDER_LENGTH, read_order
+from welfare_diplomacy.rules.reading import read_order
 from welfare_diplomacy.rules.report import (
     CentreChange,
     OrderCount,
@@ -20,6 +20,7 @@ from welfare_diplomacy.rules.report import (
     Report,
     Result,
 )
+from welfare_diplomacy.rules.spellings import respelt
 from welfare_diplomacy.rules.standard import standard_board
 from welfare_diplomacy.rules.submissions import read_all
 from welfare_diplomacy.rules.units import Unit, UnitKind, province_of
@@ -68,6 +69,7 @@ __all__ = [
     "province_of",
     "read_all",
     "read_order",
+    "respelt",
     "standard_board",
     "steps_to",
     "winter_options",

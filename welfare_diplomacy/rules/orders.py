@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from welfare_diplomacy.rules.units import Unit
 
+MAX_ORDER_LENGTH = 200
+"""In characters; the longest order in full names takes about half of it."""
+
 
 class Action(StrEnum):
     """What an order does. The value is its sign in the canonical spelling."""

@@ -2,14 +2,12 @@
 
 from welfare_diplomacy.rules.checks import own_unit
 from welfare_diplomacy.rules.grammar import parse
-from welfare_diplomacy.rules.orders import WAIVE, Action, IllegalOrderError, Order
+from welfare_diplomacy.rules.orders import MAX_ORDER_LENGTH, WAIVE, Action, IllegalOrderError, Order
 from welfare_diplomacy.rules.phases import PhaseKind, Variant
 from welfare_diplomacy.rules.position import Position
 from welfare_diplomacy.rules.reading_adjustments import read_build, read_disband, read_retreat
 from welfare_diplomacy.rules.reading_movement import read_movement
-
-MAX_ORDER_LENGTH = 200
-"""In characters; the longest order in full names takes about half of it."""
+from welfare_diplomacy.rules.spellings import respelt
 
 _ALLOWED = {
     PhaseKind.MOVEMENT: {Action.HOLD, Action.MOVE, Action.SUPPORT, Action.CONVOY},
@@ -23,11 +21,11 @@ _WRONG_PHASE = {
 }
 
 
-def read_order(position: Position, power: str, text: str, variant: Variant) -> Order:
+def read_order(position: Position, power: str, text: str, variant: Variant, *, respell: bool = True) -> Order:
     """Raises IllegalOrderError, and nothing else whatever the text, unless the order is legal by itself."""
     if len(text) > MAX_ORDER_LENGTH:
         raise IllegalOrderError(f"An order can be at most {MAX_ORDER_LENGTH} characters long.")
-    draft = parse(position.board, text)
+    draft = parse(position.board, respelt(position.board, text) if respell else text)
     kind = position.phase.kind
     if draft.action not in _ALLOWED[kind]:
         raise IllegalOrderError(_WRONG_PHASE[kind])

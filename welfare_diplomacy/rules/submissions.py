@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from welfare_diplomacy.rules.legal_movement import movement_orders
-from welfare_diplomacy.rules.orders import IllegalOrderError, Order, from_canonical
+from welfare_diplomacy.rules.orders import MAX_ORDER_LENGTH, IllegalOrderError, Order, from_canonical
 from welfare_diplomacy.rules.phases import PhaseKind, Variant
 from welfare_diplomacy.rules.position import Position
-from welfare_diplomacy.rules.reading import MAX_ORDER_LENGTH, read_order
+from welfare_diplomacy.rules.reading import read_order
 from welfare_diplomacy.rules.report import OrderCount, Rejection
 
 
@@ -21,7 +21,9 @@ class Submission(NamedTuple):
         return OrderCount(len(self.legal) + len(self.illegal), len(self.legal))
 
 
-def read_all(position: Position, power: str, orders: Iterable[str | Order], variant: Variant) -> Submission:
+def read_all(
+    position: Position, power: str, orders: Iterable[str | Order], variant: Variant, *, respell: bool = True
+) -> Submission:
     if isinstance(orders, (str, Order)):
         raise TypeError(f"The orders of {power} must be a list, not a single order.")
     listed = movement_orders(position)[power] if position.phase.kind is PhaseKind.MOVEMENT else {}
@@ -32,7 +34,7 @@ def read_all(position: Position, power: str, orders: Iterable[str | Order], vari
         order = from_canonical(text) if len(text) <= MAX_ORDER_LENGTH else None
         try:
             if not (order and order.unit and order in listed.get(order.unit.province, ())):
-                order = read_order(position, power, text, variant)
+                order = read_order(position, power, text, variant, respell=respell)
             legal.append((text, order))
         except IllegalOrderError as error:
             illegal.append(Rejection(power, text, str(error)))

@@ -15,10 +15,11 @@ class Token(NamedTuple):
     value: str = ""
 
 
-PLACE, UNIT, POWER = "P", "U", "N"
-_COAST, _COAST_OF, _FILLER = "/", "<", " "
+PLACE, UNIT, POWER, FILLER = "P", "U", "N", " "
+_COAST, _COAST_OF = "/", "<"
 COAST_NAMES = {"NC": "north", "SC": "south", "EC": "east", "WC": "west"}
 
+# Stored sessions replay through these words, so new ones go in spellings.py.
 _KEYWORDS = {
     Token(UNIT, "A"): "a, army, an army, a army",
     Token(UNIT, "F"): "f, fleet, a fleet",
@@ -31,7 +32,7 @@ _KEYWORDS = {
     Token("D"): "d, disband, disbands, remove, removes, destroy",
     Token("B"): "b, build, builds",
     Token("W"): "waive, waives, waived, waive build, waive a build",
-    Token(_FILLER): "the, in, at, on, from, my, position, place",
+    Token(FILLER): "the, in, at, on, from, my, position, place",
 }
 _SHORTEST_PREFIX = 3
 _ARROWS = re.compile(r"[-=‐-―−]*[>→⇒⇨⟶⟹➔➜➝➞➡⮕↦]+|[-‐-―−]+")
@@ -46,9 +47,9 @@ class _Vocabulary(NamedTuple):
     """First word to the length of the longest phrase that it starts."""
 
 
-def tokenise(board: Board, text: str) -> list[Token]:
+def tokenise(board: Board, text: str, more: tuple[tuple[Token, str], ...] = ()) -> list[Token]:
     """A coast joins the value of its place. Raises IllegalOrderError at a word it doesn't know."""
-    phrases, longest = _vocabulary(board)
+    phrases, longest = _vocabulary(board, more)
     words = _words(text)
     tokens = []
     start = 0
@@ -58,7 +59,7 @@ def tokenise(board: Board, text: str) -> list[Token]:
                 break
         else:
             token, end = _place_by_prefix(board, words[start]), start + 1
-        if token.sign != _FILLER:
+        if token.sign != FILLER:
             tokens.append(token)
         start = end
     return _attach_coasts(tokens)
@@ -71,7 +72,7 @@ def _words(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=16)
-def _vocabulary(board: Board) -> _Vocabulary:
+def _vocabulary(board: Board, more: tuple[tuple[Token, str], ...]) -> _Vocabulary:
     spellings = {token: words.split(", ") for token, words in _KEYWORDS.items()}
     for coast, side in COAST_NAMES.items():
         spellings[Token(_COAST, coast)] = [coast, side, f"{side} coast", f"{side}ern coast"]
@@ -83,6 +84,7 @@ def _vocabulary(board: Board) -> _Vocabulary:
         spellings[Token(PLACE, code)] = names + [name.replace("-", " ") for name in names]
 
     phrases = {tuple(_words(text)): token for token, texts in spellings.items() for text in texts}
+    phrases |= {tuple(_words(text)): token for token, texts in more for text in texts.split(", ")}
     return _Vocabulary(phrases, {phrase[0]: len(phrase) for phrase in sorted(phrases, key=len)})
 
 
