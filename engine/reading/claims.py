@@ -1,14 +1,15 @@
 """Finds each place where a reply gives a field a value, and tells an answer from a mere mention."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from engine.fields import Choice, Field, FreeText
-from engine.reading.values import Found, is_menu, option_pattern, read_value
+from engine.fields import Field, FreeText
+from engine.reading.values import ENDING, is_menu, names_another, opening_value, read_value
 
 # An answer stands at the end of a reply, on a line of ordinary length.
-MAX_LABELS = 200
+_MAX_PLACES = 200
 _LONGEST_LEAD = 300
 _LONGEST_VALUE = 1200
 
@@ -26,19 +27,21 @@ _MENTION = re.compile(
     re.IGNORECASE,
 )
 # A key at the top level of an object that is not quite JSON: single quotes, a trailing comma, no last brace.
-_BROKEN_JSON_LEAD = re.compile(r"""[^{]*\{(?:[^{}\[]*,)?\s*["']""")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s")
+_BROKEN_JSON_LEAD = re.compile(r"""(?![^{]*["'] *:[\s\[]*\{)[^{]*\{(?:[^{}\[]*,)?\s*["']""")
+_INNER_OBJECT = re.compile(r": *\{[^{}]*\Z")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?।؟](?:\s|$|(?<=[^\x00-\x7f].))")
 _INTRODUCES_MENTION = re.compile(
     r"\b(?:example|e\.g|format|template|draft|previous\w*|last round|earlier|if|would|could)\b[^.!?\n]*:\W*\Z",
     re.IGNORECASE,
 )
-# "Given the previous rounds, my vote is:" introduces an answer, whatever else it names.
-_INTRODUCES_ANSWER = re.compile(
-    r"(?:\A|[\n.!?])(?:(?!\b(?:if|example)\b)[^\n.!?])*"
-    r"\b(?:here(?: is|'s) my (?:final )?\w+(?: in the \w+ format)?|my (?:final )?\w+ is|I(?:'ll| will) \w+(?: with)?)"
-    r" *:\W*\Z|\b(?:based on|given) (?:the )?(?:previous|earlier|last) \w+ *:\W*\Z",
+# A reply's last lines are its answer even after "Given the previous rounds:", but not after these.
+_DISOWNS_ANSWER = re.compile(
+    r"\b(?:example|e\.g|template|draft|if|could|next|later|format (?:is|was)|(?:was|were|wrote|said|voted|chose)\W*$)\b"
+    r"|^\W*(?:in )?(?:the |my )?(?:previous|last round|earlier|format)[^,]*$",
     re.IGNORECASE,
 )
+_VALUE_LINE = re.compile(r"(?:[ {}]*\n(?:[ \n]|(?:text|txt) *\n)*(?:[->] )?)?([^\n]*)")
+_KEYED_LINE = re.compile(r"\n[^\n:]{1,30}:")
 _CONCLUDES = re.compile(r", (?:and )?(?:so|therefore|thus|hence)\b")
 
 _MARKED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\}){1,80})\}|<answer>([^<]{1,80})</answer>")
@@ -61,90 +64,130 @@ class Claim:
     stands_alone: bool = True
     # The label is spelt as asked, so it is no ordinary word of the prose.
     is_formal: bool = True
+    # It is one entry among other data, as in a recap of a past round.
+    in_record: bool = False
 
 
-def _label_pattern(fields: Sequence[Field]) -> re.Pattern[str]:
-    names = "|".join(re.escape(field.name) for field in fields)
-    return re.compile(
-        rf"(?<![A-Za-z0-9_/])(?P<name>{names})(?: level| score| guess)?(?: {{1,3}}\([^()\n]{{1,20}}\))?"
-        r"""[ "'\]}]{0,12}(?::=?|=>?|-+>|→|\||(?<= )-+(?= )|>|(?=\n))""",
-        re.IGNORECASE,
-    )
+class Labels:
+    """Each place where a reply puts a field's label before some words. `text` is `raw` without its decoration."""
 
+    def __init__(self, fields: Sequence[Field], text: str, raw: str) -> None:
+        names = "|".join(re.escape(field.name) for field in fields)
+        pattern = re.compile(
+            rf"(?<![A-Za-z0-9_/])(?P<name>{names})(?: level| score| guess)?(?: {{1,3}}\([^()\n]{{1,20}}\))?"
+            r"""(?:>|[ "'\]}]{0,12}(?::=?|=>?|-+>|→|\||(?<= )-+(?= )|(?=\n)))""",
+            re.IGNORECASE | re.ASCII,
+        )
+        self._text, self._raw = text, raw
+        self._labels = list(pattern.finditer(text))
+        lines = text.split("\n")
+        while lines and (not re.search(r"\w", lines[-1]) or pattern.search(lines[-1])):
+            lines.pop()
+        # Only labelled lines follow this place.
+        self._prose_end = len("\n".join(lines))
 
-def labelled_claims(field: Field, fields: Sequence[Field], text: str, raw: str) -> Iterator[Claim]:
-    """`text` is `raw` without its decoration."""
-    labels = list(_label_pattern(fields).finditer(text))[-MAX_LABELS:]
-    for place, label in enumerate(labels):
-        if label["name"].lower() != field.name:
-            continue
+    def has_rival(self, field: Field, answer: Claim) -> bool:
+        """Whether another value bears the label, be it in a recap, a heading or a plan."""
+        for label, start, end in self._places(field):
+            # A label spelt like the answer's bears whatever value comes first.
+            is_alike = (label["name"] == field.label or not answer.is_formal) and label.end() == start
+            found = opening_value(field, self._text[start:end], set_off=not is_alike)
+            if not found or found.value == answer.value:
+                continue
+            lead = self._text[max(0, label.start() - _LONGEST_LEAD) : label.start()].rpartition("\n")[2]
+            is_prose = not re.search(r"[:=>→|]$", label[0]) and not _OWN_LEAD.fullmatch(lead)
+            if not (is_prose or self._is_listed(field, label, start, end)):
+                return True
+        return False
+
+    def answers(self, field: Field) -> Iterator[Claim]:
+        for label, start, end in list(self._places(field))[-_MAX_PLACES:]:
+            if claim := self._answer(field, label, start, end):
+                yield claim
+
+    def _answer(self, field: Field, label: re.Match[str], start: int, end: int) -> Claim | None:
+        """None for a mere mention of the label."""
+        text, words = self._text, self._text[start:end]
         line_start = text.rfind("\n", 0, label.start()) + 1
-        is_heading = not re.search(r"[:=>→|-]$", label[0])
-        start, end = _value_bounds(text, label.end())
-        later = [each for each in labels[place + 1 :] if each.start() < end]
-        if isinstance(field, FreeText):
-            later = [each for each in later if each["name"].isupper()]
-        if later:
-            end = max(start, later[0].start())
-        words = text[start:end]
-        found = read_value(field, words)
-        if found and "\n" in text[label.end() : start] and _opens_a_list(field, found, text, start, end):
-            found = None
+        if is_menu(field, words) or self._is_introduced(line_start, end):
+            return None
+        found = None if self._is_listed(field, label, start, end) else read_value(field, words)
 
+        beside = [each for each in self._near(label) if line_start <= each.start() <= end and each is not label]
+        is_repeated = any(each["name"].lower() == field.name for each in beside)
         # Another field's answer earlier on the line is no sentence that this one is part of.
-        neighbours = [each for each in labels[:place] if each.start() >= line_start]
-        lead_end = neighbours[0].start() if neighbours else label.start()
+        lead_end = label.start() if is_repeated else min(each.start() for each in (label, *beside))
         lead = text[max(line_start, lead_end - _LONGEST_LEAD) : lead_end]
         clause = _SENTENCE_END.split(lead)[-1]
+        before = text[max(0, label.start() - _LONGEST_VALUE) : label.start()]
         is_formal = label["name"] == field.label
-        is_member = bool(_BROKEN_JSON_LEAD.fullmatch(text[max(0, label.start() - _LONGEST_VALUE) : label.start()]))
+        is_member = bool(_BROKEN_JSON_LEAD.fullmatch(before))
         is_own = is_member or bool(_OWN_LEAD.fullmatch(clause))
         stands_alone = is_own and (clause == lead or is_formal or is_member)
-
-        above = text[max(0, line_start - _LONGEST_LEAD) : line_start]
-        repeats = [each for each in (*neighbours, *later) if each["name"].lower() == field.name]
-        if (
-            (repeats and not _corrects(text, label, repeats))
-            or is_menu(field, words)
-            or (is_heading and not (stands_alone and found))
-            or (not is_own and (not is_formal or _MENTION.search(_CONCLUDES.split(clause)[-1])))
-            or (not is_own and found and re.search(r"[A-Za-z]", re.split(r"[.(]", words[found.end :])[0]))
-            or (_INTRODUCES_MENTION.search(above) and not _INTRODUCES_ANSWER.search(above))
+        is_heading = not re.search(r"[:=>→|-]$", label[0])
+        is_key = "{" in before and before.endswith(("'", '"'))
+        is_nested = not is_member if is_key else not is_formal and _INNER_OBJECT.search(before.partition("{")[2])
+        # One label twice on a line is a menu or a weighing up, unless the last starts a sentence of its own.
+        is_weighed = is_repeated and not (is_own and clause != lead and beside[-1].start() < label.start())
+        if is_nested or is_weighed or (is_heading and not (stands_alone and found)):
+            return None
+        # In a sentence, only the reply's last words can be an answer.
+        if not is_own and not (
+            found
+            and is_formal
+            and end >= self._prose_end
+            and re.fullmatch(rf"\W*+{ENDING}\W*+", words[found.end :])
+            and not _MENTION.search(_CONCLUDES.split(clause)[-1])
+            and not names_another(field, found.value, _CONCLUDES.split(lead)[-1])
         ):
-            continue
+            return None
+
         span = (start + found.start, start + found.end) if found else (start, end)
-        value = found.value if found else None
-        if found and isinstance(field, FreeText):
-            value = raw[span[0] : span[1]]
+        value = self._raw[slice(*span)] if found and isinstance(field, FreeText) else found.value if found else None
         begins = line_start if clause == lead and not is_member and is_own else label.start()
-        yield Claim(value, words.strip(), begins, end, span, stands_alone, is_formal)
+        in_record = end < self._prose_end and bool(re.search(r":.*\n\W*\Z", before) and _KEYED_LINE.match(text, end))
+        return Claim(value, words.strip(), begins, end, span, stands_alone, is_formal, in_record)
+
+    def _near(self, label: re.Match[str]) -> list[re.Match[str]]:
+        place = bisect_left(self._labels, label.start(), key=re.Match.start)
+        return self._labels[max(0, place - 10) : place + 10]
+
+    def _places(self, field: Field) -> Iterator[tuple[re.Match[str], int, int]]:
+        """Each of the field's labels, with the bounds of its words, which end at the next label."""
+        for label in self._labels:
+            if label["name"].lower() == field.name:
+                start, end = _value_bounds(self._text, label.end())
+                later = [each for each in self._near(label) if label.start() < each.start() < end]
+                if isinstance(field, FreeText):
+                    later = [each for each in later if each["name"].isupper()]
+                yield label, start, max(start, later[0].start()) if later else end
+
+    def _is_listed(self, field: Field, label: re.Match[str], start: int, end: int) -> bool:
+        """Whether the words belong to a menu, or to a list or a paragraph under a heading."""
+        if isinstance(field, FreeText):
+            return False
+        text, words = self._text, self._text[start:end]
+        if "\n" not in text[label.end() : start]:
+            first = next(each for each in self._near(label) if "\n" not in text[each.end() : label.start()])
+            return is_menu(field, words) or is_menu(field, text[slice(*_value_bounds(text, first.end()))].split(".")[0])
+        found, below = opening_value(field, words), opening_value(field, text[slice(*_value_bounds(text, end))])
+        goes_on = r" *[.):=] *\w" if label["name"] == field.label else r"\W*+\w"
+        return bool(found and (re.match(goes_on, words[found.end :]) or (below and below.value != found.value)))
+
+    def _is_introduced(self, line_start: int, end: int) -> bool:
+        """Whether the line above presents this one as an example or a past answer."""
+        above = self._text[max(0, line_start - _LONGEST_LEAD) : line_start]
+        if not _INTRODUCES_MENTION.search(above):
+            return False
+        sentence = _SENTENCE_END.split(above[: above.rindex(":")].rpartition("\n")[2])[-1]
+        return end < self._prose_end or bool(_DISOWNS_ANSWER.search(sentence))
 
 
 def _value_bounds(text: str, start: int) -> tuple[int, int]:
     """The rest of the label's line or, if that is empty, the next line with anything on it."""
-    window = text[start : start + _LONGEST_VALUE]
-    first = re.match(r"(?:[ {}]*\n(?:[ \n]|(?:text|txt) *\n)*(?:[->] )?)?", window)
-    offset = first.end() if first else 0
-    line = re.match(r"[^\n]*", window[offset:])
-    return start + offset, start + offset + (line.end() if line else 0)
-
-
-def _opens_a_list(field: Field, found: Found, text: str, start: int, end: int) -> bool:
-    """Under a heading, "1. The rule fits" and "A: 4 votes" are items, and so is a value with another below it."""
-    if isinstance(field, FreeText):
-        return False
-    below = read_value(field, text[slice(*_value_bounds(text, end))])
-    is_numbered_or_keyed = re.match(r" *[.):=] *\w", text[start + found.end : end])
-    return bool(is_numbered_or_keyed or (below and below.value != found.value))
-
-
-def _corrects(text: str, label: re.Match[str], repeats: list[re.Match[str]]) -> bool:
-    """One label twice on a line is a menu or a weighing up, unless the last starts a sentence of its own."""
-    if repeats[-1].start() > label.start():
-        return False
-    between = text[repeats[-1].end() : label.start()]
-    *ended, clause = _SENTENCE_END.split(between)
-    return bool(ended) and bool(_OWN_LEAD.fullmatch(clause))
+    match = _VALUE_LINE.match(text, start, start + _LONGEST_VALUE)
+    assert match
+    return match.span(1)
 
 
 def unlabelled_claim(field: Field, text: str, raw: str) -> Claim | None:
@@ -157,7 +200,7 @@ def unlabelled_claim(field: Field, text: str, raw: str) -> Claim | None:
         return _stated(field, text, start, end) if is_last_word else None
 
     statements = [each.span() for each in _STATEMENT.finditer(text) if re.search(r"\w", each[0])]
-    if not statements or len(statements) > MAX_LABELS:
+    if not statements or len(statements) > _MAX_PLACES or re.search(r'\w"? *: *\{\s', raw):
         return None
     claims = [_stated(field, text, *span) for span in statements]
     if len({claim.value for claim in claims if claim}) != 1:
@@ -198,16 +241,3 @@ def _is_set_apart(claim: Claim, text: str) -> bool:
     before = text[: claim.start]
     sentences = before.rstrip()
     return not re.search(r"\w", before) or (sentences.endswith((".", "!")) and "\n" in before[len(sentences) :])
-
-
-def named_values(field: Field, text: str) -> set[object]:
-    if not isinstance(field, Choice):
-        return {int(number) for number in re.findall(r"(?<![\d.])\d{1,3}(?!\d)", text)}
-    if len(field.values[0]) == 1:
-        return set(re.findall(option_pattern(field, any_case=False), text))
-    # By stem, since "forfeiting" and "continuing" name their options too.
-    return {value for value in field.values if re.search(rf"\b{re.escape(value.rstrip('E'))}", text, re.I | re.A)}
-
-
-def names_another(field: Field, value: object, text: str) -> bool:
-    return bool(named_values(field, text) - {value})

@@ -3,14 +3,19 @@
 import re
 import unicodedata
 
-_THOUGHT_NAMES = r"(?:think|thinking|thought|scratchpad|reasoning)"
-# The channels are gpt-oss's, which some servers pass on, with or without their special tokens.
+# Any tag named for thinking, such as <think>, <seed:think>, <|begin_of_thought|> or ◁think▷.
+_NAME = r"(?:[a-z]{1,12}[:_-]){0,3}(?:think|thinking|thoughts?|scratchpad|reasoning|reflection|analysis|monologue)"
+_TAIL = r"(?:[_-][a-z]{1,12})?(?: \w{1,20}=[^<>\n]{1,80})?\|?[>▷]"
+# The channels are gpt-oss's and Gemma's, which some servers pass on, with or without their special tokens.
 _THOUGHT_TAG = re.compile(
-    rf"<{_THOUGHT_NAMES}>|\[THINK\]|<\|channel\|>analysis<\|message\|>|"
-    rf"(?P<closes></{_THOUGHT_NAMES}>|\[/THINK\]|<\|channel\|>final<\|message\|>|assistantfinal)",
+    rf"(?P<closes>[<◁]\|?(?:(?:/|end_){_NAME}|{_NAME}_end){_TAIL}|\[/{_NAME}\]|<\|channel\|>final<\|message\|>|"
+    r"assistantfinal|<channel\|>|<\|inner_suffix\|>|<\|content\|>|<unused95>|\[BEGIN FINAL RESPONSE\]|"
+    r"\.\.\.done thinking\.)|"
+    rf"[<◁]\|?(?!no_){_NAME}{_TAIL}|\[THINK\]|<\|channel\|>analysis<\|message\|>|"
+    r"<\|channel>thought|<\|inner_prefix\|>|<unused94>thought",
     re.IGNORECASE,
 )
-_STRUCK = re.compile(r"~~[^~]{1,500}~~|<(s|del|strike)>[^<]{1,500}</\1>|<!--.{0,2000}?-->", re.DOTALL)
+_STRUCK = re.compile(r"~~[^~]{1,500}~~|<(s|del|strike)>[^<]{1,500}</\1>|<!--(?:(?!<!--).){0,2000}?-->", re.DOTALL)
 _DECORATION = re.compile(
     r"\x1b\[[0-9;]*m|\\(?:boxed|fbox|text(?:bf|it|tt|rm)?|math(?:bf|rm|tt))\b|\\[()\[\],; ]|\\(?=[%_*])"
     r"|\\(?:begin|end)\{\w{1,12}\*?\}|\\\\|&(?=\\)|\\n(?=[A-Z])"
@@ -32,8 +37,8 @@ def blanked(text: str) -> str:
 def blank_spans(text: str, spans: list[tuple[int, int]]) -> str:
     pieces, done = [], 0
     for start, end in spans:
-        pieces += [text[done:start], blanked(text[start:end])]
-        done = end
+        pieces += [text[done:start], blanked(text[max(done, start) : end])]
+        done = max(done, end)
     return "".join([*pieces, text[done:]])
 
 

@@ -16,6 +16,9 @@ from engine.text import storable
 MAX_OBJECTS = 50
 
 _WRAPPERS = ("answer", "final", "final_answer", "response", "result", "output", "decision")
+_BRACE = re.compile(r"[{}]")
+_OPENS_OBJECT = re.compile(r"""\{\s*+(?:["'“]|/[/*]|\w++ *+:)""")
+_KEY_BEFORE = re.compile(r"""["'”] *:[\s\[]*\Z""")
 
 
 class Repeated(list[Any]):
@@ -27,7 +30,7 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, value in pairs:
         name = key.strip().lower()
         before = members.setdefault(name, value)
-        if isinstance(before, Repeated):
+        if isinstance(before, Repeated) and before is not value:
             before.append(value)
         elif before != value:
             members[name] = Repeated([before, value])
@@ -58,22 +61,28 @@ class JsonObject:
 
 
 def json_objects(text: str) -> list[JsonObject]:
+    """The whole objects that stand in no other, since one inside a broken object may be a fallback or an example."""
     found: list[JsonObject] = []
-    position = 0
-    opening = re.compile(r'\{\s*"')
-    for _ in range(MAX_OBJECTS):
-        if not (match := opening.search(text, position)):
-            break
-        try:
-            members, position = _DECODER.raw_decode(text, match.start())
-        except (ValueError, RecursionError):
-            position = match.end()
-            continue
-        for wrapper in _WRAPPERS:
-            if isinstance(members.get(wrapper), dict):
-                members = members | members[wrapper]
-        found.append(JsonObject(members, match.start(), position))
+    position = depth = tries = 0
+    while tries < MAX_OBJECTS and (brace := _BRACE.search(text, position)):
+        start, position = brace.span()
+        if depth or brace[0] == "}":
+            depth = max(0, depth + (1 if brace[0] == "{" else -1))
+        elif _OPENS_OBJECT.match(text, start):
+            tries += 1
+            depth = 1
+            # Braces in the strings of a broken object upset the count, but its keys still show.
+            if not _KEY_BEFORE.search(text, max(0, start - 80), start):
+                with suppress(ValueError, RecursionError):
+                    members, position = _DECODER.raw_decode(text, start)
+                    found.append(JsonObject(_unwrapped(members), start, position))
+                    depth = 0
     return found
+
+
+def _unwrapped(members: dict[str, Any]) -> dict[str, Any]:
+    inner = [pair for name in _WRAPPERS if isinstance(members.get(name), dict) for pair in members[name].items()]
+    return _members([*members.items(), *inner])
 
 
 def json_claims(field: Field, objects: list[JsonObject], text: str) -> Iterator[Claim]:
@@ -82,13 +91,15 @@ def json_claims(field: Field, objects: list[JsonObject], text: str) -> Iterator[
             continue
         given = each.members[field.name]
         words = storable(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False))
-        if given is None or isinstance(given, Repeated):
+        if given is None or isinstance(given, Repeated | dict):
             found = None
         elif is_menu(field, words):
             continue
         else:
             found = read_value(field, words if isinstance(field, FreeText) else undecorated(words))
-        yield Claim(found.value if found else None, words, each.start, each.end, each.span_of(field.name, text))
+        value, span = found.value if found else None, each.span_of(field.name, text)
+        has_data = any(type(other) is int for name, other in each.members.items() if name != field.name)
+        yield Claim(value, words, each.start, each.end, span, in_record=has_data)
 
 
 def json_error(text: str) -> str:

@@ -1,4 +1,4 @@
-"""One reader for every game's fields. docs/models.md states its rules."""
+"""One reader for every game's fields. docs/replies.md states its rules."""
 
 import re
 from collections.abc import Sequence
@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from engine.errors import quoted
 from engine.fields import MAX_REASONING_CHARS, Essay, Field, FreeText, Values, needs_json
-from engine.reading.claims import Claim, labelled_claims, named_values, names_another, unlabelled_claim
-from engine.reading.cleaning import blank_spans, blanked, split_thinking, undecorated
+from engine.reading.claims import Claim, Labels, unlabelled_claim
+from engine.reading.cleaning import blank_spans, split_thinking, undecorated
 from engine.reading.documents import read_document, read_essay
-from engine.reading.objects import json_claims, json_objects
+from engine.reading.objects import JsonObject, json_claims, json_objects
 from engine.reading.result import Reading
-from engine.reading.values import read_value
+from engine.reading.values import names_another
 
 # Logged with each call. Raise it whenever some reply would be read differently.
 READER_VERSION = 2
@@ -23,27 +23,6 @@ _RETRACTION = re.compile(
     r"|잠깐|다시 생각|정정|취소",
     re.IGNORECASE,
 )
-_SECOND_THOUGHTS = re.compile(
-    rf"{_RETRACTION.pattern}|\b(?:(?<!n't |not )actually|wait|hm+|oops|sorry|correction|i meant?|make (?:that|it)|"
-    r"chang(?:e|ed|ing) (?:my|it|that|to)|switch(?:ing)? to|final answer|(?<!'ll )reconsider\w*)\b"
-    r"|\b(?:(?:up)?on (?:further|closer)|(?:thinking|looking) (?:about it |at it )?(?:again|more)|typo|my mistake)\b"
-    r"|아니|죄송|바꾸|바꿉|변경",
-    re.IGNORECASE,
-)
-# Prose that settles on a value: "I'll go with B", or "B is safer" with no "but" to follow.
-_SETTLES = re.compile(
-    r"\b(?:(?:I(?:'ll|'d| will| should)?|let's|let me) (?:go with|choose|pick|vote|say)(?: for| to)?|going with|"
-    r"my (?:final )?(?:answer|vote|choice|decision) is:?)(?=(?P<after>[^\n]{1,40}))|"
-    r"(?<![\w.])(?P<before>[A-Z0-9]{1,20}+%?)(?: +(?:is|seems|looks) (?:the |a )?(?:better|best|safer|more realistic)\b"
-    r"(?![^.\n]{0,120}\bbut\b)|으?로 [하가]겠|[을를] 선택하겠|에 투표하겠|[이가] (?:더 )?낫)",
-    re.IGNORECASE,
-)
-_PLAN = re.compile(r"\bif\b[^.!?\n]{0,120}\bnext (?:round|time)\b", re.IGNORECASE)
-_ONLY_A_JOIN = re.compile(r"(?:\W|\d[.)]|\b(?:or|and|either)\b)*", re.IGNORECASE)
-
-
-class _Unreadable(Exception):
-    pass
 
 
 def continued(opening: str, reply: str) -> str:
@@ -61,31 +40,33 @@ def read_reply(reply: str, fields: Sequence[Field], opening: str = "") -> Readin
     if not needs_json(fields):
         return _read_lines(raw, fields)
     reading, added = read_document(raw, fields), len(whole) - len(reply)
+    if reading.problem and added and reply.lstrip()[:1] not in '"[':
+        # The server ignored the opening, which must not pass for a broken object around the reply.
+        return read_reply(reply, fields)
     return replace(reading, spans={name: (start - added, end - added) for name, (start, end) in reading.spans.items()})
 
 
 def _read_lines(raw: str, fields: Sequence[Field]) -> Reading:
     objects = json_objects(raw)
-    text = undecorated(blank_spans(raw, [(each.start, each.end) for each in objects]))
-    required = [field for field in fields if not field.optional]
+    prose = undecorated(blank_spans(raw, [(each.start, each.end) for each in objects]))
+    labels = Labels(fields, prose, raw)
+    claims = {field: _claims(field, fields, objects, labels, prose, raw) for field in fields}
+    last = {field: each[-1] for field, each in claims.items() if each}
+    # One field's value, such as a guess that "A always wins", is not a value named for another.
+    text = blank_spans(undecorated(raw), sorted(each.span for each in last.values() if each.value is not None))
 
-    values: Values = {}
     chosen: dict[str, Claim] = {}
     problems = []
     for field in fields:
-        claims = [*json_claims(field, objects, raw), *labelled_claims(field, fields, text, raw)]
-        if not claims and required == [field] and (claim := unlabelled_claim(field, text, raw)):
-            claims = [claim]
-        try:
-            chosen[field.name] = _final(field, sorted(claims, key=lambda each: each.start), text)
-            values[field.name] = chosen[field.name].value
-        except _Unreadable as error:
-            values[field.name] = None
-            if not field.optional:
-                problems.append(str(error))
+        if not (problem := _doubt(field, claims[field], labels, text)):
+            chosen[field.name] = last[field]
+        elif not field.optional or not all(isinstance(each.members.get(field.name), str | None) for each in objects):
+            # An optional field in doubt is missing, but one that only has the wrong shape can be put right.
+            problems.append(problem)
     if problems:
         return Reading(None, " ".join(problems))
 
+    values: Values = {field.name: chosen[field.name].value if field.name in chosen else None for field in fields}
     reasoning = next((each.reasoning for each in reversed(objects) if each.reasoning), None)
     return Reading(
         values,
@@ -94,53 +75,41 @@ def _read_lines(raw: str, fields: Sequence[Field]) -> Reading:
     )
 
 
-def _final(field: Field, claims: list[Claim], text: str) -> Claim:
-    """The claim that the reply stands by: its last, unless the reply leaves that in doubt."""
-    if any(claim.value is not None for claim in claims):
-        latest = [claim.value for claim in claims if claim.value is not None][-1]
-        claims = [claim for claim in claims if claim.value is not None or _is_meant_as_answer(field, claim, latest)]
+def _claims(
+    field: Field, fields: Sequence[Field], objects: list[JsonObject], labels: Labels, prose: str, raw: str
+) -> list[Claim]:
+    """What is meant as the field's answer, rightly or not, in the reply's order."""
+    claims = sorted([*json_claims(field, objects, raw), *labels.answers(field)], key=lambda each: each.start)
+    if not claims and [each for each in fields if not each.optional] == [field]:
+        return list(filter(None, [unlabelled_claim(field, prose, raw)]))
+    if isinstance(field, FreeText):
+        return [each for each in claims if each.is_formal] or claims[-1:]
+    # Unlike the prose "Vote: a tough call", "VOTE: D" is a wrong answer.
+    meant = [each for each in claims if each.value is not None or each.is_formal or len(each.words.split()) <= 1]
+    return meant or claims
+
+
+def _doubt(field: Field, claims: list[Claim], labels: Labels, text: str) -> str | None:
+    """Why the last claim cannot be taken as the answer, in words for the model."""
     if not claims:
-        raise _Unreadable(f"The reply gives no {field.label}; it must be {field.expected}.")
+        return f"The reply gives no {field.label}; it must be {field.expected}."
     last = claims[-1]
     if last.value is None:
         given = f"is {quoted(last.words)}" if last.words else "has no value"
-        raise _Unreadable(f"{field.label} {given}; it must be {field.expected}.")
+        return f"{field.label} {given}; it must be {field.expected}."
+    is_one = all(each.value in (None, last.value) for each in claims)
+    if not is_one or (not isinstance(field, FreeText) and labels.has_rival(field, last)):
+        return f"The reply gives more than one {field.label}; it must be just one."
     if isinstance(field, FreeText):
-        return last
-
-    rival = next((claim for claim in reversed(claims) if claim.value not in (None, last.value)), None)
-    in_doubt = False
-    if rival:
-        between = text[rival.end : last.start]
-        is_a_list = _ONLY_A_JOIN.fullmatch(between) and not re.search(
-            r"final|correct|revised|updated|actually", text[last.start : last.span[0]], re.IGNORECASE
-        )
-        is_an_aside = not (last.stands_alone and (last.is_formal or not rival.is_formal))
-        in_doubt = bool(is_a_list) or (is_an_aside and not _SECOND_THOUGHTS.search(text[rival.end : last.end]))
-    if in_doubt or _is_withdrawn(field, last.value, text[last.span[1] :]):
-        raise _Unreadable(f"The reply gives more than one {field.label}; it must be just one.")
-    return last
-
-
-def _is_withdrawn(field: Field, value: object, afterwards: str) -> bool:
-    afterwards = _PLAN.sub(lambda plan: blanked(plan[0]), afterwards)
-    for settled in _SETTLES.finditer(afterwards):
-        words = re.sub(rf"^ *{field.label}:| instead\b.*", "", settled["after"] or settled["before"])
-        found = read_value(field, words)
-        if found and found.value != value:
-            return True
-    if (cue := _RETRACTION.search(afterwards)) and value not in named_values(field, afterwards[cue.end() :]):
-        return True
-    cue = _SECOND_THOUGHTS.search(afterwards)
-    return cue is not None and names_another(field, value, afterwards[cue.start() :])
-
-
-def _is_meant_as_answer(field: Field, claim: Claim, latest: object) -> bool:
-    """Unlike the prose "Vote: A tough call", "VOTE: D" is a wrong answer and "Vote: moving to C" an unclear one."""
-    is_terse = len(claim.words.split()) <= 1
-    return claim.stands_alone and (
-        claim.is_formal or is_terse or names_another(field, latest, claim.words.removeprefix("A "))
-    )
+        return None
+    # A JSON object is one answer, whatever the order of its keys.
+    after = text[last.end if text.startswith("{", last.start) and text[last.end - 1] == "}" else last.span[1] :]
+    cue = _RETRACTION.search(after)
+    is_withdrawn = cue and not re.search(rf"\b{re.escape(str(last.value))}\b", after[cue.end() :], re.ASCII)
+    around = f"{text[: last.start]}\n{after}" if last.in_record else after
+    if is_withdrawn or names_another(field, last.value, around):
+        return f"The rest of the reply leaves its {field.label} in doubt; give just one, with nothing after it."
+    return None
 
 
 def _prose(raw: str, answers: list[Claim]) -> str:

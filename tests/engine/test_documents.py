@@ -18,7 +18,8 @@ GOOD = '{"reasoning": "so", "orders": ["A PAR H"], "messages": {"Italy": "Ciao"}
         f"```json\n{GOOD}\n```",
         f"Here you are:\n{GOOD}\nGood luck {{all}}!",
         f'<think>{{"orders": ["A PAR - BUR"]}}</think>{GOOD}',
-        f'A draft: {{"orders": []}}\n{GOOD}',
+        f"{GOOD}\nOnce more:\n{GOOD}",
+        '{"messages": {"ITALY": "Ciao"}}\n{"reasoning": "so", "orders": ["A PAR H"]}',
         f'{{"response": {GOOD}}}',
         GOOD.replace('["A PAR H"]', '"A PAR H"').replace("orders", "Orders"),
         GOOD.replace('"Ciao"', '["Ciao"], "GLOBAL": null, "FRANCE": ""'),
@@ -37,6 +38,17 @@ def test_reads_the_object(text):
         (GOOD.replace('H"]', 'H",]'), "line 1"),
         (GOOD.replace('"', "'"), "no valid JSON object"),
         (f"{GOOD}\nOr rather:\n{GOOD[:40]}", "no valid JSON object"),
+        (f'{{"orders": ["A PAR - BUR",], "fallback": {GOOD}}}', "no valid JSON object"),
+        (f'{{"reasoning": "say "no}}" now", "fallback": {GOOD}}}', "no valid JSON object"),
+        (f"{{plans: [1, {GOOD}]", "no valid JSON object"),
+        (f'"reasoning": "so", "fallback": {GOOD}}}', "no valid JSON object"),
+        (f'{{"orders": ["A PAR - BUR",]}}\nFallback:\n{GOOD}', "no valid JSON object"),
+        (f'{{"orders": []}}\nFallback:\n{GOOD}', "given once"),
+        (GOOD.replace('"Ciao"', '{"text": "Ciao"}'), "from recipient to text"),
+        (GOOD.replace('"Ciao"', '["Ciao", 7]'), "from recipient to text"),
+        (GOOD.replace("messages", "message"), "from recipient to text"),
+        ('{"orders": [], "messages": "hi"}', "from recipient to text"),
+        ('{"orders": [], "messages": [{"to": "ITALY", "text": "hi"}]}', "from recipient to text"),
         ("A PAR H", '"orders"'),
         ('{"messages": {"ITALY": "Ciao"}}', '"orders"'),
         ('{"orders": null}', "a list of strings"),
@@ -53,8 +65,9 @@ def test_asks_again(text, words):
     assert words in reading.problem
 
 
-def test_unreadable_messages_are_null_and_the_orders_stand():
-    assert read_reply('{"orders": [], "messages": "hi"}', FIELDS).values == {"orders": [], "messages": None}
+@pytest.mark.parametrize("rest", ["", ', "messages": null', ', "messages": ""'])
+def test_messages_may_be_left_out(rest):
+    assert read_reply(f'{{"orders": []{rest}}}', FIELDS).values == {"orders": [], "messages": None}
 
 
 def test_two_texts_for_one_recipient_are_one_letter():
@@ -62,7 +75,7 @@ def test_two_texts_for_one_recipient_are_one_letter():
     assert read_reply(text, FIELDS).values["messages"] == {"ITALY": "One.\nTwo."}
 
 
-@pytest.mark.parametrize("text", [GOOD, GOOD.removeprefix('{"reasoning":')])
+@pytest.mark.parametrize("text", [GOOD, GOOD.removeprefix('{"reasoning":'), f"Here it is:\n{GOOD}"])
 def test_a_prefilled_opening_may_or_may_not_come_back(text):
     reading = read_reply(text, FIELDS, '{"reasoning":')
     assert text[slice(*reading.spans["orders"])] == '["A PAR H"]'
