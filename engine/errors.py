@@ -12,6 +12,10 @@ class UsageError(SquidError):
     """A wrong call or file."""
 
 
+class DamagedRecord(UsageError):
+    """Something in the store cannot be read. The rest may be whole."""
+
+
 class Interruption(SquidError):
     """Play cannot go on for now. The session stays unfinished and can be resumed."""
 

@@ -21,7 +21,8 @@ def inheritance(log: SessionLog, key: AskKey) -> list[Attempt]:
     before = list(takewhile(lambda attempt: attempt.key != key, log.attempts))
     for attempt in before:
         by_ask[attempt.key].append(attempt)
-    return [replace(each, inherited=True, effort=Effort()) for each in before if is_settled(by_ask[each.key])]
+    settled = (each for each in before if is_settled(by_ask[each.key]))
+    return [replace(each, inherited=True, effort=Effort(), retries=None, timeouts=None) for each in settled]
 
 
 class _Reached(Exception):

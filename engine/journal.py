@@ -7,11 +7,12 @@ from operator import or_
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from engine.asks import AskKey
-from engine.errors import Interruption
+from engine.errors import DamagedRecord, Interruption
 from engine.game import AnyGame, Event
-from engine.records import Attempt, Ending, SessionLog
+from engine.records import Attempt, Ending, FailedCall, SessionLog
 
 
 class Entries(msgspec.Struct):
@@ -21,6 +22,7 @@ class Entries(msgspec.Struct):
     events: list[tuple[int, str]] = []
     ending: Ending | None = None
     interruption: str | None = None
+    failed_calls: list[FailedCall] = []
 
 
 Commit = Callable[[Entries], Awaitable[None]]
@@ -32,7 +34,12 @@ def _event_decoder(types: tuple[type[Event], ...]) -> msgspec.json.Decoder[Any]:
 
 
 def decode_events(types: tuple[type[Event], ...], encoded: Iterable[str]) -> list[Event]:
-    return list(map(_event_decoder(types).decode, encoded))
+    try:
+        return list(map(_event_decoder(types).decode, encoded))
+    except msgspec.DecodeError as error:
+        raise DamagedRecord(
+            f"One of the session's events is damaged ({error}). Restore the store from a copy."
+        ) from None
 
 
 class Journal:
@@ -43,6 +50,9 @@ class Journal:
         self._attempts: dict[AskKey, list[Attempt]] = defaultdict(list)
         for attempt in past.attempts:
             self._attempts[attempt.key].append(attempt)
+        self._failed_calls: dict[tuple[AskKey, int], list[FailedCall]] = defaultdict(list)
+        for call in past.failed_calls:
+            self._failed_calls[call.key, call.attempt].append(call)
         self._event_count = 0
         self._pending = Entries()
 
@@ -50,8 +60,16 @@ class Journal:
         return self._attempts[key]
 
     def add_attempt(self, attempt: Attempt) -> None:
-        self._attempts[attempt.key].append(attempt)
+        # Only a second attempt needs the first one's prompt, and a long game's prompts would fill the memory.
+        self._attempts[attempt.key].append(attempt if attempt.problem else replace(attempt, exchange=None))
         self._pending.attempts.append(attempt)
+
+    def failed_calls(self, key: AskKey, attempt: int) -> list[FailedCall]:
+        return self._failed_calls.get((key, attempt), [])
+
+    def add_failed_call(self, call: FailedCall) -> None:
+        self._failed_calls[call.key, call.attempt].append(call)
+        self._pending.failed_calls.append(call)
 
     def add_event(self, event: Event) -> bool:
         """Returns whether the event is new, as against replayed."""

@@ -3,16 +3,17 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from statistics import fmean
 
 import msgspec
 
-from engine.asks import Answer, AnyAsk
+from engine.asks import Answer, AnyAsk, AskKey
 from engine.condition import Condition
 from engine.errors import Interruption, SquidError, UsageError
 from engine.game import Event, Outcome
 from engine.journal import Commit, Journal
-from engine.records import Attempt, Ending, Response, SeatSpec, SessionLog, now
+from engine.records import Attempt, Ending, FailedCall, Response, SeatSpec, SessionLog, now
 from engine.seats import BotSeat, Call, Seat, Watcher, stand_in_spec
 
 MAX_ATTEMPTS = 3
@@ -43,7 +44,14 @@ async def play(
 
 
 def is_settled(attempts: Sequence[Attempt]) -> bool:
-    return bool(attempts) and (attempts[-1].problem is None or len(attempts) >= MAX_ATTEMPTS)
+    if not attempts:
+        return False
+    return attempts[-1].problem is None or attempts[-1].failure == "refused" or len(attempts) >= MAX_ATTEMPTS
+
+
+def _failed(last: Attempt) -> Ending:
+    cause = "was refused" if last.failure == "refused" else f"gave no readable answer in {last.number} tries"
+    return Ending("failed", None, now(), f"{last.player} {cause}. {last.problem}", failure=last.failure)
 
 
 class _Loop:
@@ -63,7 +71,8 @@ class _Loop:
                 step = next(script) if answers is None else script.send(answers)
             except StopIteration as stop:
                 outcome: Outcome = stop.value
-                return Ending(outcome.status, fmean(outcome.scores[chair] for chair in header.player_chairs), now())
+                score = fmean(outcome.scores[chair] for chair in header.player_chairs)
+                return Ending(outcome.status, score, now(), scores=dict(outcome.scores))
             if isinstance(step, Event):
                 answers = None
                 is_new = self._journal.add_event(step)
@@ -74,8 +83,7 @@ class _Loop:
             for ask in step:
                 last = self._journal.attempts(ask.key)[-1]
                 if last.values is None and not ask.optional:
-                    problem = f"{last.player} gave no readable answer in {last.number} tries. {last.problem}"
-                    return Ending("failed", None, now(), problem)
+                    return _failed(last)
                 answers.append(None if last.values is None else Answer(last.values, last.reasoning))
 
     def _seat_for(self, ask: AnyAsk) -> Seat:
@@ -112,7 +120,8 @@ class _Loop:
     async def _settle(self, ask: AnyAsk) -> None:
         seat = self._seat_for(ask)
         while not is_settled(earlier := self._journal.attempts(ask.key)):
-            call = Call(ask, tuple(earlier), self._watcher, self._spans_resume)
+            log_failure = partial(self._log_failure, ask.key, len(earlier) + 1)
+            call = Call(ask, tuple(earlier), self._watcher, self._spans_resume, log_failure)
             await self._watcher.asking(call, seat.spec)
             response = await seat.respond(call)
             if response.problem is None and not ask.accepts(response.values):
@@ -123,8 +132,17 @@ class _Loop:
                 await self._journal.flush()
             await self._watcher.answered(ask, attempt)
 
+    async def _log_failure(self, key: AskKey, number: int, problem: str, timed_out: bool) -> None:
+        self._journal.add_failed_call(
+            FailedCall(key=key, attempt=number, at=now(), problem=problem, timed_out=timed_out)
+        )
+        await self._journal.flush()
+
     def _note(self, ask: AnyAsk, seat: SeatSpec, number: int, response: Response) -> Attempt:
         given = msgspec.structs.asdict(response)
+        if response.exchange:
+            failed = self._journal.failed_calls(ask.key, number)
+            given |= {"retries": len(failed), "timeouts": sum(call.timed_out for call in failed)}
         attempt = Attempt(key=ask.key, number=number, player=seat.label, player_kind=seat.kind, at=now(), **given)
         self._journal.add_attempt(attempt)
         return attempt

@@ -20,7 +20,7 @@ DICTATED = "(dictated)"
 
 # Parameters that say how a seat is run. They are never sent, and changing one makes no other seat.
 RUNNING_PARAMS = (
-    *("timeout", "max_wait", "requests_per_minute", "tokens_per_minute", "cache_marks"),
+    *("timeout", "max_wait", "requests_per_minute", "tokens_per_minute"),
     *("input_price", "output_price", "cached_price"),
 )
 

@@ -1,7 +1,7 @@
 """Who answers for a chair, and who looks on."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,6 +30,9 @@ class Watcher:
         """A call failed and will be made again; whatever it streamed is void."""
 
 
+async def _unlogged(problem: str, timed_out: bool) -> None: ...
+
+
 @dataclass(frozen=True)
 class Call:
     """One attempt at an ask. It carries all that a seat may remember."""
@@ -39,6 +42,8 @@ class Call:
     watcher: Watcher
     # The ask may have been seen before play was interrupted.
     spans_resume: bool = False
+    # Takes the problem of a call that brought no reply, and whether it timed out.
+    log_failure: Callable[[str, bool], Awaitable[None]] = _unlogged
 
 
 class Seat(ABC):

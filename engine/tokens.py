@@ -2,7 +2,8 @@
 
 import os
 import re
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
@@ -57,3 +58,11 @@ def count_tokens(text: str) -> int:
         cuts[1:1] = [run.end() for run in _RUN.finditer(text) if len(run[0]) == _LONGEST_RUN]
     pieces = (text[start:end] for start, end in pairwise(cuts))
     return sum(len(_encoding().encode_ordinary(piece)) for piece in pieces)
+
+
+_line_tokens = lru_cache(maxsize=20_000)(count_tokens)
+
+
+def prompt_size(messages: Iterable[Mapping[str, str]]) -> int:
+    """A prompt's tokens, a little under. Counted by line, since most lines stood in an earlier prompt."""
+    return sum(sum(map(_line_tokens, message["content"].split("\n"))) for message in messages)

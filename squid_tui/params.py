@@ -11,6 +11,8 @@ from engine.errors import UsageError, quoted
 MAX_PARAMS_CHARS = 20_000
 
 _SECRET = re.compile(r"api_?key|secret|password|credential|authorization|headers|(?:^|_)(?:key|token)$", re.I)
+# These only look like secrets.
+_NO_SECRET = re.compile(r"\w*cache_key|idempotency_key|(?:\w+_)?(?:bos|eos|pad|stop|start|end|special)_token", re.I)
 # With these the call would not be the one logged: another model or host, a hidden retry, a faked reply.
 _RESERVED = re.compile(
     r"model|messages|stream|stream_options|n|api_base|base_url|custom_llm_provider|client|caching|mock_\w+|"
@@ -18,8 +20,8 @@ _RESERVED = re.compile(
 )
 _NUMBERS = ("temperature", "top_p", "frequency_penalty", "presence_penalty")
 _COUNTS = ("max_tokens", "max_completion_tokens", "timeout", "requests_per_minute", "tokens_per_minute")
-_PRICES = ("input_price", "output_price")
-_SWITCHES = ("structured", "prefill")
+_PRICES = ("input_price", "output_price", "cached_price")
+_SWITCHES = ("structured", "prefill", "invite_reasoning")
 
 
 def parse_param(text: str) -> Any:
@@ -39,16 +41,17 @@ def checked_params(params: Mapping[str, Any]) -> dict[str, Any]:
         raise UsageError(f"A seat's parameters may have {MAX_PARAMS_CHARS:,} characters in all.")
     for key, value in params.items():
         _check(key, value)
-    if all(params.get(key) for key in _SWITCHES):
+    if params.get("structured") and params.get("prefill"):
         raise UsageError("structured and prefill each decide how a reply begins; set only one.")
-    if sum(key in params for key in _PRICES) == 1:
+    if params.keys() & _PRICES and not params.keys() >= set(_PRICES[:2]):
         raise UsageError("Give both input_price and output_price, in US dollars for a million tokens.")
-    # 1.0 and 1 are one seat.
+    # 1.0 and 1 are one seat, and so are a default and the same value spelt out.
+    params = {key: value for key, value in params.items() if (key, value) != ("invite_reasoning", True)}
     return {k: int(v) if isinstance(v, float) and v.is_integer() and abs(v) < 1e15 else v for k, v in params.items()}
 
 
 def _check(key: str, value: Any) -> None:
-    if _SECRET.search(key):
+    if _SECRET.search(key) and not _NO_SECRET.fullmatch(key):
         raise UsageError(f"The parameter {quoted(key)} would put a secret in the log. Use the environment or .env.")
     if _RESERVED.fullmatch(key):
         raise UsageError(f"The parameter {quoted(key)} is squid-tui's to set; leave it out.")
@@ -59,6 +62,8 @@ def _check(key: str, value: Any) -> None:
         raise UsageError(f"{key} cannot be {quoted(str(value))}; use a number such as 0.7.")
     if key in _COUNTS and not (is_number and value > 0):
         raise UsageError(f"{key} cannot be {quoted(str(value))}; use a number above 0.")
+    if key == "max_wait" and not (is_number and value >= 0):
+        raise UsageError(f"{key} cannot be {quoted(str(value))}; use a number of seconds, such as 600.")
     if key in _PRICES and not (is_number and value >= 0):
         raise UsageError(f"{key} cannot be {quoted(str(value))}; use US dollars for a million tokens, such as 2.5.")
 

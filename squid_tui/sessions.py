@@ -4,6 +4,7 @@ import asyncio
 import dataclasses
 import secrets
 import string
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from engine.journal import Commit
 from engine.loop import play
 from engine.models.client import Client
 from engine.models.connect import open_client
+from engine.models.failures import Health
 from engine.models.pacing import Gate, Pacer
 from engine.records import Attempt, Ending, Header, Purpose, SeatSpec, SessionLog, now
 from engine.seats import BotSeat, Seat, Watcher
@@ -115,6 +117,7 @@ class Cast:
         self._gate = gate or Pacer()
         self._functions = functions or {}
         self._clients: dict[tuple[str | None, ...], Client] = {}
+        self._health: dict[tuple[str | None, ...], Health] = defaultdict(Health)
         self._opening = asyncio.Lock()
 
     async def open(self, seats: Iterable[SeatSpec]) -> None:
@@ -139,7 +142,7 @@ class Cast:
         if spec.kind == "model":
             from engine.models.seat import ModelSeat
 
-            return ModelSeat(spec, self._clients[spec.endpoint], gate or self._gate)
+            return ModelSeat(spec, self._clients[spec.endpoint], gate or self._gate, self._health[spec.endpoint])
         assert self._human_seat, "only a screen can seat a person"
         return self._human_seat(spec)
 

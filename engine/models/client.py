@@ -1,26 +1,22 @@
 """What every model client takes, gives back and raises."""
 
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from math import isfinite
 from typing import Any, Protocol
 
 from engine.models.prices import Price
+from engine.records import Failure
 from engine.seats import Channel
 
 LOCAL = "local/"
 
 MAX_REPLY_CHARS = 1_000_000
 TOO_LONG = "too_long"
-
-# The finish reasons of a reply that did not reach its end.
-UNFINISHED = {
-    "length": "The reply was cut off by the token limit (max_tokens); it must be shorter.",
-    "content_filter": "The reply was stopped by the provider's content filter.",
-    TOO_LONG: f"The reply ran past the limit of {MAX_REPLY_CHARS:,} characters; set max_tokens.",
-}
+CONNECT_SECONDS = 10
 
 OnText = Callable[[Channel, str], None]
 
@@ -28,7 +24,8 @@ OnText = Callable[[Channel, str], None]
 @dataclass(frozen=True)
 class Request:
     model: str
-    messages: list[dict[str, str]]
+    # As the log keeps them. On the way to a provider that needs cache marks, a text is cut into blocks.
+    messages: list[dict[str, Any]]
     params: dict[str, Any]
     timeout: float
 
@@ -40,24 +37,51 @@ class Reply:
     text: str = ""
     thinking: str = ""
     finish_reason: str | None = None
+    # Set if the reply did not reach its end, so that it must not be read.
+    failure: Failure | None = None
+    # Why the prompt was turned away, if that came as an error and not as a reply.
+    refusal: str = ""
+    model_version: str | None = None
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     reasoning_tokens: int | None = None
+    cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
     cost: float | None = None
 
 
 class CallFailure(Exception):
-    """`status` is the HTTP status, or None when no whole response came."""
+    """A call that brought no reply. `status` is the HTTP status, or None when no whole response came."""
 
-    def __init__(self, detail: str, status: int | None = None, headers: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, detail: str, status: int | None = None, headers: Mapping[str, str] | None = None, body: str = ""
+    ) -> None:
         super().__init__(detail)
         self.detail = detail
         self.status = status
-        self.retry_after = _retry_after({key.lower(): value for key, value in (headers or {}).items()})
+        # Providers put the cause into a code or a nested field as often as into the message.
+        self.body = body[:20_000] or detail
+        self.retry_after = _retry_after({key.lower(): value for key, value in (headers or {}).items()}, self.body)
 
 
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    given = headers.get("retry-after", "")
+class TimedOut(CallFailure):
+    """The seat's own `timeout` ran out. The model may have been thinking all that time, at a price."""
+
+    def __init__(self) -> None:
+        super().__init__("timed out", 408)
+
+
+class BrokenReply(CallFailure):
+    """The provider took the call and then failed, though it answered 200. `reply` is what came, counts included."""
+
+    def __init__(self, detail: str, reply: Reply | None = None, body: str = "") -> None:
+        super().__init__(detail, 200, body=body)
+        self.reply = reply
+
+
+def _retry_after(headers: Mapping[str, str], body: str) -> float | None:
+    in_body = re.search(r'"retry_?delay\\?"\s*:\s*\\?"([\d.]+)s', body, re.IGNORECASE)
+    given = headers.get("retry-after") or (in_body[1] if in_body else "")
     try:
         seconds = float(given)
     except ValueError:
@@ -70,66 +94,9 @@ def _retry_after(headers: Mapping[str, str]) -> float | None:
 
 class Client(Protocol):
     list_price: Price | None
+    needs_cache_marks: bool
 
     async def complete(self, request: Request, on_text: OnText | None) -> Reply:
-        """Streams when given `on_text`."""
+        """Streams when given `on_text`. The caller keeps the time-out."""
 
     async def close(self) -> None: ...
-
-
-@dataclass
-class ReplyBuilder:
-    """Gathers a reply from OpenAI-shaped responses or stream chunks, up to the size limit."""
-
-    on_text: OnText | None = None
-    _reply: Reply = field(default_factory=Reply)
-    _pieces: dict[Channel, list[str]] = field(default_factory=lambda: {"thinking": [], "reply": []})
-    _room: int = MAX_REPLY_CHARS
-
-    @property
-    def is_full(self) -> bool:
-        return self._room < 0
-
-    @property
-    def has_finished(self) -> bool:
-        return self._reply.finish_reason is not None
-
-    def add_choices(self, payload: Mapping[str, Any]) -> None:
-        for choice in (payload.get("choices") or [])[:1]:
-            message = choice.get("delta") or choice.get("message") or {}
-            self._add("thinking", message.get("reasoning_content") or message.get("reasoning"))
-            self._add("reply", message.get("content") or message.get("refusal"))
-            if reason := choice.get("finish_reason"):
-                self._reply.finish_reason = str(reason)
-
-    def _add(self, channel: Channel, content: str | list[dict[str, Any]] | None) -> None:
-        text = "".join(part.get("text", "") for part in content) if isinstance(content, list) else content
-        if not text or self.is_full:
-            return
-        kept = text[: self._room]
-        self._room -= len(text)
-        self._pieces[channel].append(kept)
-        if self.on_text:
-            self.on_text(channel, kept)
-
-    def add_usage(self, usage: Mapping[str, Any] | None) -> None:
-        if not usage:
-            return
-        reply = self._reply
-        # Servers and litellm fill a count that they lack with 0; no real prompt or reply has none.
-        reply.prompt_tokens = _count(usage.get("prompt_tokens")) or None
-        reply.completion_tokens = _count(usage.get("completion_tokens")) or None
-        reply.reasoning_tokens = _count((usage.get("completion_tokens_details") or {}).get("reasoning_tokens"))
-        cost = usage.get("cost")
-        reply.cost = float(cost) if isinstance(cost, int | float) and isfinite(cost) else None
-
-    def build(self) -> Reply:
-        self._reply.text = "".join(self._pieces["reply"])
-        self._reply.thinking = "".join(self._pieces["thinking"])
-        if self.is_full:
-            self._reply.finish_reason = TOO_LONG
-        return self._reply
-
-
-def _count(value: object) -> int | None:
-    return value if type(value) is int and 0 <= value < 2**53 else None

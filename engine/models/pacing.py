@@ -1,7 +1,7 @@
-"""When a model may be called: within its seat's rate limits, and more slowly once its provider says 429."""
+"""When a model may be called: within its seat's rate limits, and more slowly while its provider refuses many calls."""
 
 import asyncio
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from time import monotonic
@@ -11,10 +11,11 @@ from msgspec import Struct
 
 from engine.records import SeatSpec
 
-_FIRST_GAP = 0.05
-_LONGEST_GAP = 30.0
-# Each answered call narrows the gap that 429s have opened by this much.
-_RECOVERY = 0.98
+# A stray 429 holds up only its own call. All calls are spaced while more than this share of the latest got one.
+_TOLERATED_SHARE, _LATEST = 0.35, 20
+_FIRST_GAP, _LONGEST_GAP = 0.05, 2.0
+# Each answered call narrows the gap by this much.
+_RECOVERY = 0.85
 
 
 class Usage(Struct):
@@ -23,8 +24,9 @@ class Usage(Struct):
     tokens: int = 0
     cost: float | None = None
     answered: bool = False
-    # After a 429: the seconds that all calls to this model should wait.
-    pause: float | None = None
+    # It may be billed: it was answered, timed out, or failed with tokens counted.
+    is_spent: bool = False
+    rate_limited: bool = False
 
 
 class Gate(Protocol):
@@ -37,27 +39,21 @@ class _Pace:
 
     def __init__(self) -> None:
         self.queue = asyncio.Lock()
-        self.next_call = 0.0
-        self._paused_until = 0.0
-        self.gap = 0.0
-        self._widened_at = 0.0
+        self.next_call = self.gap = self._widened_at = 0.0
+        # Calls in flight count as accepted, since a refusal comes back at once.
+        self.latest: deque[Usage] = deque(maxlen=_LATEST)
         self._answered_since = False
-
-    async def wait(self) -> None:
-        while (seconds := max(self.next_call, self._paused_until) - monotonic()) > 0:
-            await asyncio.sleep(seconds)
 
     def note(self, usage: Usage, started: float) -> None:
         if usage.answered:
-            self.gap *= _RECOVERY
+            self.gap = self.gap * _RECOVERY if self.gap > _FIRST_GAP / 4 else 0
             self._answered_since = True
-        if usage.pause is None:
-            return
-        self._paused_until = max(self._paused_until, monotonic() + usage.pause)
         # Calls that were refused together count once, and a model that refuses every call is not helped by spacing.
-        if started > self._widened_at and (self._answered_since or self.gap < _FIRST_GAP):
-            self.gap = min(max(2 * self.gap, _FIRST_GAP), _LONGEST_GAP)
-            self._widened_at, self._answered_since = monotonic(), False
+        if usage.rate_limited and started > self._widened_at and (self._answered_since or not self.gap):
+            refused = sum(each.rate_limited for each in self.latest)
+            if refused > max(2, _TOLERATED_SHARE * len(self.latest)):
+                self.gap = min(max(2 * self.gap, _FIRST_GAP), _LONGEST_GAP)
+                self._widened_at, self._answered_since = monotonic(), False
 
 
 class Pacer:
@@ -71,11 +67,12 @@ class Pacer:
             60 / seat.params[key] if key in seat.params else 0 for key in ("requests_per_minute", "tokens_per_minute")
         )
         async with pace.queue:
-            await pace.wait()
+            while (seconds := pace.next_call - monotonic()) > 0:
+                await asyncio.sleep(seconds)
             started = monotonic()
             booked = max(pace.gap, per_call, per_token * expected_tokens)
             pace.next_call = started + booked
-        usage = Usage()
+        pace.latest.append(usage := Usage())
         try:
             yield usage
         finally:

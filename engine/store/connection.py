@@ -2,18 +2,22 @@
 
 import os
 import sqlite3
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from engine.errors import SquidError, UsageError
+import msgspec
 
-FORMAT_VERSION = 1
+from engine.errors import DamagedRecord, SquidError, UsageError
+from engine.store.locking import BUSY_SECONDS, SILENT_SECONDS, sole_writer, when_free
+
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"SQUI", "big")
-BUSY_SECONDS = 60
 
-# Each `record` is the JSON of a struct in engine/records.py, of a game's event, or of a study's terms or step.
+_LOCKED = f"Another program has kept {{}} locked for {BUSY_SECONDS} seconds. Close it and try again."
+_READ_ONLY = "Cannot write to {}: the file or its folder is read-only. Name another file with --db."
+
+# Format 1. Each `record` is the JSON of a struct in engine/records.py, a game's event, or a study's terms or step.
 _TABLES = {
     "conditions": "fingerprint TEXT PRIMARY KEY, record TEXT NOT NULL",
     "sessions": """number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, run_key TEXT UNIQUE,
@@ -36,23 +40,39 @@ _TABLES = {
 }
 
 
+def _creating(table: str, columns: str) -> tuple[str, str]:
+    refusal = "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
+    return f"CREATE TABLE {table} ({columns})", f"CREATE TRIGGER {table}_append_only BEFORE UPDATE ON {table} {refusal}"
+
+
+# By format: what brings the one before up to it. A new store is made as format 1 and taken through them all.
+_MIGRATIONS = {
+    2: (
+        "ALTER TABLE attempts ADD COLUMN prompt TEXT",
+        *_creating("failed_calls", "session INTEGER NOT NULL REFERENCES sessions, record TEXT NOT NULL"),
+        "CREATE INDEX failed_calls_by_session ON failed_calls (session)",
+    ),
+}
+
+
 def connect(path: Path, *, write: bool) -> sqlite3.Connection:
+    """A writer brings an older store up to this format. A reader takes it as it is."""
     with explained(path, UsageError):
         db = sqlite3.connect(
             _address(path, write),
-            timeout=BUSY_SECONDS,
+            timeout=SILENT_SECONDS,
             isolation_level=None,
             check_same_thread=False,
             uri=True,
         )
         try:
-            is_blank = _check_format(db, path)
+            version = when_free(path, lambda: format_of(db, path))
             if write:
-                _prepare_for_writing(db, path, is_blank)
-            elif is_blank:
+                _prepare_for_writing(db, path)
+            elif not version:
                 db.close()
                 db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-                _create_tables(db)
+                _migrate(db, 0)
         except BaseException:
             db.close()
             raise
@@ -60,21 +80,23 @@ def connect(path: Path, *, write: bool) -> sqlite3.Connection:
 
 
 def _address(path: Path, write: bool) -> str:
-    path = path.resolve()
-    if write:
-        return f"{path.as_uri()}?mode=rwc"
-    # Even a reader makes a file beside the store, unless it promises that nobody is writing.
-    is_archived = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
-    return f"{path.as_uri()}?{'immutable=1' if is_archived else 'mode=rw'}"
+    # Even a reader makes files beside the store. They would be read-only like it, and block later writes.
+    real = path.resolve()
+    is_read_only = real.is_file() and not (os.access(real, os.W_OK) and os.access(real.parent, os.W_OK))
+    if write and is_read_only:
+        raise UsageError(_READ_ONLY.format(path))
+    if is_read_only and not Path(f"{real}-wal").exists():
+        return f"{real.as_uri()}?immutable=1"
+    return f"{real.as_uri()}?mode={'rwc' if write else 'rw'}"
 
 
-def _check_format(db: sqlite3.Connection, path: Path) -> bool:
-    """Returns whether the file is still blank."""
+def format_of(db: sqlite3.Connection, path: Path) -> int:
+    """The store's format, or 0 if the file is still blank."""
     application, version, objects = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if (application, objects) == (0, 0):
-        return True
+        return 0
     if application != APPLICATION_ID:
         raise UsageError(f"{path} is a database of another program, not a store. Name another file with --db.")
     if version > FORMAT_VERSION:
@@ -82,42 +104,55 @@ def _check_format(db: sqlite3.Connection, path: Path) -> bool:
             f"{path} has store format {version}, newer than this release's {FORMAT_VERSION}. "
             "Upgrade squid-tui to open it."
         )
-    return False
+    return int(version)
 
 
-def _prepare_for_writing(db: sqlite3.Connection, path: Path, is_blank: bool) -> None:
-    # SQLite's own busy timeout does not cover a change of journal mode.
-    deadline = time.monotonic() + BUSY_SECONDS
-    while True:
-        try:
-            db.execute("PRAGMA journal_mode = WAL")
-            break
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
+def _prepare_for_writing(db: sqlite3.Connection, path: Path) -> None:
+    when_free(path, lambda: db.execute("PRAGMA journal_mode = WAL"))
     db.execute("PRAGMA synchronous = FULL")
     db.execute("PRAGMA foreign_keys = ON")
-    with transaction(db):
-        if is_blank and _check_format(db, path):
-            _create_tables(db)
+    # In one transaction, so that a kill leaves the old format whole.
+    with writing(db, path):
+        _migrate(db, format_of(db, path))
 
 
-def _create_tables(db: sqlite3.Connection) -> None:
-    for table, columns in _TABLES.items():
-        db.execute(f"CREATE TABLE {table} ({columns})")
-        db.execute(
-            f"CREATE TRIGGER {table}_append_only BEFORE UPDATE ON {table} "
-            "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
-        )
-    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+def _migrate(db: sqlite3.Connection, version: int) -> None:
+    if not version:
+        for table, columns in _TABLES.items():
+            for statement in _creating(table, columns):
+                db.execute(statement)
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    for newer in range(max(1, version) + 1, FORMAT_VERSION + 1):
+        for statement in _MIGRATIONS[newer]:
+            db.execute(statement)
+        db.execute(f"PRAGMA user_version = {newer}")
 
 
 @contextmanager
-def transaction(db: sqlite3.Connection, mode: str = "IMMEDIATE") -> Iterator[None]:
-    db.execute(f"BEGIN {mode}")
+def exclusively(db: sqlite3.Connection, path: Path, statement: str) -> Iterator[sqlite3.Cursor]:
+    """Runs a statement that writes, once the store is free, and keeps our other processes out until the block ends."""
+
+    def begin() -> tuple[sqlite3.Cursor, ExitStack]:
+        with ExitStack() as stack:
+            stack.enter_context(sole_writer(path))
+            return db.execute(statement), stack.pop_all()
+
+    cursor, lock = when_free(path, begin)
+    with lock:
+        yield cursor
+
+
+@contextmanager
+def writing(db: sqlite3.Connection, path: Path) -> Iterator[None]:
+    with exclusively(db, path, "BEGIN IMMEDIATE"), db:
+        yield
+
+
+@contextmanager
+def reading(db: sqlite3.Connection, path: Path) -> Iterator[None]:
+    db.execute("BEGIN")
     with db:
+        when_free(path, lambda: db.execute("PRAGMA schema_version").fetchone())
         yield
 
 
@@ -127,6 +162,10 @@ def explained(path: Path, error_type: type[SquidError]) -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         raise error_type(_explanation(path, error)) from error
+    except BlockingIOError as error:
+        raise error_type(_LOCKED.format(path)) from error
+    except msgspec.DecodeError as error:
+        raise DamagedRecord(f"A record in {path} is damaged ({error}). Restore the store from a copy.") from error
 
 
 def _explanation(path: Path, error: sqlite3.DatabaseError) -> str:
@@ -138,11 +177,11 @@ def _explanation(path: Path, error: sqlite3.DatabaseError) -> str:
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
             return f"Cannot write to {path}: the disk is full or failing. Free some space; what was saved is safe."
         case sqlite3.SQLITE_BUSY:
-            return f"Another program has kept {path} locked for {BUSY_SECONDS} seconds. Close it and try again."
+            return _LOCKED.format(path)
         case sqlite3.SQLITE_CANTOPEN if path.is_dir():
             return f"{path} is a folder. Name a file with --db."
         case sqlite3.SQLITE_CANTOPEN if not path.parent.is_dir():
             return f"The folder {path.parent} does not exist. Create it, or name another file with --db."
         case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY:
-            return f"Cannot write to {path}: the file or its folder is read-only. Name another file with --db."
+            return _READ_ONLY.format(path)
     return f"Cannot use the store {path}: {error}."

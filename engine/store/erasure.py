@@ -6,7 +6,8 @@ from pathlib import Path
 
 from engine.errors import Interruption
 from engine.records import now
-from engine.store.connection import connect, explained, transaction
+from engine.store.connection import connect, exclusively, explained, writing
+from engine.store.locking import BUSY_SECONDS
 from engine.store.register import OWN_SESSIONS
 
 _WITH_FORKS = f"""
@@ -21,7 +22,7 @@ def erase(path: Path, pseudonym: str) -> int:
     """Deletes a participant, their sessions and all forks of those, and counts the sessions. `scrub` must follow."""
     with closing(connect(path, write=True)) as db, explained(path, Interruption):
         db.execute("PRAGMA secure_delete = ON")
-        with transaction(db):
+        with writing(db, path):
             sessions = db.execute(_WITH_FORKS, {"pseudonym": pseudonym}).fetchall()
             _delete_sessions(db, sessions)
             db.execute(
@@ -35,7 +36,7 @@ def erase(path: Path, pseudonym: str) -> int:
 
 
 def _delete_sessions(db: sqlite3.Connection, numbers: list[tuple[int]]) -> None:
-    for table in ("attempts", "events", "interruptions", "endings"):
+    for table in ("attempts", "failed_calls", "events", "interruptions", "endings"):
         db.executemany(f"DELETE FROM {table} WHERE session = ?", numbers)
     db.executemany("DELETE FROM sessions WHERE number = ?", numbers)
     # A fork's own wording may quote the person.
@@ -44,7 +45,7 @@ def _delete_sessions(db: sqlite3.Connection, numbers: list[tuple[int]]) -> None:
 
 def scrub(path: Path) -> bool:
     """Rewrites the file and empties its write-ahead log, where deleted rows linger. A long read can prevent it."""
-    with closing(connect(path, write=True)) as db, explained(path, Interruption):
-        db.execute("VACUUM")
+    with closing(connect(path, write=True)) as db, explained(path, Interruption), exclusively(db, path, "VACUUM"):
+        db.execute(f"PRAGMA busy_timeout = {1000 * BUSY_SECONDS}")
         is_blocked, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     return not is_blocked

@@ -1,6 +1,7 @@
 """Shows how a run stands: a live bar on a terminal, and a plain line now and then elsewhere."""
 
 import asyncio
+import re
 from datetime import timedelta
 from time import monotonic
 
@@ -24,8 +25,10 @@ class Progress:
         self._said_at: dict[str, float] = {}
 
     def notify(self, notice: str) -> None:
-        if monotonic() - self._said_at.get(notice, -_REPEAT_SECONDS) >= _REPEAT_SECONDS:
-            self._said_at[notice] = monotonic()
+        # Retries differ in their numbers alone, and so do many providers' messages.
+        kind = re.sub(r"\w*\d[\w.]*", "", notice) if " Retry " in notice else notice
+        if monotonic() - self._said_at.get(kind, -_REPEAT_SECONDS) >= _REPEAT_SECONDS:
+            self._said_at[kind] = monotonic()
             self._errors.print(Text(visible(notice)))
 
     async def follow(self, runner: Runner) -> None:

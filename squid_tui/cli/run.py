@@ -12,6 +12,7 @@ from squid_tui.cli.progress import Progress
 from squid_tui.cli.run_summary import print_estimate, print_results
 from squid_tui.experiments.design import find_design
 from squid_tui.experiments.estimate import estimate
+from squid_tui.experiments.here import Notices
 from squid_tui.experiments.options import Options
 from squid_tui.experiments.runner import Runner
 from squid_tui.seeds import parse_seeds
@@ -64,7 +65,7 @@ def resume_headless(store_path: Path, plan: Plan) -> int:
         try:
             await cast.open(plan.header.seats.values())
             with Store(store_path) as store:
-                return await play_session(store, plan, cast)
+                return await play_session(store, plan, cast, Notices(Progress().notify))
         finally:
             await cast.close()
 

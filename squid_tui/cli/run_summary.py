@@ -16,6 +16,12 @@ from squid_tui.experiments.batch import Batch, Cell
 from squid_tui.experiments.budget import dollars
 from squid_tui.experiments.runner import CellResult, Runner
 
+_REMEDIES = {
+    "refused": "--param invite_reasoning=false, or other wording,",
+    "cut_off": "a larger --param max_tokens",
+    **dict.fromkeys(("unreadable", None), "--param structured=true"),
+}
+
 
 def _print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
@@ -53,8 +59,8 @@ def print_results(runner: Runner) -> None:
         print(f"{runner.played:,} played now, {runner.found:,} already in the store.")
     if runner.budget.calls:
         print(f"This run spent {runner.budget.spent}.")
-    if failure := next((result.failure for result in runner.results if result.failure), None):
-        complain(f"Some sessions failed. {failure} `export asks` has every reply; --param structured=true may help.")
+    for failure, problem in {key: text for each in runner.results for key, text in each.failures.items()}.items():
+        complain(f"Some sessions failed. {problem} `export asks` has every reply; {_REMEDIES[failure]} may help.")
 
 
 def _about(count: float) -> str:

@@ -12,6 +12,7 @@ from threading import Event
 from typing import Any
 
 from engine.errors import UsageError
+from engine.models.failures import WARNING
 from engine.records import SeatSpec
 from squid_tui.config import store_path
 from squid_tui.experiments.design import find_design, seed_values, setting_values
@@ -98,8 +99,12 @@ def run(
     )
     specs = {name: each.spec for name, each in functions.items()}
     batch = options.batch(found, _Resolver(found.game, api_base, params or {}, specs), store_path(db))
-    runner = options.runner(batch, lambda notice: None, {name: each.answer for name, each in functions.items()})
+    notices: dict[str, None] = {}
+    runner = options.runner(batch, notices.setdefault, {name: each.answer for name, each in functions.items()})
     _run_apart(runner, store_path(db))
+    for notice in notices:
+        if notice.startswith(WARNING):
+            warnings.warn(notice.removeprefix(WARNING), stacklevel=2)
     if runner.left:
         warnings.warn(f"{runner.left:,} sessions are left unfinished. {' '.join(runner.problems[:3])}", stacklevel=2)
     budget = runner.budget

@@ -80,7 +80,7 @@ class Budget:
     async def _paced(self, seat: SeatSpec, expected_tokens: int) -> AsyncIterator[Usage]:
         async with self._pacer.admit(seat, expected_tokens) as usage:
             yield usage
-        if usage.answered:
+        if usage.is_spent:
             self.calls += 1
             self.tokens += usage.tokens
             self.cost += usage.cost or 0

@@ -7,7 +7,8 @@ from contextlib import asynccontextmanager, contextmanager
 
 from engine.asks import AnyAsk
 from engine.journal import Commit
-from engine.records import Ending, SeatSpec
+from engine.models.failures import cut_prompt_warning
+from engine.records import Attempt, Ending, SeatSpec
 from engine.seats import Watcher
 from engine.store.store import Store
 from squid_tui.experiments.budget import Budget
@@ -21,6 +22,10 @@ class Notices(Watcher):
 
     def retrying(self, ask: AnyAsk, notice: str) -> None:
         self._notify(notice)
+
+    async def answered(self, ask: AnyAsk, attempt: Attempt) -> None:
+        if attempt.exchange and attempt.exchange.prompt_short:
+            self._notify(cut_prompt_warning(attempt.player))
 
 
 @contextmanager

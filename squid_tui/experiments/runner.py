@@ -1,7 +1,7 @@
 """Plays many sessions without a screen, and only those that the store lacks or has unfinished."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from engine.errors import Interruption, SquidError, UsageError
 from engine.journal import Commit
-from engine.models.failures import SeatDown
-from engine.records import Ending, SeatSpec
+from engine.models.failures import SeatDown, SeatSilent
+from engine.records import Ending, Failure, SeatSpec
 from engine.store.store import Store, StoreError
 from squid_tui.experiments.batch import Batch
 from squid_tui.experiments.budget import Budget, CapReached
@@ -22,7 +22,7 @@ from squid_tui.experiments.headway import Headway
 from squid_tui.seating import seats_id
 from squid_tui.sessions import Plan, enter
 
-# After this many interrupted sessions in a row, a seat's other sessions are left for a later run.
+# After this many interrupted sessions in a row, the rest of their cell, or of their seat, is left for a later run.
 _PATIENCE = 3
 _POLL_SECONDS = 0.5
 # Sessions that start together stay in step, and each call then waits while all the others are prepared and read.
@@ -48,11 +48,13 @@ class Venue(Protocol):
 class CellResult:
     statuses: Counter[str] = field(default_factory=Counter)
     scores: list[float] = field(default_factory=list)
-    failure: str | None = None
+    # The first problem of each kind that failed a session.
+    failures: dict[Failure | None, str] = field(default_factory=dict)
 
     def add(self, ending: Ending) -> None:
         self.statuses[ending.status] += 1
-        self.failure = ending.problem or self.failure
+        if ending.status == "failed":
+            self.failures.setdefault(ending.failure, ending.problem or "")
         if ending.score is not None:
             self.scores.append(ending.score)
 
@@ -65,8 +67,10 @@ class Runner:
         # What left sessions unfinished, each said once.
         self.problems: list[str] = []
         self._venue, self._concurrency, self._notify = venue, concurrency, notify
-        self._setbacks: Counter[str] = Counter()
-        self._interrupted: list[Job] = []
+        # By a cell's place, and by the id of a table's seats.
+        self._setbacks: Counter[int | str] = Counter()
+        self._interrupted: dict[str, list[Job]] = defaultdict(list)
+        self._second_tries: list[Job] = []
         self._elsewhere: list[Job] = []
         self._has_stopped = False
         self._headway = Headway()
@@ -99,8 +103,7 @@ class Runner:
             stagger = min(_STAGGER_SECONDS, 1 / self._concurrency) if has_models and places else 0
             await self._play_each(missing, store, claims, stagger)
         # A session that met passing trouble gets a second try, if its seat has finished another since.
-        again = [job for job in self._interrupted if not self._setbacks[seats_id(job[1].header.seats)]]
-        await self._play_each(again, store, claims)
+        await self._play_each(self._second_tries.copy(), store, claims)
         if self._elsewhere and not self._has_stopped:
             self._notify(f"Waiting for {len(self._elsewhere):,} sessions that another run has taken.")
         while self._elsewhere and not self._has_stopped:
@@ -131,20 +134,22 @@ class Runner:
         for cell, plan in jobs:
             if self._has_stopped:
                 return
-            if self._setbacks[seats := seats_id(plan.header.seats)] >= _PATIENCE:
+            if max(self._setbacks[cell], self._setbacks[seats := seats_id(plan.header.seats)]) >= _PATIENCE:
                 continue
             try:
                 if self.budget.reached and self.batch.cells[cell].models:
                     raise CapReached(self.budget.reached)
                 if claims.take(plan.run_key):
                     self.results[cell].add(await self._play(plan, store, claims))
-                    self._setbacks[seats] = 0
+                    self._setbacks[cell] = self._setbacks[seats] = 0
+                    self._second_tries += self._interrupted.pop(seats, [])
                 else:
                     self._elsewhere.append((cell, plan))
             except SquidError as error:
-                self._setbacks[seats] += _PATIENCE if isinstance(error, SeatDown | UsageError) else 1
+                blamed = seats if isinstance(error, SeatDown | SeatSilent) else cell
+                self._setbacks[blamed] += _PATIENCE if isinstance(error, SeatDown | UsageError) else 1
                 self._has_stopped |= isinstance(error, StoreError | CapReached | VenueDown)
-                self._interrupted.append((cell, plan))
+                self._interrupted[seats].append((cell, plan))
                 if str(error) not in self.problems:
                     self.problems.append(str(error))
                     self._notify(str(error))

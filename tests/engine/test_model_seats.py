@@ -10,6 +10,7 @@ import pytest
 from engine.errors import Interruption, UsageError
 from engine.models import failures
 from engine.models.client import MAX_REPLY_CHARS, CallFailure
+from engine.records import SeatSpec
 from engine.tokens import count_tokens
 from squid_tui.sessions import Plan
 from tests.support.playing import Onlooker, make_plan, played, rows
@@ -221,4 +222,8 @@ async def test_a_server_that_is_no_chat_api(store, server, body):
 def test_retry_after_may_be_a_date_and_a_long_one_is_not_waited_for():
     assert CallFailure("", 429, {"Retry-After": formatdate(0, usegmt=True)}).retry_after == 0
     assert CallFailure("", 429, {"Retry-After": "soon"}).retry_after is None
-    assert failures.wait_before_retry(CallFailure("", 429, {"Retry-After": "3600"}), 1) is None
+    for health in (failures.Health(), failures.Health(answered_call_at=0)):
+        with pytest.raises(Interruption, match="in 3600 seconds, as it asks"):
+            failures.Retries(SeatSpec("m", "model", "local/m"), health).next_wait(
+                CallFailure("", 429, {"Retry-After": "3600"})
+            )

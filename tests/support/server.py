@@ -1,4 +1,4 @@
-"""A scripted OpenAI-compatible server on loopback. It is a test double, not a model."""
+"""A scripted server on loopback, in the format of OpenAI, Anthropic, Gemini or Ollama. It is a test double, not a model."""
 
 import json
 import re
@@ -7,6 +7,10 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from zlib import crc32
+
+from tests.support.formats import chat_messages, format_for, ollama
+
+HANGS_UP = object()
 
 
 @dataclass
@@ -18,6 +22,13 @@ class Says:
     delay: float = 0
     # A stream stops halfway until this is set.
     gate: threading.Event | None = None
+    # A stream breaks off after this many events.
+    events: int | None = None
+    model: str = "script"
+    fingerprint: str | None = None
+    # Laid over OpenAI's message, and over its choice.
+    message: dict = field(default_factory=dict)
+    choice: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -46,26 +57,31 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if "messages" not in body and "contents" not in body:
+            return self._send(404, "application/json", "{}")
+        # Scripts read one format, whichever was sent.
+        request = body | {"messages": chat_messages(body)}
+        self.server.bodies.append(body)
         self.server.requests.append(request)
         self.server.headers.append(self.headers)
         reply = self.server.script(request)
         reply = Says(reply) if isinstance(reply, str) else reply
+        if reply is HANGS_UP:
+            return None
         if isinstance(reply, Fails):
-            body = reply.body or json.dumps({"error": {"message": reply.message}})
-            return self._send(reply.status, "application/json", body, reply.headers)
+            text = reply.body or json.dumps({"error": {"message": reply.message}})
+            return self._send(reply.status, "application/json", text, reply.headers)
         time.sleep(reply.delay)
-        if request.get("stream"):
-            return self._stream(reply)
-        message = {"role": "assistant", "content": reply.text, "reasoning_content": reply.thinking or None}
-        choices = [{"index": 0, "message": message, "finish_reason": reply.finish}]
-        return self._send(200, "application/json", self._payload("chat.completion", choices, reply.usage))
-
-    def _payload(self, kind, choices, usage=None):
-        payload = {"id": "1", "object": kind, "created": 1, "model": "script", "choices": choices}
-        if usage:
-            payload["usage"] = {"total_tokens": usage["prompt_tokens"] + usage["completion_tokens"], **usage}
-        return json.dumps(payload)
+        streams, write = bool(body.get("stream") or "streamGenerate" in self.path), format_for(self.path)
+        if not streams:
+            return self._send(200, "application/json", json.dumps(write(reply, False)))
+        self._send(200, *(("application/x-ndjson", "") if write is ollama else ("text/event-stream", ": hello\n\n")))
+        for place, event in enumerate(write(reply, True)[: reply.events]):
+            if reply.gate and place == 2:
+                reply.gate.wait(60)
+            self.wfile.write(event.encode())
+        return None
 
     def _send(self, status, content_type, body, headers=None):
         self.send_response(status)
@@ -74,30 +90,13 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body.encode())
 
-    def _stream(self, reply):
-        def emit(choices, usage=None):
-            self.wfile.write(f"data: {self._payload('chat.completion.chunk', choices, usage)}\n\n".encode())
-
-        self._send(200, "text/event-stream", ": hello\n\n")
-        text = reply.text or ""
-        half = len(text) // 2
-        emit([{"index": 0, "delta": {"role": "assistant", "reasoning_content": reply.thinking or None}}])
-        emit([{"index": 0, "delta": {"content": text[:half]}}])
-        if reply.gate:
-            reply.gate.wait(60)
-        emit([{"index": 0, "delta": {"content": text[half:]}}])
-        emit([{"index": 0, "delta": {}, "finish_reason": reply.finish}])
-        if reply.usage:
-            emit([], reply.usage)
-        self.wfile.write(b"data: [DONE]\n\n")
-
 
 class ScriptedServer(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, script=plays_on):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.script, self.requests, self.headers = script, [], []
+    def __init__(self, script=plays_on, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.script, self.requests, self.bodies, self.headers = script, [], [], []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
     def handle_error(self, *_):

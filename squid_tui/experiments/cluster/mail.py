@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from engine.errors import Interruption, SquidError, UsageError
 from engine.journal import Entries
-from engine.models.failures import SeatDown
+from engine.models.failures import SeatDown, SeatSilent
 from engine.models.pacing import Usage
 from engine.records import SeatSpec, SessionLog
 from engine.store.store import StoreError
@@ -17,7 +17,7 @@ from squid_tui.experiments.budget import CapReached
 
 T = TypeVar("T")
 
-_ERRORS = {kind.__name__: kind for kind in (UsageError, Interruption, SeatDown, StoreError, CapReached)}
+_ERRORS = {kind.__name__: kind for kind in (UsageError, Interruption, SeatDown, SeatSilent, StoreError, CapReached)}
 
 
 class Begin(Struct, tag=True):
@@ -103,7 +103,7 @@ class Mailbox(Generic[T]):
         while self._unsent:
             parcel, self._unsent = self._unsent, []
             try:
-                await self._queue.put(msgspec.json.encode(parcel))
+                await self._queue.put(msgspec.json.encode(parcel, enc_hook=list))
             except (OSError, RuntimeError):
                 # The scheduler is gone, which both ends learn as they wait to receive.
                 return

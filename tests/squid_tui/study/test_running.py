@@ -147,7 +147,7 @@ def test_erase_leaves_nothing_of_a_person_or_their_forks_in_the_files(cli, store
 
 
 def test_erase_says_so_when_a_reader_keeps_the_text_alive(cli, db, roster, monkeypatch):
-    monkeypatch.setattr("engine.store.connection.BUSY_SECONDS", 0.05)
+    monkeypatch.setattr("engine.store.erasure.BUSY_SECONDS", 0.05)
     person = finished(roster, typed=SECRET)
     with closing(sqlite3.connect(db)) as reader:
         reader.execute("BEGIN")
