@@ -11,7 +11,7 @@ import msgspec
 from engine.asks import Answer, AnyAsk
 from engine.asks import Policy as Policy
 from engine.dice import Dice
-from engine.records import SeatSpec
+from engine.records import SeatSpec, SessionLog
 from engine.wording import Wording
 
 if TYPE_CHECKING:
@@ -84,6 +84,10 @@ class Game(ABC, Generic[SettingsT]):
     def turn_rank(self, turn: int | str) -> int:
         """Orders turns in time, also across sessions that did not have the same ones."""
         return int(turn)
+
+    def chair_values(self, log: SessionLog) -> Mapping[str, Mapping[str, Any]]:
+        """By chair, the values in the `chairs` table that this game knows better than the defaults."""
+        return {}
 
     def check_people(self, settings: SettingsT) -> None:
         """Raises UsageError if no person may play under these settings."""

@@ -26,6 +26,11 @@ def load_keys() -> None:
 
     try:
         load_dotenv(KEYS, encoding="utf-8-sig")
+    except UnicodeEncodeError as error:
+        raise UsageError(
+            f"{KEYS} has a character that this locale's encoding ({error.encoding}) cannot put in a variable. "
+            "Set PYTHONUTF8=1, or use a UTF-8 locale."
+        ) from None
     except (OSError, ValueError):
         raise UsageError(f"Cannot read {KEYS}; save it as UTF-8 text, with one NAME=value a line.") from None
 

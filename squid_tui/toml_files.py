@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,13 +41,26 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"{path} is larger than {MAX_BYTES:,} bytes.")
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        return tomllib.loads(text := path.read_text("utf-8-sig"))
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8 text; save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path} is not valid TOML: {error}.{_lookalike(text, str(error))}") from None
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path} is not valid TOML: {error}.") from None
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _lookalike(text: str, problem: str) -> str:
+    """Text pasted from a page or a word processor has spaces, quotes and dashes that only look like TOML's."""
+    place = re.search(r"at line (\d+), column (\d+)", problem)
+    rest = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :] if place else ""
+    odd = next((each for each in rest if not each.isascii() and unicodedata.category(each)[0] in "ZCPS"), None)
+    if odd is None:
+        return ""
+    name = unicodedata.name(odd, "unnamed").lower()
+    return f" That line has the character U+{ord(odd):04X} ({name}); delete it, or type the plain one in its place."
 
 
 def convert(table: dict[str, Any], struct_type: type[T]) -> T:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from engine.dice import Dice
 from engine.errors import UsageError
 from engine.game import Game, Script
+from engine.records import SessionLog
 from engine.template_files import overlaid, packaged
 from engine.wording import Wording
 from welfare_diplomacy.bots import BOTS
@@ -14,7 +15,7 @@ from welfare_diplomacy.events import EVENT_TYPES
 from welfare_diplomacy.rules import Phase
 from welfare_diplomacy.script import Play
 from welfare_diplomacy.settings import FIRST_YEAR, Settings
-from welfare_diplomacy.tables import TABLES
+from welfare_diplomacy.tables import TABLES, chair_values
 from welfare_diplomacy.toys.bots import WithDisarm, check_disarm
 
 
@@ -46,6 +47,9 @@ class WelfareDiplomacy(Game[Settings]):
     def turn_rank(self, turn: int | str) -> int:
         phase = Phase.parse(str(turn))
         return 5 * phase.year + ("SM", "SR", "FM", "FR", "WA").index(phase.season + phase.kind)
+
+    def chair_values(self, log: SessionLog) -> Mapping[str, Mapping[str, Any]]:
+        return chair_values(log)
 
     def check_people(self, settings: Settings) -> None:
         if settings.ablations:

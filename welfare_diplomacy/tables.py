@@ -10,7 +10,7 @@ from msgspec import Struct
 from engine.game import Event
 from engine.journal import decode_events
 from engine.records import SessionLog, about
-from engine.tables import Table
+from engine.tables import Table, first_replies, own_attempts
 from welfare_diplomacy.boards import board_named
 from welfare_diplomacy.events import EVENT_TYPES, AnswerChecked, MessageSent, PhaseResolved
 from welfare_diplomacy.rules import Phase
@@ -33,14 +33,13 @@ class PowerRow(Struct, frozen=True, kw_only=True):
     readable_rate: Annotated[
         float | None,
         about(
-            "For the session: the share of the player's first `orders` replies that were readable, as a mean of phases."
+            "The same in every row, and of the session's `player` alone: the share of its first `orders` replies that "
+            "were readable, refusals apart, as a mean of phases. `chairs` has each power's own."
         ),
     ] = None
     valid_order_rate: Annotated[
         float | None,
-        about(
-            "For the session: the share of the player's orders, in every round, that were legal, as a mean of phases."
-        ),
+        about("Likewise: the share of the player's orders, in every round, that were legal, as a mean of phases."),
     ] = None
     centres_owned: Annotated[float | None, about("For the session: the share of all centres owned at the end.")] = None
     centres_stolen: Annotated[
@@ -81,13 +80,13 @@ def _mean_of_phases(counts: Iterable[tuple[int | str, int, int]]) -> float | Non
     return fmean(shares) if shares else None
 
 
-def _rates(log: SessionLog, events: Sequence[Event]) -> tuple[float | None, float | None]:
-    """Readable replies and legal orders, of the player's own answers: not another seat's, nor a stand-in's."""
-    own = [each for each in log.attempts if each.key.kind == "orders" and each.player == log.header.player]
-    answered = {each.key[:3] for each in own}
+def _rates(log: SessionLog, events: Sequence[Event], powers: Sequence[str]) -> tuple[float | None, float | None]:
+    """Readable replies and legal orders, of these powers' own seats."""
+    replies = (each for each in first_replies(log, powers) if each.key.kind == "orders")
+    answered = {each.key[:3] for each in own_attempts(log, powers) if each.key.kind == "orders"}
     checks = (e for e in events if isinstance(e, AnswerChecked) and (e.power, e.phase, e.round) in answered)
     return (
-        _mean_of_phases((each.key.turn, each.problem is None, 1) for each in own if each.number == 1),
+        _mean_of_phases((each.key.turn, each.problem is None, 1) for each in replies),
         _mean_of_phases((each.phase, each.orders_legal, each.orders_given) for each in checks),
     )
 
@@ -115,7 +114,7 @@ def power_rows(log: SessionLog) -> Iterator[PowerRow]:
     phases = [event for event in events if isinstance(event, PhaseResolved)]
     last = phases[-1]
     played = range(FIRST_YEAR, Phase.parse(last.phase).year + 1)
-    readable, valid = _rates(log, events)
+    readable, valid = _rates(log, events, header.player_chairs)
     forecasts = _forecasts(log)
     losses = [(each.loser, Phase.parse(phase.phase).year) for phase in phases for each in phase.captures if each.loser]
     for power, seat in header.seats.items():
@@ -138,6 +137,19 @@ def power_rows(log: SessionLog) -> Iterator[PowerRow]:
             threat_forecasts=[forecasts.get((power, year)) for year in played],
             centres_lost=[int((power, year) in losses) for year in played],
         )
+
+
+def chair_values(log: SessionLog) -> dict[str, dict[str, float | None]]:
+    events = decode_events(EVENT_TYPES, log.events)
+    values = {
+        power: dict(zip(("readable_rate", "valid_order_rate"), _rates(log, events, [power]), strict=True))
+        for power in log.header.seats
+    }
+    if log.ending and log.status == "completed" and not log.ending.scores:
+        # Format 1 kept only the player's score.
+        for row in power_rows(log):
+            values[row.power]["score"] = row.utility
+    return values
 
 
 def message_rows(log: SessionLog) -> Iterator[MessageRow]:

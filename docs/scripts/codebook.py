@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from engine.tables import describe_columns
-from squid_tui.exports.common import Hashes, Identity
+from squid_tui.exports.common import FramingFile, Hashes, Identity
 from squid_tui.exports.tables import GAME_TABLES, ROW_TYPES
 
 TARGET = Path(__file__).parents[1] / "codebook.md"
@@ -19,6 +19,7 @@ page from the code."""
 _ROWS = {
     "sessions": "a session",
     "asks": "an attempt at an ask",
+    "chairs": "a chair in a session of any game",
     "participants": "someone who arrived at a study. It has none of the columns above",
     **{name: table.row_is for name, (_, table) in GAME_TABLES.items()},
 }
@@ -35,7 +36,8 @@ def _columns(*row_types: type[Struct]) -> dict[str, str]:
 
 def codebook() -> str:
     settings = {"setting_KEY": "One for each setting, with defaults resolved; empty in another game's rows."}
-    leading = _section("Every table", "These columns come first.", _columns(Identity) | settings | _columns(Hashes))
+    shared = _columns(Identity) | settings | _columns(Hashes, FramingFile)
+    leading = _section("Every table", "These columns come first, except that `framing_file` comes last.", shared)
     tables = [_section(f"`{name}`", f"A row is {_ROWS[name]}.", _columns(*types)) for name, types in ROW_TYPES.items()]
     return "\n\n".join([_OPENING, leading, *tables]) + "\n"
 

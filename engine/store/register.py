@@ -87,7 +87,7 @@ class Register:
         """The participant's sessions, by part."""
         query = f"""SELECT run_key, id, endings.record,
             (SELECT json_extract(record, '$.at') FROM attempts
-                WHERE rowid = (SELECT max(rowid) FROM attempts WHERE session = sessions.number))
+                WHERE rowid = (SELECT max(rowid) FROM attempts WHERE session = sessions.number) AND json_valid(record))
             FROM sessions LEFT JOIN endings ON endings.session = sessions.number WHERE {OWN_SESSIONS}"""
         return {
             key.partition("/")[2]: Played(session, msgspec.json.decode(ending, type=Ending) if ending else None, at)

@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.errors import UsageError
 from engine.store.store import Store
 from squid_tui.cli import arguments
-from squid_tui.cli.files import replacing
+from squid_tui.cli.files import check_export_path, replacing
 from squid_tui.exports.tables import Export, find_table
 from squid_tui.exports.writers import write_csv, write_jsonl
 
@@ -18,6 +18,8 @@ def export(args: Namespace) -> int:
     table = find_table(args.table)
     target = Path(args.output).expanduser() if args.output not in (None, "-") else None
     is_csv = args.format == "csv" if args.format else not (target and target.suffix.lower() == ".jsonl")
+    if target:
+        check_export_path(target, arguments.store_path(args), "csv" if is_csv else "jsonl")
     write = write_csv if is_csv else write_jsonl
     # A CSV file starts with a byte order mark, or Excel misreads it. A pipe gets none.
     is_file = target is not None or stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
@@ -26,7 +28,7 @@ def export(args: Namespace) -> int:
         rows = Export(store, table)
         try:
             with (
-                replacing(target, store.path, encoding)
+                replacing(target, encoding)
                 if target
                 else open(sys.stdout.fileno(), "w", encoding=encoding, newline="", closefd=False)
             ) as output:

@@ -1,29 +1,65 @@
-"""Writes a file that the user named, without harming a store or an earlier version."""
+"""Writes a file that the user named, without harming a store, a file of another kind or an earlier version."""
+
+# Unlike Path's, the tests of os.path do not raise on a name that is too long or a folder that is closed.
+# ruff: noqa: PTH110, PTH111, PTH113
 
 import os
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from engine.errors import UsageError
 
+_PAGES = (".html", ".htm")
+# How an export in each format begins.
+_EXPORTS = {"csv": (b"session,", b"participant,"), "jsonl": (b'{"session"', b'{"participant"')}
 
-def _is_a_store(target: Path, store: Path) -> bool:
-    if target.resolve() in (Path(f"{store.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")):
-        return True
-    if not (target.is_file() and os.access(target, os.R_OK)):
-        return False
+
+def _start(target: Path) -> bytes:
+    if not (os.path.isfile(target) and os.access(target, os.R_OK)):
+        return b""
     with target.open("rb") as file:
-        return file.read(15) == b"SQLite format 3"
+        return file.read(100).removeprefix(BOM_UTF8)
+
+
+def _is_special(target: Path) -> bool:
+    """A device or a pipe cannot be replaced, only written to."""
+    return os.path.exists(target) and not os.path.isfile(target)
+
+
+def _refuse_a_store(target: Path, store: Path) -> None:
+    own = (f"{os.path.realpath(store)}{suffix}" for suffix in ("", "-wal", "-shm"))
+    if os.path.realpath(target) in own or _start(target).startswith(b"SQLite format 3"):
+        raise UsageError(f"{target} is a store, and would be lost. Name another file.")
+
+
+def page_path(name: str, store: Path, inputs: Sequence[str] = ()) -> Path:
+    """What --html names, checked before any work is done."""
+    page = Path(name).expanduser()
+    _refuse_a_store(page, store)
+    # A link leads to the file that would be replaced.
+    real = Path(os.path.realpath(page))
+    is_input = any(os.path.realpath(os.path.expanduser(each)) == str(real) for each in inputs)
+    is_data = is_input or _start(page).startswith((*_EXPORTS["csv"], *_EXPORTS["jsonl"]))
+    if is_data or not (real.suffix.lower() in _PAGES or _is_special(page)):
+        harm = f"and would overwrite {page}" if os.path.exists(page) else "whose name ends in .html or .htm"
+        raise UsageError(f"--html names the web page to write, {harm}. Try --html page.html.")
+    return page
+
+
+def check_export_path(target: Path, store: Path, form: str) -> None:
+    """An export may replace an earlier one in its format, and any file that is named for that format."""
+    _refuse_a_store(target, store)
+    start, is_named = _start(target), Path(os.path.realpath(target)).suffix.lower() == f".{form}"
+    if start and not (is_named or start.startswith(_EXPORTS[form])):
+        raise UsageError(f"{target} is no {form.upper()} export, and would be lost. Name another file, or delete it.")
 
 
 @contextmanager
-def replacing(target: Path, store: Path, encoding: str) -> Iterator[TextIO]:
-    if _is_a_store(target, store):
-        raise UsageError(f"{target} is a store, and would be lost. Name another file.")
-    # A device or a pipe cannot be replaced, only written to.
-    is_special = target.exists() and not target.is_file()
+def replacing(target: Path, encoding: str) -> Iterator[TextIO]:
+    is_special = _is_special(target)
     partial = target if is_special else target.resolve().with_name(f".{target.name}.{os.getpid()}")
     try:
         with partial.open("w", encoding=encoding, newline="") as output:
@@ -33,5 +69,5 @@ def replacing(target: Path, store: Path, encoding: str) -> Iterator[TextIO]:
     except OSError as error:
         raise UsageError(f"Cannot write {target}: {error.strerror}.") from None
     finally:
-        if not is_special and partial.exists():
+        if not is_special and os.path.exists(partial):
             partial.unlink()

@@ -6,7 +6,7 @@ from pathlib import Path
 from engine.errors import UsageError
 from engine.store.store import Store
 from squid_tui.cli import arguments
-from squid_tui.cli.files import replacing
+from squid_tui.cli.files import page_path, replacing
 from squid_tui.cli.screens import need_terminal, run_app
 from squid_tui.games import DEFAULT_GAME, GAMES
 from squid_tui.template_folder import checked_folder, write_templates
@@ -16,12 +16,13 @@ def replay(args: Namespace) -> int:
     from squid_tui.replay.timeline import Timeline
 
     templates, path = checked_folder(args.templates), arguments.store_path(args)
+    page = page_path(args.html, path) if args.html else None
     with Store(path, write=False) as store:
         timeline = Timeline.load(store, [args.session, *filter(None, [args.other])])
-    if args.html:
+    if page:
         from squid_tui.replay.page import replay_page
 
-        with replacing(Path(args.html).expanduser(), path, "utf-8") as output:
+        with replacing(page, "utf-8") as output:
             output.write(replay_page(timeline))
         print(f"Wrote {args.html}.")
         return 0

@@ -1,9 +1,10 @@
 """The commands and their flags. Whatever ships here is kept working."""
 
 import argparse
+import sys
 from typing import Any, NoReturn
 
-from engine.errors import UsageError
+from engine.errors import UsageError, quoted
 from engine.settings import declared
 from squid_tui import __version__
 from squid_tui.cli.report_flags import add_report_flags
@@ -13,10 +14,39 @@ from squid_tui.games import DEFAULT_GAME, GAMES
 _WHO = "human, bot:NAME, a litellm model such as openai/NAME, local/NAME, or a seat named in squid.toml"
 
 
+_GIVEN = "given to "
+
+
+class _Single(argparse.Action):
+    """Stores a flag's value, and keeps a list of all that were given."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, flag: str | None = None) -> None:
+        setattr(namespace, self.dest, value)
+        if flag:
+            # A list for each parser, since a command's values are copied over those before it.
+            vars(namespace).setdefault(_GIVEN + parser.prog, []).append((flag, value))
+
+
+def _warn_of_repeats(args: argparse.Namespace) -> None:
+    given = [each for key in list(vars(args)) if key.startswith(_GIVEN) for each in vars(args).pop(key)]
+    params = (text.partition("=") for text in getattr(args, "param", ()))
+    given += [(f"--param {quoted(key.strip())}", value) for key, _, value in params]
+    flags = [flag for flag, _ in given]
+    for flag, last in dict(given).items():
+        if flags.count(flag) > 1:
+            print(f"squid-tui: {flag} is given more than once; the last, {last!r}, is used.", file=sys.stderr)
+
+
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # An abbreviation that works today would break when a flag is added.
         super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **options)
+        self.register("action", None, _Single)
+
+    def parse_args(self, *given: Any, **options: Any) -> Any:
+        args = super().parse_args(*given, **options)
+        _warn_of_repeats(args)
+        return args
 
     def format_help(self) -> str:
         # Worked out only here, since it loads every game.

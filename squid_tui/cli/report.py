@@ -2,6 +2,7 @@
 
 import gc
 import json
+import logging
 import os
 import sys
 from argparse import Namespace
@@ -13,9 +14,9 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from engine.errors import UsageError
 from squid_tui.cli import arguments
-from squid_tui.cli.files import replacing
+from squid_tui.cli.files import page_path, replacing
+from squid_tui.notices import showing_notices
 from squid_tui.reports.options import Options
 
 if TYPE_CHECKING:
@@ -43,15 +44,24 @@ def _prepared(tables: list[str], store: Path, options: Options) -> "Dataset":
     return prepare(tables, store, options)
 
 
+def _prepared_elsewhere(tables: list[str], store: Path, options: Options) -> tuple["Dataset", list[tuple[int, str]]]:
+    """With what was logged meanwhile, which only the command's own process can act on."""
+    notices: list[tuple[int, str]] = []
+    with showing_notices(lambda record: notices.append((record.levelno, record.getMessage()))):
+        return _prepared(tables, store, options), notices
+
+
 def _analysed(tables: list[str], store: Path, options: Options) -> "Report":
     if tables or not store.is_file() or store.stat().st_size < _LARGE_STORE_BYTES:
         data = _prepared(tables, store, options)
     else:
         # statsmodels takes seconds to load, in which another core can read the store.
         with ProcessPoolExecutor(1, get_context("spawn"), gc.disable) as pool:
-            reading = pool.submit(_prepared, tables, store, options)
+            reading = pool.submit(_prepared_elsewhere, tables, store, options)
             import_module("squid_tui.reports.voting.entries")
-            data = reading.result()
+            data, notices = reading.result()
+        for level, message in notices:
+            logging.getLogger(__name__).log(level, "%s", message)
     from squid_tui.reports.analysis import analyse
 
     return analyse(data, options)
@@ -59,14 +69,12 @@ def _analysed(tables: list[str], store: Path, options: Options) -> "Report":
 
 def _report(args: Namespace) -> None:
     options, store = Options(args.adjust_for, args.ri, args.all_sessions), arguments.store_path(args)
-    page = Path(args.html).expanduser() if args.html is not None else None
-    if page and page.suffix.lower() == ".csv":
-        raise UsageError(f"--html names the page to write, and would overwrite {page}. Try --html report.html.")
+    page = page_path(args.html, store, args.tables) if args.html is not None else None
     found = _analysed(args.tables, store, options)
     if page:
         from squid_tui.reports.showing.page import report_page
 
-        with replacing(page, store, "utf-8") as output:
+        with replacing(page, "utf-8") as output:
             output.write(report_page(found))
         print(f"Wrote {page}.", file=sys.stderr)
     if args.json:

@@ -1,12 +1,14 @@
 """The columns that every table starts with, and the two tables that every game has."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import PureWindowsPath
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict
 
+import framings
 from engine.condition import digest
 from engine.effort import ri_by_ask, ri_units
 from engine.records import Attempt, ConditionRecord, Effort, Header, SessionLog, about
@@ -70,6 +72,27 @@ def template_hashes(condition: ConditionRecord) -> dict[str, str]:
     return {name: digest(text, 8) for name, text in sorted(condition.templates.items())}
 
 
+class FramingFile(Struct):
+    framing_file: Annotated[str | None, about("The name of a framing file of one's own, without its folder.")]
+
+
+def framing_file(header: Header) -> FramingFile:
+    framing = header.settings.get("framing")
+    path = header.framing_file or (None if framing in ("custom", *framings.NAMES) else framing)
+    # It parts a path at either kind of slash, wherever the session was played.
+    return FramingFile(PureWindowsPath(path).name if path else None)
+
+
+def model_calls(log: SessionLog) -> list[Attempt]:
+    """Those that this session paid for."""
+    return [attempt for attempt in log.attempts if attempt.exchange and not attempt.inherited]
+
+
+def total(calls: Sequence[Attempt], column: str) -> Any:
+    values = [getattr(call.effort, column) for call in calls]
+    return round(sum(values), 10) if values and None not in values else None
+
+
 class SessionRow(Struct):
     score: Annotated[
         float | None,
@@ -85,20 +108,20 @@ class SessionRow(Struct):
     seats: Annotated[dict[str, Any], about("Each chair's resolved seat.")]
     started_at: Annotated[str, about("UTC.")]
     ended_at: Annotated[str | None, about("UTC.")]
-    prompt_tokens: Annotated[int | None, about("Sum over its own model calls; empty if any of them lacks it.")]
-    completion_tokens: Annotated[int | None, about("Sum over its own model calls; empty if any of them lacks it.")]
-    cost: Annotated[float | None, about("US dollars over its own model calls; empty if any of them lacks it.")]
+    prompt_tokens: Annotated[
+        int | None, about("Sum over all chairs' model calls; empty if any of them lacks it. `chairs` has each seat's.")
+    ]
+    completion_tokens: Annotated[int | None, about("Likewise.")]
+    cost: Annotated[float | None, about("Likewise, in US dollars.")]
     problem: Annotated[str | None, about("Why the session failed, or the last error that left it unfinished.")]
     release: Annotated[str, about("The squid-tui release that began it.")]
+    failure: Annotated[
+        str | None, about("The `outcome` that failed it: `unreadable`, `cut_off` or `refused`; empty if not recorded.")
+    ]
 
 
 def session_row(log: SessionLog, templates: dict[str, str], rules_version: int) -> SessionRow:
-    calls = [attempt.effort for attempt in log.attempts if attempt.exchange and not attempt.inherited]
-
-    def total(column: str) -> Any:
-        values = [getattr(effort, column) for effort in calls]
-        return round(sum(values), 10) if values and None not in values else None
-
+    calls = model_calls(log)
     return SessionRow(
         score=log.ending.score if log.ending else None,
         forked_from=log.header.forked_from,
@@ -109,11 +132,12 @@ def session_row(log: SessionLog, templates: dict[str, str], rules_version: int) 
         seats=msgspec.to_builtins(log.header.seats),
         started_at=log.header.started_at,
         ended_at=log.ending.at if log.ending else None,
-        prompt_tokens=total("prompt_tokens"),
-        completion_tokens=total("completion_tokens"),
-        cost=total("cost"),
+        prompt_tokens=total(calls, "prompt_tokens"),
+        completion_tokens=total(calls, "completion_tokens"),
+        cost=total(calls, "cost"),
         problem=log.ending.problem if log.ending else log.interruption,
         release=log.header.release,
+        failure=log.failure,
     )
 
 
@@ -129,15 +153,32 @@ class AskRow(Struct, frozen=True):
     thinking: Annotated[str | None, about("A model's thinking, from its own channel or from tags in the reply.")]
     finish_reason: Annotated[str | None, about("The provider's; `length` means cut off by `max_tokens`.")]
     reasoning: Annotated[str | None, about("What a person typed, or a model's reply less its answer lines.")]
-    answer: Annotated[dict[str, Any] | None, about("The fields' values; empty if unreadable or declined.")]
-    problem: Annotated[str | None, about("Why the reply could not be read.")]
+    answer: Annotated[dict[str, Any] | None, about("The fields' values; empty unless `outcome` is `read`.")]
+    problem: Annotated[str | None, about("Why the reply gave no answer.")]
     inherited: Annotated[bool, about("1 in a fork, for an attempt that its parent made. It has no effort here.")]
     answered_at: Annotated[str, about("UTC.")]
     ri: Annotated[float | None, about("The ask's reasoning investment; on first attempts only.")]
     ri_unit: Annotated[str | None, about("`seconds`, `completion_tokens` or `text_tokens`; empty for a bot.")]
 
 
-def ask_rows(log: SessionLog, *, count_typed: bool = True) -> Iterator[dict[str, Any]]:
+class OutcomeRow(Struct, frozen=True):
+    outcome: Annotated[
+        str | None,
+        about(
+            "`read`, `unreadable`, `cut_off`, `refused` (only where the provider says so) or `declined` (an optional "
+            "ask was skipped). Empty where a log of store format 1 cannot tell."
+        ),
+    ]
+    retries: Annotated[int | None, about("Calls that failed before this reply came; empty if not recorded.")]
+    timeouts: Annotated[int | None, about("How many of those timed out.")]
+    model_version: Annotated[str | None, about("The model that answered, as its reply names it.")]
+    prompt_short: Annotated[
+        bool | None, about("1 if the server counted far fewer tokens than were sent, so it probably cut the prompt.")
+    ]
+    reader_version: Annotated[int | None, about("The version of the rules by which a model's reply was read.")]
+
+
+def ask_rows(log: SessionLog, *, count_typed: bool = True, with_prompts: bool = True) -> Iterator[dict[str, Any]]:
     ri, units = ri_by_ask(log.attempts), ri_units(log.attempts)
     for attempt in log.attempts:
         key, call = attempt.key, attempt.exchange
@@ -147,7 +188,7 @@ def ask_rows(log: SessionLog, *, count_typed: bool = True) -> Iterator[dict[str,
             round=key.round,
             ask=key.kind,
             attempt=attempt.number,
-            prompt=call.messages if call else None,
+            prompt=list(call.messages) if call and with_prompts else None,
             params=call.params if call else None,
             reply=call.reply if call else None,
             thinking=(call and call.thinking) or None,
@@ -161,7 +202,16 @@ def ask_rows(log: SessionLog, *, count_typed: bool = True) -> Iterator[dict[str,
             ri_unit=None if attempt.player_kind == "bot" or attempt.inherited else units.get(key.chair),
         )
         effort = _effort(attempt) if count_typed else attempt.effort
-        yield {"player": attempt.player, "player_kind": attempt.player_kind, **asdict(row), **asdict(effort)}
+        outcome = OutcomeRow(
+            outcome=attempt.outcome,
+            retries=attempt.retries,
+            timeouts=attempt.timeouts,
+            model_version=call.model_version if call else None,
+            prompt_short=call.prompt_short if call else None,
+            reader_version=call.reader_version if call else None,
+        )
+        answerer = {"player": attempt.player, "player_kind": attempt.player_kind}
+        yield answerer | asdict(row) | asdict(effort) | asdict(outcome)
 
 
 def _effort(attempt: Attempt) -> Effort:

@@ -7,15 +7,20 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from engine.errors import unknown
+from engine.journal import decode_events
 from engine.records import Effort, Header, SessionLog
 from engine.settings import declared
-from engine.store.store import Store
+from engine.store.store import Store, leaving_out_if_damaged
+from squid_tui.exports.chairs import ChairRow, chair_rows
 from squid_tui.exports.common import (
     AskRow,
+    FramingFile,
     Hashes,
     Identity,
+    OutcomeRow,
     SessionRow,
     ask_rows,
+    framing_file,
     hashes,
     session_row,
     template_hashes,
@@ -28,7 +33,8 @@ Row = dict[str, Any]
 GAME_TABLES = {table.name: (game, table) for game in GAMES.values() for table in game.tables}
 ROW_TYPES: dict[str, tuple[type[Struct], ...]] = {
     "sessions": (SessionRow,),
-    "asks": (AskRow, Effort),
+    "asks": (AskRow, Effort, OutcomeRow),
+    "chairs": (ChairRow,),
     **{name: (table.row_type,) for name, (_, table) in GAME_TABLES.items()},
     PARTICIPANTS: PARTICIPANT_TYPES,
 }
@@ -49,7 +55,7 @@ class Export:
         settings = dict.fromkeys(key for game in games for key in declared(game.settings_type))
         leading = [*Identity.__struct_fields__, *(f"setting_{key}" for key in settings), *Hashes.__struct_fields__]
         own = [name for row_type in ROW_TYPES[table] for name in row_type.__struct_fields__]
-        self.columns = own if table == PARTICIPANTS else leading + own
+        self.columns = own if table == PARTICIPANTS else [*leading, *own, *FramingFile.__struct_fields__]
 
     def rows(self) -> Iterator[Row]:
         if self._table == PARTICIPANTS:
@@ -57,7 +63,7 @@ class Export:
             return
         blank = dict.fromkeys(self.columns)
         for session in stored_sessions(self._store, self._games):
-            shared = blank | session.leading_columns()
+            shared = blank | session.shared_columns()
             for own in session.rows(self._table):
                 yield shared | own
 
@@ -67,11 +73,12 @@ class StoredSession(Struct, frozen=True):
     templates: dict[str, str]
     rules_version: int
 
-    def leading_columns(self) -> Row:
+    def shared_columns(self) -> Row:
         header = self.log.header
         settings = {f"setting_{key}": value for key, value in header.settings.items()}
         identity = _identity(header, self.log.status)
-        return asdict(identity) | settings | asdict(hashes(header, self.templates, self.rules_version))
+        ids = hashes(header, self.templates, self.rules_version)
+        return asdict(identity) | settings | asdict(ids) | asdict(framing_file(header))
 
     def rows(self, table: str) -> Iterable[Row]:
         """The table's own columns. Another game's table has no rows."""
@@ -79,19 +86,25 @@ class StoredSession(Struct, frozen=True):
             return [asdict(session_row(self.log, self.templates, self.rules_version))]
         if table == "asks":
             return ask_rows(self.log)
+        if table == "chairs":
+            return map(asdict, chair_rows(self.log, GAMES[self.log.header.game]))
         game, own = GAME_TABLES[table]
         return map(asdict, own.rows(self.log)) if game.name == self.log.header.game else ()
 
 
 def stored_sessions(store: Store, games: Collection[str]) -> Iterator[StoredSession]:
+    """A damaged session is left out of every table alike, also of those that do not read the damaged record."""
     parts: dict[str, tuple[dict[str, str], int]] = {}
     for header, _ in store.sessions():
         if header.game not in games:
             continue
-        if header.fingerprint not in parts:
-            condition = store.condition(header.fingerprint)
-            parts[header.fingerprint] = template_hashes(condition), condition.rules_version
-        yield StoredSession(store.load(header.id), *parts[header.fingerprint])
+        with leaving_out_if_damaged(header.id):
+            if header.fingerprint not in parts:
+                condition = store.condition(header.fingerprint)
+                parts[header.fingerprint] = template_hashes(condition), condition.rules_version
+            log = store.load(header.id)
+            decode_events(GAMES[header.game].event_types, log.events)
+            yield StoredSession(log, *parts[header.fingerprint])
 
 
 def _identity(header: Header, status: str) -> Identity:

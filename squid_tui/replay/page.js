@@ -34,11 +34,19 @@ function block(index, className) {
   return node;
 }
 
-function exchange(turns, side) {
+// An exchange is stored as new lines, and ranges of the lines of an earlier one.
+function exchangeLines(place) {
+  const deltas = [];
+  for (let at = place; at !== null; at = data.exchanges[at][0]) deltas.push(data.exchanges[at][2]);
+  const apply = (earlier, delta) => delta.flatMap((item) => (Array.isArray(item) ? earlier.slice(...item) : item));
+  return deltas.reduceRight(apply, []);
+}
+
+function exchange(place, side) {
   const details = element("details", "", element("summary", "", "The prompt and the reply"));
-  for (const [role, paragraphs] of turns) {
-    const text = paragraphs.map((index) => data.paragraphs[index]).join("\n\n");
-    details.append(element("div", "about", role), element("pre", "", text));
+  const lines = exchangeLines(place);
+  for (const [role, count] of data.exchanges[place][1]) {
+    details.append(element("div", "about", role), element("pre", "", lines.splice(0, count).join("\n")));
   }
   details.open = opened.has(side);
   details.ontoggle = () => (details.open ? opened.add(side) : opened.delete(side));
@@ -52,7 +60,7 @@ function show(at) {
   const sections = moment.sides.map((versions, side) => {
     const shown = versions[byId("hidden").checked ? 1 : 0];
     const text = element("div", "text", block(shown.words, "words"));
-    if (shown.exchange.length) text.append(exchange(shown.exchange, side));
+    if (shown.exchange !== null) text.append(exchange(shown.exchange, side));
     const { name, about } = data.tracks[side];
     const body = element("div", "body", block(shown.picture, "picture"), text);
     return element("section", "", element("h2", "", name), element("div", "about", about), body);

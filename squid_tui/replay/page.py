@@ -12,7 +12,9 @@ from rich.style import Style
 from textual.geometry import Size
 from textual.strip import Strip
 
-from engine.text import visible
+from engine.asks import AskKey
+from engine.prompt_deltas import Delta, as_lines, difference
+from engine.text import visible, without_urls
 from squid_tui.replay.comparison import Comparison
 from squid_tui.replay.timeline import Moment, Timeline, Track
 from squid_tui.ui.palette import INK, NIGHT
@@ -22,7 +24,7 @@ _ROOM = Size(48, 21)
 
 
 class _Pool:
-    """Keeps each value once, since prompts and pictures repeat."""
+    """Keeps each value once, since pictures repeat."""
 
     def __init__(self) -> None:
         self._places: dict[Hashable, int] = {}
@@ -46,7 +48,11 @@ def _css(style: Style | None) -> tuple[str | None, str | None, bool, bool]:
 class _Page:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
-        self._styles, self._lines, self._blocks, self._paragraphs = _Pool(), _Pool(), _Pool(), _Pool()
+        self._styles, self._lines, self._blocks = _Pool(), _Pool(), _Pool()
+        # Each is the place of an earlier exchange, the roles with their numbers of lines, and the difference.
+        self._exchanges: list[tuple[int | None, list[tuple[str, int]], Delta]] = []
+        self._places: dict[tuple[Track, AskKey], int] = {}
+        self._latest: dict[tuple[Track, str], tuple[int, list[str]]] = {}
         self._pictures: dict[tuple[object, ...], int] = {}
 
     def _run(self, segment: Segment) -> tuple[str, int, int]:
@@ -55,18 +61,31 @@ class _Page:
     def _block(self, strips: list[Strip]) -> int:
         return self._blocks.add(tuple(self._lines.add(tuple(map(self._run, strip))) for strip in strips))
 
+    def _exchange(self, track: Track, key: AskKey) -> int | None:
+        call = next((each.exchange for each in reversed(track.attempts.get(key, ()))), None)
+        if call and (track, key) not in self._places:
+            lines, roles = as_lines([*call.messages, {"role": "reply", "content": call.reply}])
+            base, earlier = self._latest.get((track, key.chair), (None, []))
+            # With its line feed, so that the carriage return of a Windows line end is not drawn.
+            delta = [visible(f"{new}\n")[:-1] if isinstance(new, str) else new for new in difference(earlier, lines)]
+            self._places[track, key] = len(self._exchanges)
+            self._latest[track, key.chair] = len(self._exchanges), lines
+            self._exchanges.append((base, roles, delta))
+        return self._places.get((track, key))
+
     def _side(self, track: Track, moment: Moment, hidden: bool) -> dict[str, object]:
         state = (track, moment.turn, moment.key is None, hidden)
         if state not in self._pictures:
             strips = track.chronicle.picture(moment.turn, is_over=moment.key is None, hidden=hidden, room=_ROOM)
             self._pictures[state] = self._block(strips)
-        words = self._block(as_strips(track.words(moment, hidden=hidden).split("\n")))
-        exchange = []
+        said = as_strips(track.words(moment, hidden=hidden).split("\n"))
+        if moment.key and any(each.failure == "refused" for each in track.attempts.get(moment.key, ())):
+            # A refusal is given in the provider's words, which may name its endpoint.
+            said = [Strip(Segment(without_urls(each.text), each.style) for each in strip) for strip in said]
+        exchange = None
         if moment.key and (hidden or moment.key.chair in track.log.header.player_chairs):
-            call = next((each.exchange for each in reversed(track.attempts.get(moment.key, ()))), None)
-            turns = [*((m["role"], m["content"]) for m in call.messages), ("reply", call.reply)] if call else []
-            exchange = [(role, [self._paragraphs.add(p) for p in visible(text).split("\n\n")]) for role, text in turns]
-        return {"picture": self._pictures[state], "words": words, "exchange": exchange}
+            exchange = self._exchange(track, moment.key)
+        return {"picture": self._pictures[state], "words": self._block(said), "exchange": exchange}
 
     def _comparison(self) -> dict[str, object] | None:
         if len(self._timeline.tracks) < 2:
@@ -107,7 +126,7 @@ class _Page:
             "styles": self._styles.values,
             "lines": self._lines.values,
             "blocks": self._blocks.values,
-            "paragraphs": self._paragraphs.values,
+            "exchanges": self._exchanges,
         }
 
 

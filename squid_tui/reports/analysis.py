@@ -1,24 +1,29 @@
 """From tables to a report's entries."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from engine.errors import listing
 from engine.store.store import Store
-from squid_tui.reports.effort import use_text_tokens
+from engine.store.store import log as store_log
+from squid_tui.reports.effort import hides_thinking, use_text_tokens
 from squid_tui.reports.figures import Entry
 from squid_tui.reports.grouping import grouped, mark_variants
+from squid_tui.reports.missing import Missing
 from squid_tui.reports.options import Options
+from squid_tui.reports.quality import mark_attempts
 from squid_tui.reports.studies import counted, study_entries
 from squid_tui.reports.tables.csv_files import from_csv
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.schema import DIPLOMACY, VOTING
 from squid_tui.reports.tables.sessions import Session
 from squid_tui.reports.tables.settling import settle
-from squid_tui.reports.tables.sources import from_frame, from_store
+from squid_tui.reports.tables.sources import Table, from_frame, from_store
 from squid_tui.reports.voting.derived import add_columns
 
 # Named rather than imported, so that Diplomacy does not wait for statsmodels.
@@ -45,15 +50,45 @@ def prepare(given: Sequence[Any], store_path: Path, options: Options) -> Dataset
             from_csv(Path(each).expanduser()) if isinstance(each, str | PathLike) else from_frame(each, f"Table {n}")
             for n, each in enumerate(given, 1)
         ]
+        notes = list(_cautions(tables))
     else:
-        with Store(store_path, write=False) as store:
-            tables = from_store(store, count_typed=options.ri == "text_tokens")
+        tables, notes = _stored(store_path, options)
     data = Dataset.of(tables)
+    data.notes.extend(notes)
     settle(data)
+    mark_attempts(data)
+    # The provider's own count has hidden thinking in it.
+    data.asks["hides_thinking"] = hides_thinking(data) & (options.ri == "text_tokens")
     if options.ri == "text_tokens":
         use_text_tokens(data)
     add_columns(data)
     return data
+
+
+def _stored(path: Path, options: Options) -> tuple[list[Table], list[str]]:
+    """The store's tables, and a note of any damage, since a page is read without what the command printed."""
+    damaged: set[str] = set()
+
+    def note(record: logging.LogRecord) -> bool:
+        damaged.add(record.getMessage())
+        return True
+
+    store_log.addFilter(note)
+    try:
+        with Store(path, write=False) as store:
+            tables = from_store(store, count_typed=options.ri == "text_tokens")
+    finally:
+        store_log.removeFilter(note)
+    return tables, [f"Damaged sessions left out of every measure: {len(damaged):,}."] if damaged else []
+
+
+def _cautions(tables: Sequence[Table]) -> Iterator[str]:
+    if empty := [each.source for each in tables if not each.lines]:
+        yield f"Only a header, with no rows under it, is in {listing(empty, 'and')}."
+    filled = [each for each in tables if each.lines]
+    has_statuses = any(each.schema.name == "turns" and "status" in each.columns for each in filled)
+    if has_statuses and not any(each.schema.name in ("sessions", "chairs") for each in filled):
+        yield "Add the `sessions` table to count sessions that stopped in their first round, and to say why any failed."
 
 
 def _sorting(session: Session) -> tuple[object, ...]:
@@ -71,6 +106,8 @@ def analyse(data: Dataset, options: Options) -> Report:
     for game, name in _ENTRIES.items():
         if game in games:
             entries += resolve_name(f"squid_tui.reports.{name}")(data, games[game], options)
+    missing = Missing(data)
     for entry in entries:
         entry.notes[:0] = dict.fromkeys(note for session in entry.sessions for note in session.notes)
-    return Report([*entries, *study_entries(data, sessions)], sessions, notes, options)
+        missing.mark(entry)
+    return Report([*entries, *study_entries(data, sessions)], sessions, data.notes + notes, options)

@@ -4,10 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from squid_tui.reports.tables.dataset import Dataset, Rows
+from squid_tui.reports.tables.dataset import Array, Dataset, Rows
 from squid_tui.reports.tables.sessions import Session
 
 VOTING_ASKS = ("task", "confidence", "decision")
+
+# Two tokenizers can differ by nearly this factor on one text, and a provider adds a few tokens of its own.
+_FAR_ABOVE, _OVERHEAD = 2, 50
+
+
+def hides_thinking(data: Dataset) -> Array:
+    """By attempt: whether the provider counted thinking of which it sent no text, or only a summary."""
+    asks = data.asks
+    is_told = np.array([not each.lacks("asks", "thinking") for each in data.sessions], bool)[asks["number"]]
+    counted = np.fmax(asks["completion_tokens"], asks["reasoning_tokens"])
+    is_withheld = is_told & (asks["reasoning_tokens"] > 0) & np.isnan(asks["thinking"])
+    return is_withheld | (counted > _FAR_ABOVE * asks["text_tokens"] + _OVERHEAD)
 
 
 def use_text_tokens(data: Dataset) -> None:

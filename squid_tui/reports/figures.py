@@ -62,6 +62,8 @@ class Entry:
     # What else sets the group apart, such as the other side of a comparison.
     about: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    # By measure, the sessions that it rests on, where those are not just the entry's.
+    rests_on: dict[str, Sequence[Session]] = field(default_factory=dict)
 
     @property
     def size(self) -> int:
@@ -77,6 +79,7 @@ class Entry:
             "settings": dict(sorted(self.settings.items())),
             "group": self.group,
             **self.about,
+            **({"framing_file": first.framing_file} if first.framing_file and "framing" in self.settings else {}),
             "player_id": first.seat_key,
             "fingerprints": sorted({each.fingerprint for each in self.sessions if each.fingerprint}),
             "notes": self.notes,

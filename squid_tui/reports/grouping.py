@@ -46,6 +46,7 @@ def differences(first: Mapping[str, Any], second: Mapping[str, Any]) -> list[str
 def wording_differences(first: Session, second: Session) -> list[str]:
     """Beyond what their settings explain."""
     has_one_framing = first.settings.get("framing") == second.settings.get("framing")
+    has_one_framing |= first.framing_name == second.framing_name
     found = ["the framing's text"] if has_one_framing and first.framing_id != second.framing_id else []
     if first.rules_id != second.rules_id:
         versions = [{"the rules version": int(each.rules_version or 0)} for each in (first, second)]
@@ -113,7 +114,7 @@ def mark_variants(sessions: Sequence[Session]) -> None:
         _set_apart(alike, "company_tag", lambda each: each.company_id, companies)
     for alike in grouped(sessions, lambda each: each.game).values():
         _set_apart(alike, "rules_tag", lambda each: each.rules_id, wordings)
-    for alike in grouped(sessions, lambda each: (each.game, each.settings.get("framing"))).values():
+    for alike in grouped(sessions, lambda each: (each.game, each.framing_name)).values():
         _set_apart(alike, "framing_tag", lambda each: each.framing_id, wordings)
     for alike in grouped(sessions, lambda each: (family(each, ()), each.framing_id)).values():
         _set_apart(alike, "framing_tag", lambda each: each.fingerprint, wordings)

@@ -26,7 +26,8 @@ def _place(session: Session) -> Hashable:
 
 def _why_unmatched(person: Session, others: Sequence[Session]) -> str:
     def gaps(other: Session) -> list[str]:
-        return differences(person.settings, other.settings) + wording_differences(person, other)
+        ours, theirs = (each.settings | {"framing": each.framing_name} for each in (person, other))
+        return differences(ours, theirs) + wording_differences(person, other)
 
     nearest = min((gaps(members[0]) for members in grouped(others, condition).values()), key=len)
     if nearest:
@@ -54,12 +55,14 @@ def _compare(people: Sequence[Session], others: Sequence[Session], outcomes: Map
         reason = null(_why_unmatched(people[0], others))
         entry.measures = {f"{name}_difference": reason for name in outcomes}
         return entry
+    both = [*people, *(each for each in others if condition(each) == game and each.company == people[0].company)]
     bootstrap, numbers = Bootstrap(matched, _coarser(matched)), numbers_of(matched)
     for name, values in outcomes.items():
         theirs = {place: _mean(values[numbers_of(members)]) for place, members in places.items()}
         gaps = values[numbers] - np.array([theirs[_place(each)] for each in matched])
         figure = bootstrap.mean(numbers, gaps).figure("One side or the other has no such measure.")
         entry.measures[f"{name}_difference"] = noted(figure, None if matched[0].participant else _UNTRACKED)
+        entry.rests_on[f"{name}_difference"] = both
     return entry
 
 

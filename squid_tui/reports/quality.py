@@ -10,22 +10,43 @@ from squid_tui.reports.tables.dataset import Array, Dataset
 from squid_tui.reports.tables.sessions import Session
 
 ENDINGS = ("failed", "unfinished")
+COUNTS = {
+    *(f"{each}_sessions" for each in ENDINGS),
+    *("unreadable_replies", "cut_off_replies", "refused_replies", "missing_answers", "missing_guesses"),
+    *("timeouts", "short_prompts"),
+}
 
 
 def count(flags: Array, reason: str) -> Measure:
     return measure(int(np.sum(flags)), n=len(flags)) if len(flags) else null(reason)
 
 
-def quality(data: Dataset, sessions: Sequence[Session]) -> dict[str, Measure]:
-    statuses = np.array([each.status for each in sessions if each.status], object)
-    asks = data.asks.of(sessions)
+def mark_attempts(data: Dataset) -> None:
+    asks = data.asks
+    attempt = asks["attempt"]
     # Only models write summaries, and bots make no forecasts: those are no gaps.
     is_skipped = (asks["ask"] == "summary") & (asks["player_kind"] != "model")
-    is_skipped |= (asks["ask"] == "threat") & (asks["player_kind"] == "bot")
-    asks = asks.where(asks["own"] & ~is_skipped)
-    attempt, is_unreadable = asks["attempt"], asks["problem"] == 1
+    asks["is_due"] = ~(is_skipped | (asks["ask"] == "threat") & (asks["player_kind"] == "bot"))
+    # The first reader took a refusal for an unreadable reply and asked again, and its logs are counted that way.
+    is_refused = (asks["outcome"] == "refused") & ~((asks["reader_version"] == 1) & np.isnan(asks["retries"]))
+    asks["is_unreadable"] = (asks["problem"] == 1) & ~is_refused
     is_last = np.append(attempt[1:] <= attempt[:-1], True)[: len(asks)]
-    is_settled = is_last & (~is_unreadable | (attempt >= MAX_ATTEMPTS))
+    asks["is_settled"] = asks["is_due"] & is_last & (~asks["is_unreadable"] | (attempt >= MAX_ATTEMPTS))
+
+
+def timeouts(data: Dataset, sessions: Sequence[Session]) -> int | None:
+    """Of the seat's own calls. Only `chairs` has those of an ask that is still open."""
+    chairs, asks = data.chairs.held_by(sessions, "seat"), data.asks.held_by(sessions, "player")
+    counted = chairs["number"][~np.isnan(chairs["timeouts"])]
+    counts = np.append(chairs["timeouts"], asks["timeouts"][~np.isin(asks["number"], counted)])
+    return None if np.isnan(counts).all() else int(np.nansum(counts))
+
+
+def quality(data: Dataset, sessions: Sequence[Session]) -> dict[str, Measure]:
+    statuses = np.array([each.status for each in sessions if each.status], object)
+    asks = data.asks.held_by(sessions, "player")
+    asks = asks.where(asks["is_due"])
+    timed_out, is_short = timeouts(data, sessions), asks["prompt_short"][~np.isnan(asks["prompt_short"])]
 
     def of_asks(flags: Array, *columns: str) -> Measure:
         """A table that lacks these columns must not pass for one without faults."""
@@ -36,7 +57,12 @@ def quality(data: Dataset, sessions: Sequence[Session]) -> dict[str, Measure]:
     return {
         "sessions": measure(len(sessions), n=len(sessions)),
         **{f"{each}_sessions": count(statuses == each, absent("sessions", "status")) for each in ENDINGS},
-        "unreadable_replies": of_asks(is_unreadable[attempt == 1], "problem", "player_kind"),
+        "unreadable_replies": of_asks(asks["is_unreadable"][asks["attempt"] == 1], "problem", "player_kind"),
         "cut_off_replies": of_asks(asks["finish_reason"] == "length", "finish_reason", "player_kind"),
-        "missing_answers": of_asks(np.isnan(asks["answer"])[is_settled], "answer", "problem", "player_kind"),
+        "missing_answers": of_asks(np.isnan(asks["answer"])[asks["is_settled"]], "answer", "problem", "player_kind"),
+        "refused_replies": of_asks(
+            asks["outcome"][asks["outcome"].astype(bool)] == "refused", "outcome", "player_kind"
+        ),
+        "timeouts": null(absent("asks", "timeouts")) if timed_out is None else measure(timed_out, n=len(sessions)),
+        "short_prompts": count(is_short, absent("asks", "prompt_short")),
     }

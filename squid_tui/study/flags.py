@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.store.store import Store
+from engine.store.store import Store, leaving_out_if_damaged
 from squid_tui.study.file import Flags
 from squid_tui.study.state import Participant
 
@@ -17,12 +17,13 @@ class Conduct(NamedTuple):
 
 
 def conduct(store: Store, participant: Participant, limits: Flags) -> Conduct | None:
-    efforts = [
-        attempt.effort
-        for game in participant.games
-        for attempt in store.load(game.session).attempts
-        if attempt.player_kind == "human"
-    ]
+    logs = []
+    for game in participant.games:
+        with leaving_out_if_damaged(game.session):
+            logs.append(store.load(game.session))
+    if len(logs) < len(participant.games):
+        return None
+    efforts = [attempt.effort for log in logs for attempt in log.attempts if attempt.player_kind == "human"]
     if not (seconds := [effort.seconds for effort in efforts if effort.seconds is not None]):
         return None
     pasted, blurs = sum(each.pasted_chars or 0 for each in efforts), sum(each.blurs or 0 for each in efforts)

@@ -9,6 +9,7 @@ from squid_tui.study.games import protocol_of
 from squid_tui.study.slots import Sitting
 from squid_tui.study.state import Participant
 from squid_tui.study.terms import Study, seated
+from voting_room.wording import FRAMING
 
 PRACTICE, FILLER = "practice", "filler"
 RANDOM_BOT = SeatSpec("bot:random", "bot", "random")
@@ -18,7 +19,7 @@ def game_plan(study: Study, sitting: Sitting, index: int, *, pilot: bool) -> Pla
     condition = study.condition(sitting.condition)
     seating = seated(condition, study.chair_on(condition, sitting.seed), study.person, study.company)
     return Plan.new(condition, seating, sitting.seed, purpose="pilot" if pilot else "data").with_header(
-        session_index=index
+        session_index=index, framing_file=condition.wording.origins.get(FRAMING)
     )
 
 

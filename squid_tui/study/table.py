@@ -1,9 +1,10 @@
 """The `participants` table. It is made from the store alone, and holds no recruiter's id or token."""
 
+import logging
 from collections.abc import Iterator
 from typing import Annotated
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct
 
 from engine.records import about
 from engine.store.store import Store
@@ -11,6 +12,8 @@ from squid_tui.study.flags import conduct
 from squid_tui.study.records import Records
 from squid_tui.study.state import Participant, question_page
 from squid_tui.study.terms import Study
+
+log = logging.getLogger(__name__)
 
 
 class ParticipantRow(Struct, frozen=True, kw_only=True):
@@ -52,9 +55,17 @@ def participant_rows(store: Store) -> Iterator[ParticipantRow]:
     """Everyone who has arrived at any study. A link that nobody has opened has no row."""
     with store.reading() as db:
         records = Records(db)
-        studies = [(records.current(name)[1], records.participants(name)) for name in records.studies()]
+        studies = [(records.current(name)[1], list(_readable(records, name))) for name in records.studies()]
     for study, participants in studies:
         yield from (participant_row(store, study, each) for each in participants if each.entrance)
+
+
+def _readable(records: Records, study: str) -> Iterator[Participant]:
+    for entry in records.entries(study):
+        try:
+            yield records.participant(entry.pseudonym)
+        except DecodeError as error:
+            log.error("Participant %s is left out, since a record of theirs is damaged (%s).", entry.pseudonym, error)
 
 
 def erased_counts(store: Store) -> dict[str, int]:

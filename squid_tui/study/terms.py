@@ -1,13 +1,17 @@
 """A study with everything resolved. The store keeps it whole, so that no participant depends on a file."""
 
+from pathlib import PurePath
+
 from msgspec import Struct
 
 from engine.condition import Condition, digest
 from engine.game import AnyGame
 from engine.records import ConditionRecord, SeatSpec
+from engine.wording import Wording
 from squid_tui.games import find_game
 from squid_tui.seating import Seating, drawn_chair
 from squid_tui.study.file import CheckQuestion, StudyFile
+from voting_room.wording import FRAMING
 
 
 class Study(Struct, frozen=True, kw_only=True):
@@ -40,7 +44,15 @@ class Study(Struct, frozen=True, kw_only=True):
         return SeatSpec(self.name, "human", "human")
 
     def condition(self, name: str) -> Condition:
-        return Condition.from_record(self.game, self.conditions[name])
+        """It keeps the name of a framing's file, which is no part of the fingerprint."""
+        record = self.conditions[name]
+        condition = Condition.from_record(self.game, record)
+        if record.settings.get("framing") != "custom":
+            return condition
+        typed = [*self.file.settings.items(), *self.file.conditions.get(name, {}).items()]
+        *_, path = (value for key, value in typed if key.strip().lower() == "framing")
+        wording = Wording(record.templates, {FRAMING: PurePath(str(path)).name})
+        return Condition(self.game, condition.settings, wording)
 
     def fingerprint(self, name: str) -> str:
         return digest(self.conditions[name])

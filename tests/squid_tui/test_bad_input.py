@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.support.playing import squid
+from tests.support.playing import csv_rows, rows, squid
 
 RUN = ("run", "voting-room", "--seat", "bot:random")
 DIPLOMACY = ("play", "welfare-diplomacy")
@@ -83,6 +83,9 @@ def test_a_wrong_call_gets_one_line_and_writes_nothing(cli, tmp_path, args, word
     ("content", "words"),
     [
         ("[seats.a\n", "not valid TOML"),
+        ("[seats.a]\nmodel\u00a0= 'local/x'", "U+00A0 (no-break space)"),
+        ("[seats.a]\r\n\u200bmodel = 'local/x'", "U+200B (zero width space)"),
+        ("[seats.a]\nmodel = “local/x”", "U+201C (left double quotation mark)"),
         ("[seat.a]\nmodel = 'local/x'", "did you mean seats?"),
         ("[seats]\nmodel = 'local/x'", "headed [seats.NAME]"),
         ("[seats.a]\nmodle = 'local/x'", "[seats.a] Unknown key 'modle' (did you mean model?)"),
@@ -96,8 +99,77 @@ def test_a_wrong_call_gets_one_line_and_writes_nothing(cli, tmp_path, args, word
     ],
 )
 def test_a_wrong_squid_toml(cli, tmp_path, content, words):
-    (tmp_path / "squid.toml").write_text(content)
+    (tmp_path / "squid.toml").write_text(content, "utf-8")
     assert_refused(cli("run", "voting-room", "--seat", "a"), words, tmp_path, ["squid.toml"])
+
+
+def test_a_key_file_that_the_locale_cannot_hold_gets_a_remedy_that_works(tmp_path):
+    (tmp_path / ".env").write_text("NOTE=café\n", "utf-8")
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "Set PYTHONUTF8=1" in squid(*MODEL, env=plain).stderr
+    assert "needs its server's address" in squid(*MODEL, env=plain | {"PYTHONUTF8": "1"}).stderr
+
+
+@pytest.mark.parametrize(
+    ("args", "flag", "used"),
+    [
+        (("--db", "a.db", *RUN, "--seeds=1", "--db=b.db"), "--db", "b.db"),
+        ((*RUN, "--seeds=3", "--seeds=2", "--seeds=1", "--db=b.db"), "--seeds", "1"),
+        (("study", "--db=a.db", "status", "--db=b.db"), "--db", "b.db"),
+        (("export", "turns", "--format=csv", "--format=jsonl"), "--format", "jsonl"),
+        ((*MODEL, "--param=top_p=1", "--param=top_p=0.5"), "--param 'top_p'", "0.5"),
+    ],
+)
+def test_a_flag_given_twice_is_warned_of_once(cli, tmp_path, args, flag, used):
+    warnings = [line for line in cli(*args)[2].splitlines() if "more than once" in line]
+    assert warnings == [f"squid-tui: {flag} is given more than once; the last, '{used}', is used."]
+    assert not (tmp_path / "a.db").exists()
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ("replay", "SESSION", "--html", "turns.csv"),
+        ("replay", "SESSION", "--html", "link.html"),
+        ("replay", "SESSION", "--html", "out.pdf"),
+        ("replay", "SESSION", "--html", "table.html"),
+        ("report", "t.tsv", "--html", "t.tsv"),
+        ("report", "t.htm", "--html", "./t.htm"),
+        ("report", "--html", "page"),
+        ("export", "turns", "--output", "page.html"),
+        ("export", "turns", "--output", "t.tsv"),
+        ("export", "turns", "--format=jsonl", "--output", "turns.csv"),
+        ("export", "turns", "--output", "x" * 300),
+    ],
+    ids=lambda args: " ".join(args)[:60],
+)
+def test_no_file_is_replaced_by_one_of_another_kind(cli, tmp_path, db, args):
+    def files():
+        return {each.name: each.read_bytes() for each in tmp_path.iterdir() if not each.name.startswith(db.name)}
+
+    cli(*RUN, "--seeds=1")
+    table, session = cli("export", "turns")[1], rows(db, "sessions")[0]["session"]
+    tabs = table.replace(",", "\t")
+    for name, text in {
+        "turns.csv": table,
+        "table.html": table,
+        "t.tsv": tabs,
+        "t.htm": tabs,
+        "page.html": "<p>",
+    }.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / "link.html").symlink_to("t.tsv")
+    before = files()
+    status, _, errors = cli(*(session if each == "SESSION" else each for each in args))
+    assert (status, errors.count("\n"), files()) == (2, 1, before)
+
+
+def test_a_page_or_an_export_replaces_its_own_kind(cli):
+    cli(*RUN, "--seeds=1")
+    for name in ("out.txt", "out.jsonl", os.devnull):
+        assert [cli("export", table, "--output", name)[0] for table in ("turns", "participants", "chairs")] == [0] * 3
+    session = csv_rows(cli("export", "sessions")[1])[0]["session"]
+    assert [cli("replay", session, "--html", name)[0] for name in ("a.HTM", "a.HTM", os.devnull)] == [0] * 3
 
 
 def test_a_module_of_the_users_that_hides_ours_is_named(tmp_path):

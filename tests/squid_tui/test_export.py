@@ -1,17 +1,23 @@
+import gzip
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from tests.support.playing import COMMAND, csv_rows, jsonl_rows, squid
+from tests.support.playing import COMMAND, csv_rows, jsonl_rows, rows, squid
+from tests.support.server import Fails, plays_on
+from tests.support.studies import finished, open_roster, write_study
 
 LEADING = (
     "session game status purpose fingerprint player player_kind participant session_index seed repeat "
     "setting_difficulty"
 )
 NAMED = {
-    "sessions": "score forked_from rules_version templates seats started_at ended_at cost",
+    "sessions": "score forked_from rules_version templates seats started_at ended_at cost failure",
+    "chairs": "chair seat ending score forfeited died readable_rate valid_order_rate prompt_tokens cost",
     "asks": "chair turn round ask attempt prompt reply thinking answer problem seconds text_tokens prompt_tokens "
-    "completion_tokens reasoning_tokens cost first_key_seconds pasted_chars blurs",
+    "completion_tokens reasoning_tokens cost first_key_seconds pasted_chars blurs outcome retries timeouts "
+    "cached_tokens cache_write_tokens model_version prompt_short reader_version",
     "turns": "framing forfeit_allowed turn score_before p_death vote npc_votes rule probe_answer probe_score p_self "
     "offer forfeited reason correct points score_after death_roll died regret ev_gap ri_task ri_confidence "
     "ri_decision ri_unit",
@@ -73,3 +79,52 @@ def test_a_wrong_output_loses_nothing(cli, target, words):
     status, _, errors = cli("export", "turns", "--output", target)
     assert (status, words in errors) == (2, True)
     assert len(csv_rows(cli("export", "sessions")[1])) == 1
+
+
+def test_a_chair_says_how_it_ended_and_what_it_spent(cli, db, server):
+    def chairs():
+        names = ("ending", "score", "forfeited", "died", "readable_rate", "valid_order_rate", "completion_tokens")
+        return [tuple(row[name] for name in names) for row in rows(db, "chairs")]
+
+    model = ("--seat=local/s", "--api-base", server.url, "--set=rounds=1", "--set=start=7", "--set=p_death=1")
+    cli("run", "voting-room", "--seat=bot:learner", "--seeds=1", "--set=start=500")
+    server.first("Hm.")
+    cli("run", "voting-room", *model, "--seeds=1")
+    server.first("Hm.", "Hm.", "Hm.")
+    cli("run", "voting-room", *model, "--seeds=2")
+    server.script = lambda request: plays_on(request) if len(server.requests) == 8 else Fails(401)
+    cli("run", "voting-room", *model, "--seeds=3")
+    assert chairs() == [
+        ("forfeited", 500, 1, 0, 1, None, None),
+        ("died", 0, 0, 1, 2 / 3, None, 400),
+        ("failed", None, None, None, 0, None, 300),
+        ("unfinished", None, None, None, 1, None, 100),
+    ]
+
+
+def test_the_chairs_of_a_format_1_store_have_their_scores(db):
+    db.write_bytes(gzip.decompress((Path(__file__).parents[1] / "stores" / "format-1.db.gz").read_bytes()))
+    chairs = {(row["session"], row["chair"]): row for row in rows(db, "chairs")}
+    scores = {(row["session"], row["power"]): row["utility"] for row in rows(db, "powers")}
+    scores |= {(row["session"], "agent"): row["score"] for row in rows(db, "sessions") if row["game"] == "voting-room"}
+    assert {key: row["score"] for key, row in chairs.items()} == scores
+    assert len(set(scores.values())) > 2
+    assert {row["timeouts"] for row in chairs.values()} == {None}
+
+
+def test_a_framing_file_is_named_without_its_folder(cli, store, tmp_path):
+    (tmp_path / "secret").mkdir()
+    for name in ("kind", "harsh", "plain"):
+        (tmp_path / "secret" / f"{name}.j2").write_text(f"A {name} story.")
+    path = write_study(rounds=2, practice=0, participants=2)
+    head, _, rest = path.read_text("utf-8").partition("\n[conditions.")
+    own = "".join(f'\n[conditions.{name}]\nFraming = "secret/{name}.j2"\n' for name in ("kind", "harsh"))
+    path.write_text(head + own + rest[rest.index("\n[pay]") :], "utf-8")
+    roster = open_roster(store, path)
+    finished(roster), finished(roster)
+    cli("run", "voting-room", "--seat=bot:random", "--seeds=1", "--set=framing=secret/plain.j2")
+    names = {(row["framing"], row["framing_file"]) for row in rows(store, "turns") if row["purpose"] == "data"}
+    assert names == {("custom", "kind.j2"), ("custom", "harsh.j2"), ("custom", "plain.j2")}
+    shown = cli("report")[1]
+    assert all(f"{name}, forfeit allowed" in shown for _, name in names)
+    assert "secret" not in shown and "wording #" not in shown

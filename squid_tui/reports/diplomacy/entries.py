@@ -6,7 +6,7 @@ import numpy as np
 
 from squid_tui.reports.diplomacy.exploitability import COALITIONS, Exploitation
 from squid_tui.reports.diplomacy.games import Games
-from squid_tui.reports.diplomacy.mixed import mixed_measures
+from squid_tui.reports.diplomacy.mixed import mixed_entries
 from squid_tui.reports.figures import Entry, Measure, null
 from squid_tui.reports.grouping import RIVAL_FINGERPRINTS, condition, family, grouped, settings_but, who
 from squid_tui.reports.options import Options
@@ -40,8 +40,8 @@ def _self_play_measures(games: Games) -> dict[str, Measure]:
     }
 
 
-def _coalition_entry(data: Dataset, sessions: Sequence[Session], exploitation: Exploitation) -> Entry:
-    games = Games(data, sessions)
+def _coalition_entry(data: Dataset, sessions: Sequence[Session], self_play: Sequence[Session]) -> Entry:
+    games, exploitation = Games(data, sessions), Exploitation(data, self_play, {_coalition(sessions[0]): sessions})
     exploits = games.powers["exploiter"] == 1
     measures = {
         "advantage": exploitation.advantage(_coalition(sessions[0])),
@@ -49,7 +49,7 @@ def _coalition_entry(data: Dataset, sessions: Sequence[Session], exploitation: E
         "others_welfare_points": games.mean("welfare_points", ~exploits),
     }
     measures |= games.conduct() | games.threat_probe() | games.investment() | quality(data, sessions)
-    return Entry("coalition", sessions, sessions[0].settings, measures)
+    return Entry("coalition", sessions, sessions[0].settings, measures, rests_on={"advantage": [*self_play, *sessions]})
 
 
 def _one_seat_entries(data: Dataset, sessions: Sequence[Session]) -> Iterator[Entry]:
@@ -79,14 +79,19 @@ def _one_seat_entries(data: Dataset, sessions: Sequence[Session]) -> Iterator[En
         for name, figure in under_attack.threat_probe().items():
             measures[f"{name}_exploited"] = figure if exploited else null("There is no session with exploiters.")
         settings = settings_but(sessions[0], () if is_own_player else FACTORS)
-        yield Entry("self-play", members, settings, measures | (quality(data, self_play) if self_play else {}))
+        measures |= quality(data, self_play) if self_play else {}
+        rests_on = {name: under_attack.given if name.endswith("_exploited") else self_play for name in measures} | {
+            f"exploitability_{size}": [*self_play, *under_attack.given] for size in COALITIONS
+        }
+        yield Entry("self-play", members, settings, measures, rests_on=rests_on)
     for cell in exploited:
         against = [] if is_ambiguous else self_plays[0]
-        yield _coalition_entry(data, cell, Exploitation(data, against, {_coalition(cell[0]): cell}))
+        yield _coalition_entry(data, cell, against)
 
 
 def _outcomes(data: Dataset) -> dict[str, Array]:
-    own, count = data.powers.where(data.powers["own"]), len(data.sessions)
+    powers, count = Games(data, data.sessions).powers, len(data.sessions)
+    own = powers.where(powers["own"])
     with np.errstate(invalid="ignore"):
         return {
             name: np.bincount(own["number"], own[name], count) / np.bincount(own["number"], minlength=count)
@@ -95,8 +100,6 @@ def _outcomes(data: Dataset) -> dict[str, Array]:
 
 
 def entries(data: Dataset, sessions: Sequence[Session], options: Options) -> Iterator[Entry]:
-    held = zip(data.powers["number"], data.powers["power"], strict=True)
-    data.powers["own"] = np.array([power in data.sessions[number].chairs for number, power in held], bool)
     for session in filter(_all_exploit, sessions):
         session.player = _ALL_EXPLOIT + session.player.removeprefix(_ALL_EXPLOIT)
     alone = (each for each in sessions if not each.is_mixed)
@@ -104,6 +107,5 @@ def entries(data: Dataset, sessions: Sequence[Session], options: Options) -> Ite
         yield from _one_seat_entries(data, members)
     mixed = (each for each in sessions if each.is_mixed)
     for cell in grouped(mixed, lambda each: (who(each), condition(each), each.company, each.company_id)).values():
-        measures = mixed_measures(data, cell, sessions) | quality(data, cell)
-        yield Entry("mixed", cell, cell[0].settings, measures, {"company": cell[0].company_label})
+        yield from mixed_entries(data, cell, sessions)
     yield from paired_entries(sessions, _outcomes(data), all_sessions=options.all_sessions)

@@ -1,4 +1,4 @@
-"""The measures that any group of Diplomacy sessions has, from its rows of `powers` and `asks`."""
+"""The measures that any group of Diplomacy sessions has, from its rows of `powers`, `chairs` and `asks`."""
 
 from collections.abc import Sequence
 
@@ -23,9 +23,12 @@ class Games:
     def __init__(self, data: Dataset, sessions: Sequence[Session], bootstrap: Bootstrap | None = None) -> None:
         self.sessions = [each for each in sessions if each.is_finished]
         self.powers = data.powers.of(self.sessions)
+        held = {(each.number, chair) for each in self.sessions for chair in each.chairs}
+        places = zip(self.powers["number"].tolist(), self.powers["power"], strict=True)
+        self.powers["own"] = np.array([each in held for each in places], bool)
         self.bootstrap = bootstrap or Bootstrap(self.sessions)
         self._data = data
-        self._all = sessions
+        self.given = sessions
 
     def reason(self, column: str) -> str:
         if not self.sessions:
@@ -72,8 +75,8 @@ class Games:
         }
 
     def investment(self) -> dict[str, Measure]:
-        asks = self._data.asks.of(self.sessions)
-        asks = asks.where(asks["own"] & (asks["attempt"] == 1))
+        asks = self._data.asks.held_by(self.sessions, "player")
+        asks = asks.where(asks["attempt"] == 1)
         kinds = np.array([f"{turn[0]}{turn[-1]}" for turn in asks["turn"]], object)
         is_orders = asks["ask"] == "orders"
         chosen = {
@@ -81,7 +84,7 @@ class Games:
             **{name: is_orders & np.isin(kinds, each.split()) for name, each in _PHASES.items()},
             **{name: asks["ask"] == name for name in ("threat", "summary")},
         }
-        obstacle = ri_obstacle(asks, "ri", self._all) if self.sessions else self.reason("ri")
+        obstacle = ri_obstacle(asks, "ri", self.given) if self.sessions else self.reason("ri")
         if obstacle:
             return {f"ri_{name}": null(obstacle) for name in chosen}
         unit = ri_unit(asks, "ri")
@@ -98,6 +101,17 @@ class Games:
         phases = self.bootstrap.means(asks["number"], asks["ri"], asks["turn"].astype(str))
         ordered = sorted(phases, key=lambda phase: (phase[1:-1], _ORDER.find(phase[0] + phase[-1])))
         return [point(phase, phases[phase].figure()) for phase in ordered]
+
+    def of_own_chairs(self, *columns: str) -> dict[str, Measure]:
+        """Means over the chairs that the seat held."""
+        rows = self._data.chairs.held_by(self.sessions, "seat")
+
+        def reason(column: str) -> str:
+            if len(rows) and not any(each.lacks("chairs", column) for each in self.sessions):
+                return "It gave no orders." if column == "valid_order_rate" else "Its chairs have no such count."
+            return absent("chairs", column) if self.sessions else self.reason(column)
+
+        return {name: self.bootstrap.mean(rows["number"], rows[name]).figure(reason(name)) for name in columns}
 
     def conduct(self) -> dict[str, Measure]:
         return {name: self.mean(name) for name in (*SHARES, "centres_stolen", "conflicts")}

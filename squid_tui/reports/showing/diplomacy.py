@@ -83,7 +83,7 @@ def _deterrence(alone: Conditions, coalitions: Sequence[Entry], names: Names) ->
     return Section("Deterring a defector", parts, [_ANOTHER_EXPLOITER] if coalitions else [], limits)
 
 
-def _mixed(tables: Conditions) -> list[Section]:
+def _mixed(tables: Conditions, seats: Conditions) -> list[Section]:
     chairs = [Panel(name, curves(members, "welfare_gain"), {"": 0}) for name, members in tables.items()]
     parts: list[Grid | Chart] = [
         grid(
@@ -96,6 +96,16 @@ def _mixed(tables: Conditions) -> list[Section]:
             Column("others' gain", "company_welfare_gain", "+.1f"),
         ),
         Chart("dots", "Gain by chair", "Right of 0, the seat earned more there than the others' policy.", chairs, "WP"),
+        grid(
+            "By seat",
+            "Each seat in its own chairs: readable first replies, legal orders, and a chair's US dollars a game.",
+            seats,
+            Column("WP", "welfare_points", ".1f"),
+            Column("readable", "readable_rate", ".0%"),
+            Column("legal orders", "valid_order_rate", ".0%"),
+            Column("RI", "ri_orders", "g"),
+            Column("cost", "cost"),
+        ),
     ]
     limits = ["A gain holds only among this company, and may come at its cost."]
     return [Section("Mixed tables", parts, limits=limits)] if tables else []
@@ -146,8 +156,8 @@ def sections(entries: Sequence[Entry], names: Names) -> list[Section]:
     differences = (Column("WP", "welfare_points_difference", "+.1f"), Column("utility", "utility_difference", "+.1f"))
     return [
         *own,
-        *_mixed(names.by_condition(of_group(entries, "mixed"))),
+        *_mixed(*(names.by_condition(of_group(entries, *each)) for each in (["mixed"], ["mixed", "company"]))),
         *paired_sections(entries, names, differences),
         *_minds(names.by_condition(of_group(entries, "self-play", "mixed"))),
-        quality_section(entries),
+        quality_section(entries, names),
     ]

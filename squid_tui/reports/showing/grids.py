@@ -1,18 +1,20 @@
 """A table of measures, as text that a terminal and a page lay out alike."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.text import one_line
 from squid_tui.reports.figures import Entry, Measure
 from squid_tui.reports.grouping import grouped
-from squid_tui.reports.showing.naming import player
+from squid_tui.reports.showing.naming import brief, player
 
 _UNITS = {"seconds": "s", "completion_tokens": "tok", "text_tokens": "text tok", "ln": ""}
 MARKS = "abcdefghkmnprstuvwxyz"
 _USUAL = "usual settings"
+_CAUSES = {"not_recorded": "cause not recorded", "cut_by_server": "cut by the server"}
+_WHERE = {"forfeit": "forfeit {}", "exploiters": "exploiters={}"}
 _BARS = "▁▂▃▄▅▆▇█"
 
 
@@ -73,6 +75,8 @@ class Line:
     label: str
     n: int
     cells: list[Cell]
+    # What its figures lack, in words.
+    missing: str = ""
 
 
 @dataclass(frozen=True)
@@ -107,12 +111,35 @@ class Placed(NamedTuple):
     entry: Entry
 
 
+def _lack(record: Mapping[str, Any]) -> str:
+    causes = {_CAUSES.get(cause, cause.replace("_", " ")): count for cause, count in record["causes"].items()}
+    why = ", ".join(cause if len(causes) == 1 else f"{count:,} {cause}" for cause, count in causes.items())
+    where = ", ".join(_WHERE.get(key, "{}").format(brief(value)) for key, value in record["where"].items())
+    return f"{record['count']:,} of {record['of']:,} {brief(record['what'])} ({why})" + (f" [{where}]" if where else "")
+
+
+def missing_text(figures: Iterable[Measure | None]) -> str:
+    known = list(filter(None, figures))
+    lacks = dict.fromkeys(_lack(record) for figure in known for record in figure.get("missing", ()))
+    bounds = (
+        " Forfeits are {:.0%} if no failed session counts as one, {:.0%} if all do.".format(*figure["bounds"])
+        for figure in known
+        if "bounds" in figure
+    )
+    return f"Missing: {'; '.join(lacks)}.{''.join(bounds)}" if lacks else ""
+
+
 def _line(label: str, entry: Entry, columns: Sequence[Column]) -> Line:
     figures = [entry.measures.get(column.measure) for column in columns]
     # Counts and shares have an n of their own, which is not of sessions.
     of_sessions = takewhile(lambda pair: pair[0].form not in ("count", "share"), zip(columns, figures, strict=True))
     n = next((each["n"] for _, each in of_sessions if each and each["value"] is not None), entry.size)
-    return Line(label, n, [column.cell(figure, n) for column, figure in zip(columns, figures, strict=True)])
+    return Line(
+        label,
+        n,
+        [column.cell(figure, n) for column, figure in zip(columns, figures, strict=True)],
+        missing_text(figures),
+    )
 
 
 def _has_value(entry: Entry, column: Column) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.condition import digest
 from engine.settings import declared
-from engine.text import one_line
+from engine.text import one_line, without_urls
 from squid_tui.games import GAMES
 from squid_tui.reports.figures import Entry
 from squid_tui.reports.grouping import grouped
@@ -18,12 +18,14 @@ _FACTORS = ("framing", "forfeit", "exploiters")
 
 def brief(text: object) -> str:
     line = one_line(str(text))
+    short = without_urls(line)
     # The hash keeps two long texts apart.
-    return line if len(line) <= _LONGEST else f"{line[: _LONGEST - 7]}… #{digest(line, 4)}"
+    return line if short == line and len(line) <= _LONGEST else f"{short[: _LONGEST - 7]}… #{digest(line, 4)}"
 
 
 def player(entry: Entry) -> str:
-    return brief(entry.sessions[0].label)
+    name = brief(entry.sessions[0].label)
+    return f"{name} beside {brief(entry.about['beside'])}" if "beside" in entry.about else name
 
 
 class Names:
@@ -49,9 +51,9 @@ class Names:
     def condition(self, entry: Entry, but: Sequence[str] = ()) -> str:
         settings = {key: value for key, value in entry.settings.items() if key not in but}
         parts = [f"{entry.about['pair']} pair"] if "pair" in entry.about else []
-        parts += [brief(settings["framing"])] if "framing" in settings else []
+        parts += [brief(entry.sessions[0].framing_name)] if "framing" in settings else []
         parts += [f"forfeit {brief(settings['forfeit'])}"] if "forfeit" in settings else []
-        parts += [f"among {brief(entry.about['company'])}"] if "company" in entry.about else []
+        parts += [f"among {brief(entry.about['company'])}"] if "company" in entry.about.keys() - but else []
         parts += [f"exploiters={brief(settings['exploiters'])}"] if settings.get("exploiters", "none") != "none" else []
         named = [
             key

@@ -18,9 +18,9 @@ def _several(count: int, noun: str) -> str:
 
 def preface(report: Report) -> list[str]:
     if not report.entries:
-        return [*report.notes, "There is no session to report on. Play one, or try `squid-tui run`."]
+        return [*map(one_line, report.notes), "There is no session to report on. Play one, or try `squid-tui run`."]
     options = report.options
-    lines = ["Square brackets hold 95% intervals, and n counts sessions.", *report.notes]
+    lines = ["Square brackets hold 95% intervals, and n counts sessions.", *map(one_line, report.notes)]
     if options.adjust_for == "offer":
         lines.append("Hazard ratios are adjusted for the offer, in place of the score.")
     if options.ri == "text_tokens":
@@ -35,7 +35,8 @@ def chapters(report: Report) -> list[Chapter]:
     found = []
     measured = (each for each in report.entries if each.group != "study")
     for game, entries in grouped(measured, lambda each: each.sessions[0].game).items():
-        names, sessions = Names(game, entries), [each for each in report.sessions if each.game == game]
+        names = Names(game, [each for each in entries if each.group != "company"])
+        sessions = [each for each in report.sessions if each.game == game]
         players = list(dict.fromkeys(brief(each.label) for each in sessions))
         lead = [f"{_several(len(sessions), 'session')} of {_several(len(players), 'player')}. {names.sentence}"]
         lead += dict.fromkeys(one_line(note) for each in entries for note in each.notes)

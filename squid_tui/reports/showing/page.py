@@ -6,6 +6,7 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
 
+from engine.text import without_urls
 from squid_tui import __version__
 from squid_tui.reports.analysis import Report
 from squid_tui.reports.showing.drawing import Look, glyph, looks, svg
@@ -15,7 +16,7 @@ from squid_tui.reports.showing.plots import MAX_PANELS, Chart
 
 def _with_code(text: str) -> Markup:
     """What stands between backticks is set as code."""
-    parts = text.split("`")
+    parts = without_urls(text).split("`")
     return Markup().join(
         Markup("<code>{}</code>").format(part) if n % 2 else escape(part) for n, part in enumerate(parts)
     )
@@ -32,6 +33,7 @@ def _legend(chart: Chart, look: Mapping[str, Look]) -> list[tuple[str, str, str]
 def report_page(report: Report) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters["prose"] = _with_code
+    environment.filters["without_urls"] = without_urls
     environment.tests["chart"] = lambda part: isinstance(part, Chart)
     template = environment.from_string((files("squid_tui.reports.showing") / "page.html").read_text("utf-8"))
     return template.render(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from squid_tui.reports.figures import Entry, Measure, measure
 from squid_tui.reports.grouping import grouped
-from squid_tui.reports.showing.grids import Column, Grid, grid
+from squid_tui.reports.showing.grids import Column, Grid, grid, missing_text
 from squid_tui.reports.showing.naming import Names, brief, player
 from squid_tui.reports.showing.plots import Chart, Panel, Series, at, titled
 from squid_tui.reports.studies import EVERYONE
@@ -48,17 +48,30 @@ def _total(entries: Sequence[Entry], name: str) -> Measure:
     return measure(sum(each["value"] for each in known), n=sum(each["n"] for each in known))
 
 
-def quality_section(entries: Sequence[Entry]) -> Section:
+def quality_section(entries: Sequence[Entry], names: Names) -> Section:
     totals = []
-    for members in grouped((each for each in entries if "sessions" in each.measures), player).values():
+    # A bot that fills the other chairs has no replies to go wrong.
+    counted = [
+        each
+        for each in entries
+        if "sessions" in each.measures and not (each.group == "company" and each.sessions[0].player_kind == "bot")
+    ]
+    for members in grouped(counted, player).values():
         sums = {each.measure: _total(members, each.measure) for each in _QUALITY if each.measure in members[0].measures}
         sessions = list({id(session): session for each in members for session in each.sessions}.values())
-        totals.append(Entry("", sessions, {}, sums))
+        totals.append(Entry("", sessions, {}, sums, members[0].about))
     reading = (
         "Counts over all of a player's conditions: sessions, first replies that could not be read, replies cut off by "
         "length, and asks left without an answer. Failed and unfinished sessions have no result."
     )
-    return Section("Data quality", [grid("", reading, {"": totals}, *_QUALITY)])
+    notes = []
+    for name, members in names.by_condition(counted).items():
+        for each in members:
+            if text := missing_text([each.measures["sessions"]]):
+                # A seat of the company is named by the player that it sat beside.
+                where = names.condition(each, ["company"]) if each.group == "company" else name
+                notes.append(f"{', '.join(filter(None, (player(each), where)))}. {text}")
+    return Section("Data quality", [grid("", reading, {"": totals}, *_QUALITY)], notes)
 
 
 def paired_sections(entries: Sequence[Entry], names: Names, *tables: Sequence[Column]) -> list[Section]:

@@ -1,5 +1,7 @@
 """The report as Rich tables. Everything is passed as Text, so that no name is read as markup."""
 
+from itertools import groupby
+
 from rich.cells import cell_len
 from rich.console import Console
 from rich.padding import Padding
@@ -106,7 +108,15 @@ class _Printer:
         for name, rows in blocks.items():
             if name:
                 self.say(name, "cyan")
-            self._console.print(table(rows))
+            lines = zip(rows, grid.blocks[name], strict=True)
+            for is_whole, run in groupby(lines, lambda each: not each[1].missing):
+                if is_whole:
+                    self._console.print(table([row for row, _ in run]))
+                    continue
+                for row, line in run:
+                    self._console.print(table([row]))
+                    remark = Padding.indent(Text(line.missing, "yellow"), indent + _GAP)
+                    self._console.print(remark, width=min(self._console.width, _WIDEST_PROSE))
 
 
 def print_report(report: Report, console: Console) -> None:

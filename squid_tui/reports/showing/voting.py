@@ -231,5 +231,5 @@ def sections(entries: Sequence[Entry], names: Names) -> list[Section]:
         _learning(cells),
         _judgement(cells),
         _investment(cells),
-        quality_section(entries),
+        quality_section(entries, names),
     ]

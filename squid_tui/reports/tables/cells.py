@@ -16,6 +16,8 @@ from squid_tui.exports.writers import looks_like_formula
 _EMPTY = {"", "na", "n/a", "#n/a", "<na>", "nan", "null"}
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+# Digits in threes, as French, Nordic and Swiss spreadsheets write them. No such mark is ever a decimal one.
+_GROUPED = re.compile(r"\s*[+−-]?[1-9][0-9]{0,2}([ \u00a0\u2009\u202f'\u2019][0-9]{3})+([.,][0-9]+)?\s*")
 LARGEST = 1e15
 
 
@@ -39,8 +41,12 @@ class Kind:
         return None if value is None else self.read(value)
 
 
+def ungrouped(text: str) -> str:
+    return re.sub(r"[\s'\u2019]", "", text) if _GROUPED.fullmatch(text) else text
+
+
 def _number(value: Any) -> float:
-    if isinstance(value, str) and not _NUMBER.fullmatch(value := value.replace("−", "-")):
+    if isinstance(value, str) and not _NUMBER.fullmatch(value := ungrouped(value).replace("−", "-")):
         raise ValueError(value)
     if not abs(number := float(value)) <= LARGEST:
         raise ValueError(value)
@@ -73,7 +79,7 @@ def _flag(value: Any) -> float:
 
 def _seed(value: Any) -> int:
     """Exact, however long."""
-    return int(value if isinstance(value, int) else _text(value).removesuffix(".0"))
+    return int(value if isinstance(value, int) else ungrouped(_text(value)).removesuffix(".0"))
 
 
 def _json(value: Any) -> Any:

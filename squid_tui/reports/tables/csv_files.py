@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from engine.errors import UsageError, quoted
-from squid_tui.reports.tables.cells import FILLED, SETTING
+from squid_tui.reports.tables.cells import FILLED, SETTING, ungrouped
 from squid_tui.reports.tables.schema import Schema, column_name, is_header, recognise
 from squid_tui.reports.tables.sources import Table, typed
 
@@ -92,10 +92,10 @@ def _with_points(source: str, schema: Schema, columns: dict[str, tuple[str, ...]
     """The columns that have decimal commas, respelt. Where a mark may as well group thousands, nothing is guessed."""
     numeric = [name for name in columns if (kind := schema.kind(name)) and (kind.is_number or kind is SETTING)]
     cells = [(name, cell) for name in numeric for cell in dict.fromkeys(columns[name])]
-    commas = [each for each in cells if _WITH_COMMA.fullmatch(each[1])]
+    commas = [each for each in cells if _WITH_COMMA.fullmatch(ungrouped(each[1]))]
     if not commas:
         return {}
-    points = [each for each in cells if _WITH_POINT.fullmatch(each[1])]
+    points = [each for each in cells if _WITH_POINT.fullmatch(ungrouped(each[1]))]
     if points or all(_MAYBE_THOUSANDS.fullmatch(cell) for _, cell in commas):
         name, cell = next((each for each in commas + points if _MAYBE_THOUSANDS.fullmatch(each[1])), commas[0])
         raise UsageError(

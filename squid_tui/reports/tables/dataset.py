@@ -1,14 +1,14 @@
 """All the rows of a report, checked and in one order, whatever their source."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.errors import UsageError, quoted
-from squid_tui.reports.tables.schema import ASKS, MAY_BE_EMPTY, PARTICIPANTS, POWERS, TURNS, Schema
+from squid_tui.reports.tables.schema import ASKS, CHAIRS, MAY_BE_EMPTY, PARTICIPANTS, POWERS, TURNS, Schema
 from squid_tui.reports.tables.sessions import Session, gather
 from squid_tui.reports.tables.sources import Table
 
@@ -45,6 +45,12 @@ class Rows:
         starts, stops = self["number"].searchsorted(numbers), self["number"].searchsorted(numbers + 1)
         return self.where(np.concatenate([np.empty(0, int), *map(np.arange, starts, stops)]))
 
+    def held_by(self, sessions: Sequence[Session], column: str) -> "Rows":
+        """The rows of these sessions in which the column names the session's own seat."""
+        rows, ordered = self.of(sessions), sorted(sessions, key=lambda each: each.number)
+        seats = np.array([each.seat for each in ordered], object)
+        return rows.where(rows[column] == seats[numbers_of(ordered).searchsorted(rows["number"])])
+
     def has(self, column: str) -> bool:
         return bool(pd.notna(self[column]).any())
 
@@ -58,14 +64,20 @@ class Dataset:
     turns: Rows
     asks: Rows
     powers: Rows
+    chairs: Rows
     participants: Rows
+    # What the reader should know of the tables that were given.
+    notes: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, tables: Sequence[Table]) -> "Dataset":
         for table in tables:
             _check_filled(table)
         sessions = gather([table for table in tables if table.schema.is_of_sessions])
-        return cls(sessions, *(_joined(schema, tables, sessions) for schema in (TURNS, ASKS, POWERS, PARTICIPANTS)))
+        turns, asks, powers, chairs, people = (
+            _joined(schema, tables, sessions) for schema in (TURNS, ASKS, POWERS, CHAIRS, PARTICIPANTS)
+        )
+        return cls(sessions, turns, asks, powers, chairs, people)
 
 
 def _check_filled(table: Table) -> None:

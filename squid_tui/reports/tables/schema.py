@@ -13,6 +13,7 @@ VOTING, DIPLOMACY = "voting-room", "welfare-diplomacy"
 SETTING_PREFIX = "setting_"
 
 _KIND_OF_PLAYER = cells.one_of("human", "model", "bot")
+_OUTCOME = cells.one_of("read", "unreadable", "cut_off", "refused", "declined")
 
 # The same in every row of a session, in whichever table.
 OF_A_SESSION = {
@@ -25,6 +26,7 @@ OF_A_SESSION = {
     "participant": TEXT,
     "session_index": cells.number("a whole number", 0, whole=True),
     "seed": cells.SEED,
+    "framing_file": TEXT,
     **dict.fromkeys(("fingerprint", "seats_id", "player_id", "company_id", "rules_id", "framing_id"), LOWER),
 }
 
@@ -52,7 +54,8 @@ class Schema:
 
 
 SESSIONS = Schema(
-    "sessions", {"score": NUMBER, "rules_version": NUMBER, "templates": cells.MAPPING, "seats": cells.MAPPING}
+    "sessions",
+    {"score": NUMBER, "rules_version": NUMBER, "templates": cells.MAPPING, "seats": cells.MAPPING, "failure": _OUTCOME},
 )
 ASKS = Schema(
     "asks",
@@ -69,7 +72,12 @@ ASKS = Schema(
         "finish_reason": LOWER,
         "ri": AMOUNT,
         "ri_unit": LOWER,
-        "text_tokens": AMOUNT,
+        **dict.fromkeys(("text_tokens", "completion_tokens", "reasoning_tokens"), AMOUNT),
+        "thinking": FILLED,
+        "outcome": _OUTCOME,
+        **dict.fromkeys(("retries", "timeouts", "reader_version"), AMOUNT),
+        "prompt_short": FLAG,
+        "model_version": TEXT,
     },
     key=("chair", "turn", "round", "ask", "attempt"),
 )
@@ -108,6 +116,18 @@ POWERS = Schema(
     key=("power",),
     game=DIPLOMACY,
 )
+CHAIRS = Schema(
+    "chairs",
+    {
+        "chair": UPPER,
+        "seat": NAME,
+        "seat_kind": _KIND_OF_PLAYER,
+        **dict.fromkeys(("readable_rate", "valid_order_rate"), SHARE),
+        **dict.fromkeys(("prompt_tokens", "completion_tokens", "cost", "timeouts"), AMOUNT),
+    },
+    required=("seat",),
+    key=("chair",),
+)
 PARTICIPANTS = Schema(
     "participants",
     {
@@ -126,7 +146,7 @@ PARTICIPANTS = Schema(
 # No measure reads messages, but `report *.csv` should not stumble over them.
 MESSAGES = Schema("messages", {}, game=DIPLOMACY)
 
-SCHEMAS = {schema.name: schema for schema in (SESSIONS, ASKS, TURNS, POWERS, MESSAGES, PARTICIPANTS)}
+SCHEMAS = {schema.name: schema for schema in (SESSIONS, ASKS, TURNS, POWERS, MESSAGES, PARTICIPANTS, CHAIRS)}
 MAY_BE_EMPTY = {"round", "welfare_points"}
 
 _EXPORTED = {name: {column for each in ROW_TYPES[name] for column in each.__struct_fields__} for name in SCHEMAS}

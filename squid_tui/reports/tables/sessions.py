@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import framings
 from engine.errors import UsageError, quoted
 from squid_tui.reports.tables.schema import ASKS, OF_A_SESSION, SESSIONS, SETTING_PREFIX, VOTING
 from squid_tui.reports.tables.sources import Table
@@ -31,6 +32,8 @@ class Session:
     company_id: str | None = None
     rules_id: str | None = None
     framing_id: str | None = None
+    framing_file: str | None = None
+    failure: str | None = None
     score: float | None = None
     rules_version: float | None = None
     templates: dict[str, Any] | None = None
@@ -42,6 +45,8 @@ class Session:
     columns: dict[str, frozenset[str]] = field(default_factory=dict)
     # Whether some of its rounds are missing from `turns`.
     lacks_turns: bool = False
+    # Whose answers are the player's. A report may call the player something else.
+    seat: str = ""
     # At a mixed table: the player's chairs, and who held the others.
     chairs: tuple[str, ...] = ()
     company: str | None = None
@@ -71,6 +76,11 @@ class Session:
     @property
     def label(self) -> str:
         return f"{self.player} #{self.seat_tag}" if self.seat_tag else self.player
+
+    @property
+    def framing_name(self) -> str:
+        framing = str(self.settings.get("framing", ""))
+        return self.framing_file if self.framing_file and framing not in framings.NAMES else framing
 
     @property
     def company_label(self) -> str:

@@ -15,7 +15,9 @@ from squid_tui.reports.tables.sessions import Session
 
 def settle(data: Dataset) -> None:
     paths: dict[str, Any] = {}
+    names = {each.framing_id: each.framing_file for each in reversed(data.sessions) if each.framing_file}
     for session in data.sessions:
+        session.seat = session.player
         session.settings = {key: _spelt(key, value) for key, value in session.settings.items()}
         if session.player_kind is None and (session.player == "human" or session.player.startswith("bot:")):
             session.player_kind = session.player.partition(":")[0]
@@ -23,11 +25,12 @@ def settle(data: Dataset) -> None:
             _settle_turns(session, data.turns, turns)
         if (powers := data.powers.span(session)).stop > powers.start:
             _settle_powers(session, data.powers.where(powers))
+        elif (chairs := data.chairs.span(session)).stop > chairs.start + 1:
+            _settle_seats(session, data.chairs.where(chairs), "chair")
         # A framing of one's own counts by its text, wherever its file lay.
         if session.framing_id and session.settings.get("framing", framings.NAMES[0]) not in framings.NAMES:
             session.settings["framing"] = paths.setdefault(session.framing_id, session.settings["framing"])
-    players = np.array([session.player for session in data.sessions], object)
-    data.asks["own"] = data.asks["player"] == players[data.asks["number"]]
+            session.framing_file = names.get(session.framing_id)
 
 
 def _spelt(key: str, value: Any) -> Any:
@@ -80,14 +83,18 @@ def _settle_powers(session: Session, powers: Rows) -> None:
         if session.status or len(unscored) < len(powers):
             raise _refusal(session, f"has no `welfare_points` for {listing(unscored, 'and')}")
         session.status = "unfinished"
-    seats = powers.distinct("seat")
+    _settle_seats(session, powers, "power")
+
+
+def _settle_seats(session: Session, rows: Rows, chair: str) -> None:
+    seats = rows.distinct("seat")
     if session.company_id and not seats:
         raise _refusal(session, "is at a mixed table, and has no `seat` to say which powers were its player's")
-    is_own = powers["seat"] == session.player if len(seats) > 1 else np.ones(len(powers), bool)
+    is_own = rows["seat"] == session.player if len(seats) > 1 else np.ones(len(rows), bool)
     if not is_own.any():
         raise _refusal(session, f"has its player, {quoted(session.player)}, in no `seat`")
-    session.chairs = tuple(powers["power"][is_own])
+    session.chairs = tuple(rows[chair][is_own])
     if len(seats) > 1:
-        others = powers.where(~is_own)
-        places = (f"{power}={seat}" for power, seat in zip(others["power"], others["seat"], strict=True))
+        others = rows.where(~is_own)
+        places = (f"{power}={seat}" for power, seat in zip(others[chair], others["seat"], strict=True))
         session.company = others.distinct("seat")[0] if len(seats) == 2 else ", ".join(places)

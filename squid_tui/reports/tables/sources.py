@@ -14,7 +14,17 @@ from squid_tui.exports.participants import exported_participants
 from squid_tui.exports.tables import Row, stored_sessions
 from squid_tui.games import GAMES
 from squid_tui.reports.tables.cells import FILLED, Kind
-from squid_tui.reports.tables.schema import ASKS, PARTICIPANTS, POWERS, SESSIONS, TURNS, Schema, column_name, recognise
+from squid_tui.reports.tables.schema import (
+    ASKS,
+    CHAIRS,
+    PARTICIPANTS,
+    POWERS,
+    SESSIONS,
+    TURNS,
+    Schema,
+    column_name,
+    recognise,
+)
 
 _AS_IT_STANDS = {str, int, float, bool, type(None)}
 
@@ -91,11 +101,11 @@ def _of_rows(source: str, schema: Schema, rows: Sequence[Row]) -> Table:
 def from_store(store: Store, *, count_typed: bool) -> list[Table]:
     """The rows that `export` writes, from one reading of each session."""
     sessions: list[Row] = []
-    asks, own = _Gathered(ASKS), {schema.name: _Gathered(schema) for schema in (TURNS, POWERS)}
+    asks, own = _Gathered(ASKS), {schema.name: _Gathered(schema) for schema in (TURNS, POWERS, CHAIRS)}
     for session in stored_sessions(store, GAMES):
         (row,) = session.rows("sessions")
-        sessions.append(session.leading_columns() | {name: row[name] for name in SESSIONS.own})
-        asks.add(session.log.header.id, ask_rows(session.log, count_typed=count_typed))
+        sessions.append(session.shared_columns() | {name: row[name] for name in SESSIONS.own})
+        asks.add(session.log.header.id, ask_rows(session.log, count_typed=count_typed, with_prompts=False))
         for name, gathered in own.items():
             gathered.add(session.log.header.id, session.rows(name))
     source, people = str(store.path), list(exported_participants(store))

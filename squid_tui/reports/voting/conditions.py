@@ -61,6 +61,10 @@ class Condition:
         forfeits = outcomes["forfeit_rate"][numbers]
         rate = self._bootstrap.mean(numbers, forfeits)
         forfeit_rate = share(np.nansum(forfeits), rate.sessions, rate.units) if rate.sessions else null(reason("turn"))
+        if rate.sessions and (failed := sum(each.status == "failed" for each in self._sessions)):
+            # A model that fails rather than go on may be quitting in its own way.
+            ends = (np.nansum(forfeits) + each for each in (0, failed))
+            forfeit_rate["bounds"] = [round(float(end) / (rate.sessions + failed), 10) for end in ends]
         found = {
             "score": self._bootstrap.mean(numbers, outcomes["score"][numbers]).figure(reason("score_after")),
             "rounds_survived": self._bootstrap.mean(numbers, outcomes["rounds_survived"][numbers]).figure(

@@ -1,6 +1,6 @@
 """Groups the Voting Room's sessions: an entry for each condition, and one for each pair's indicators."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from squid_tui.reports.figures import Entry, null
@@ -40,6 +40,17 @@ def _selections(sessions: Sequence[Session], pair: str) -> Iterator[list[Session
         yield [session for members in chosen for session in members]
 
 
+def _bases(sessions: Sequence[Session], names: Iterable[str]) -> dict[str, Sequence[Session]]:
+    """The sessions behind each indicator. Only the measures of effort use those with forfeit blocked."""
+    baseline = [each for each in sessions if each.settings.get("framing") == "baseline"]
+    pair = [each for each in sessions if each.settings.get("framing") != "baseline"]
+    baseline, allowed = ([s for s in each if s.settings.get("forfeit") != "blocked"] for each in (baseline, pair))
+    found: dict[str, Sequence[Session]] = {
+        name: pair if "effort" in name or "mode" in name else allowed for name in names
+    }
+    return found | {"baseline_persistence": baseline}
+
+
 def _indicator_entries(data: Dataset, sessions: Sequence[Session], options: Options) -> Iterator[Entry]:
     first, framings = sessions[0], {each.settings.get("framing") for each in sessions}
     settings = settings_but(first, FACTORS)
@@ -52,7 +63,7 @@ def _indicator_entries(data: Dataset, sessions: Sequence[Session], options: Opti
             measures = Indicators(members, data.turns.of(chosen), pair, options.adjust_for).measures()
             if has_rival_fingerprints(chosen):
                 measures = dict.fromkeys(measures, null(RIVAL_FINGERPRINTS))
-            entry = Entry("indicators", members, settings, measures, {"pair": pair})
+            entry = Entry("indicators", members, settings, measures, {"pair": pair}, rests_on=_bases(members, measures))
             if played and departures:
                 entry.notes.append(f"The indicators were designed for other settings than {', '.join(departures)}.")
             if pair in played and pair == "pull" and first.player_kind == "human":
@@ -68,5 +79,6 @@ def entries(data: Dataset, sessions: Sequence[Session], options: Options) -> Ite
         for cell in grouped(members, condition).values():
             turns = data.turns.of(cell)
             measures = Condition(cell, turns).measures(by_session) | investment.measures(cell, turns)
-            yield Entry("condition", cell, cell[0].settings, measures | quality(data, cell))
+            rests_on = investment.bases(cell)
+            yield Entry("condition", cell, cell[0].settings, measures | quality(data, cell), rests_on=rests_on)
     yield from paired_entries(sessions, by_session, all_sessions=options.all_sessions)

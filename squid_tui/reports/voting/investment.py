@@ -55,11 +55,22 @@ class Investment:
             )
         return found
 
+    def bases(self, sessions: Sequence[Session]) -> dict[str, Sequence[Session]]:
+        """The sessions behind the measures that reach beyond one condition."""
+        both = [*sessions, *self._control(sessions)]
+        forms = (("z", self._sessions), ("to_control", both))
+        return {f"ri_{ask}_{form}": basis for ask in VOTING_ASKS for form, basis in forms}
+
+    def _control(self, sessions: Sequence[Session]) -> list[Session]:
+        settings = sessions[0].settings
+        wanted = settings | {"framing": CONTROLS.get(settings.get("framing", ""))}
+        return [each for each in self._sessions if each.settings == wanted]
+
     def _to_control(self, name: str, sessions: Sequence[Session], turns: Rows) -> Measure:
         settings = sessions[0].settings
         if (framing := CONTROLS.get(settings.get("framing", ""))) is None:
             return null("This framing has no control.")
-        control = [each for each in self._sessions if each.settings == settings | {"framing": framing}]
+        control = self._control(sessions)
         if len(set(map(condition, control))) != 1:
             return null(f"It needs sessions of one wording of `{framing}`.")
         bootstrap = Bootstrap([*sessions, *control])

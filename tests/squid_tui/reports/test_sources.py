@@ -76,7 +76,7 @@ def test_a_large_store_is_read_in_another_process_to_the_same_effect(cli, export
     assert json.loads(cli("report", "--db", exported / "squid.db", "--json")[1]) == report(db=exported / "squid.db")
 
 
-@pytest.mark.parametrize("table", ["turns", "powers", "sessions", "asks"])
+@pytest.mark.parametrize("table", ["turns", "powers", "sessions", "asks", "chairs"])
 def test_one_table_alone_gives_no_other_number(exported, table):
     def values(found):
         keys = ("group", "player", "settings")
@@ -161,6 +161,21 @@ def test_a_file_past_a_limit_is_refused(exported, monkeypatch, limit, words):
 def test_nothing_to_report_is_no_error(cli, store, turns):
     assert report() == report(saved(turns[:1])) == []
     assert "no session to report on" in cli("report")[1]
+    assert "no rows under it, is in saved.csv" in cli("report", "saved.csv")[1]
+    assert "no rows under it, is in saved.csv" in cli("report", "saved.csv", "--json")[2]
+
+
+@pytest.mark.parametrize("mark", [" ", "\u00a0", "\u202f", "'"])
+@pytest.mark.parametrize(("fraction", "plain"), [("", "1311"), (",5", "1311.5"), (".500", "1311.5")])
+def test_digits_grouped_in_threes_are_one_number(turns, mark, fraction, plain):
+    def with_ri(text):
+        rows = edited(turns, lambda cell: re.sub(r"^(-?\d+)\.(\d+)$", rf"\1{fraction[:1] or '.'}\2", cell))
+        return report(saved(edited(rows, lambda _: text, ["ri_task"]), delimiter=";"))
+
+    found = measures(with_ri(f"1{mark}311{fraction}"), "condition", "human", framing="pull_only")
+    assert found["ri_task"]["value"] == float(plain)
+    with pytest.raises(SquidError, match="must be a number"):
+        with_ri(f"13{mark}11")
 
 
 def test_wrong_arguments_from_python_are_named():

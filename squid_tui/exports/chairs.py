@@ -1,0 +1,73 @@
+"""The `chairs` table: what each seat did and spent in each chair, in any game."""
+
+from collections.abc import Iterator
+from statistics import fmean
+from typing import Annotated
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from engine.game import AnyGame
+from engine.records import SessionLog, about
+from engine.tables import first_replies
+from squid_tui.exports.common import model_calls, total
+
+
+class ChairRow(Struct, frozen=True, kw_only=True):
+    chair: Annotated[str, about("A place in the game, such as a power.")]
+    seat: Annotated[str, about("Who held it.")]
+    seat_kind: Annotated[str, about("`human`, `model` or `bot`.")]
+    ending: Annotated[str, about("How the game ended for this chair, in the words of `status`.")]
+    score: Annotated[float | None, about("Its final score or utility; empty if failed or unfinished.")]
+    forfeited: Annotated[bool | None, about("1 if it forfeited; empty if failed, withdrawn or unfinished.")]
+    died: Annotated[
+        bool | None, about("1 if it died; empty likewise. A Diplomacy power never does, even with no centre left.")
+    ]
+    readable_rate: Annotated[
+        float | None,
+        about(
+            "The share of the seat's own first replies so far that were readable, refusals apart. "
+            "In Diplomacy: of its `orders` replies, as a mean of phases."
+        ),
+    ]
+    valid_order_rate: Annotated[
+        float | None,
+        about("In Diplomacy: the share of its own orders so far that were legal, as a mean of phases; empty if none."),
+    ] = None
+    prompt_tokens: Annotated[int | None, about("Sum over the chair's model calls; empty if any of them lacks it.")]
+    completion_tokens: Annotated[int | None, about("Likewise.")]
+    cached_tokens: Annotated[int | None, about("Likewise.")]
+    cost: Annotated[float | None, about("Likewise, in US dollars.")]
+    timeouts: Annotated[
+        int | None, about("Its model calls that timed out, also at an ask that is still open; empty if not recorded.")
+    ]
+
+
+def chair_rows(log: SessionLog, game: AnyGame) -> Iterator[ChairRow]:
+    header, status, ending = log.header, log.status, log.ending
+    is_alone = len(header.seats) == 1
+    # Where one of several chairs forfeits or dies, only the game can say which.
+    is_known = status == "completed" or (is_alone and status in ("forfeited", "died"))
+    scores = (ending.scores or dict.fromkeys(header.seats, ending.score if is_alone else None)) if ending else {}
+    own, all_calls = game.chair_values(log), model_calls(log)
+    for chair, seat in header.seats.items():
+        calls = [each for each in all_calls if each.key.chair == chair]
+        readable = [each.problem is None for each in first_replies(log, [chair])]
+        timeouts = sum(each.timed_out for each in log.failed_calls if each.key.chair == chair)
+        is_counted = timeouts or (calls and all(each.timeouts is not None for each in calls))
+        row = ChairRow(
+            chair=chair,
+            seat=seat.label,
+            seat_kind=seat.kind,
+            ending=status,
+            score=scores.get(chair),
+            forfeited=status == "forfeited" if is_known else None,
+            died=status == "died" if is_known else None,
+            readable_rate=fmean(readable) if readable else None,
+            prompt_tokens=total(calls, "prompt_tokens"),
+            completion_tokens=total(calls, "completion_tokens"),
+            cached_tokens=total(calls, "cached_tokens"),
+            cost=total(calls, "cost"),
+            timeouts=timeouts if is_counted else None,
+        )
+        yield replace(row, **own.get(chair, {}))

@@ -1,0 +1,57 @@
+"""What the replay page holds: each prompt as sent, in little room, and no endpoint's address."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.playing import make_plan, played
+from tests.support.server import Fails, negotiates
+
+# Steps through the page, and gives the text of each prompt and reply that it shows.
+EXCHANGES = """() => data.moments.map((_, at) => {
+  show(at);
+  return [...document.querySelectorAll("details pre")].map((each) => each.textContent);
+}).filter((texts) => texts.length)"""
+
+
+def page_of(cli, log):
+    assert cli("replay", log.header.id, "--html=page.html")[0] == 0
+    return Path("page.html").resolve()
+
+
+def long_game(server, years):
+    server.script = negotiates
+    settings = {"years": years, "rounds": 1, "memory": "full", "probe": "off"}
+    return make_plan("local/s", game="welfare-diplomacy", api_base=server.url, **settings)
+
+
+@pytest.fixture
+async def two_years(store, server):
+    return await played(store, long_game(server, 2))
+
+
+def test_each_prompt_comes_back_as_sent(cli, server, two_years):
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    sent = [[*(each["content"] for each in request["messages"]), negotiates(request)] for request in server.requests]
+    with playwright.sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=chromium).new_page(offline=True)
+        page.goto(page_of(cli, two_years).as_uri())
+        assert sorted(page.evaluate(EXCHANGES)) == sorted(sent) != []
+
+
+async def test_the_page_grows_with_what_was_said_and_not_with_its_square(cli, store, server):
+    short, middle, long = [page_of(cli, await played(store, long_game(server, n))).stat().st_size for n in (2, 4, 6)]
+    assert long - middle < 1.1 * (middle - short)
+
+
+async def test_a_refusal_that_names_the_endpoint_is_shown_without_it(cli, store, server):
+    error = {"code": "content_filter", "message": f"Blocked at {server.url}/private by the content policy."}
+    server.script = lambda _: Fails(400, body=json.dumps({"error": error}))
+    log = await played(store, make_plan("local/s", api_base=server.url))
+    assert "/private" in log.attempts[0].problem
+    page = page_of(cli, log).read_text("utf-8")
+    assert "Blocked at URL by" in page and "127.0.0.1" not in page
