@@ -42,8 +42,16 @@ class StoredPrompt(Sequence[Message]):
 
     def __init__(self, roles: list[tuple[str, int]], delta: Delta, base: "StoredPrompt | None") -> None:
         self._roles, self._delta, self._base = roles, delta, base
+        self._line_count = sum(count for _, count in roles)
         # Shared along a chain: the prompt that was read last, and its lines. Prompts are mostly read in order.
         self._latest: list[tuple[Delta | None, list[str]]] = base._latest if base else [(None, [])]
+
+    def is_whole(self) -> bool:
+        """Whether the delta fits its base and gives every line. A slice would hide it if not."""
+        available = self._base._line_count if self._base else 0
+        ranges = [item for item in self._delta if not isinstance(item, str)]
+        count = len(self._delta) - len(ranges) + sum(end - start for start, end in ranges)
+        return count == self._line_count and all(0 <= start < end <= available for start, end in ranges)
 
     def _lines(self) -> list[str]:
         (known, lines), deltas = self._latest[0], []

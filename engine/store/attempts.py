@@ -51,12 +51,16 @@ def unpacked(rows: Iterable[tuple[str, str | None]]) -> list[Attempt]:
     prompts: dict[AttemptId | None, StoredPrompt | None] = {None: None}
     for record, packed in rows:
         attempt = _decode_attempt(record)
-        if packed and attempt.exchange:
+        if packed is not None and attempt.exchange:
             prompt = _decode_prompt(packed)
             if prompt.base not in prompts:
                 raise msgspec.ValidationError("a prompt refers to an attempt that is missing")
             messages = StoredPrompt(prompt.roles, prompt.delta, prompts[prompt.base])
+            if not messages.is_whole():
+                raise msgspec.ValidationError("a prompt's lines do not add up")
             prompts[attempt.key, attempt.number] = messages
             attempt = replace(attempt, exchange=replace(attempt.exchange, messages=messages))
+        elif attempt.exchange and not attempt.exchange.messages:
+            raise msgspec.ValidationError("a prompt is missing")
         attempts.append(attempt)
     return attempts

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from engine.errors import DamagedRecord, SquidError, UsageError
+from engine.errors import DamagedRecord, SquidError, UsageError, listing
 from engine.store.locking import BUSY_SECONDS, SILENT_SECONDS, sole_writer, when_free
 
 FORMAT_VERSION = 2
@@ -58,15 +58,9 @@ _MIGRATIONS = {
 def connect(path: Path, *, write: bool) -> sqlite3.Connection:
     """A writer brings an older store up to this format. A reader takes it as it is."""
     with explained(path, UsageError):
-        db = sqlite3.connect(
-            _address(path, write),
-            timeout=SILENT_SECONDS,
-            isolation_level=None,
-            check_same_thread=False,
-            uri=True,
-        )
+        db = _open(path, write)
         try:
-            version = when_free(path, lambda: format_of(db, path))
+            version = when_free(path, lambda: _format_of(db, path))
             if write:
                 _prepare_for_writing(db, path)
             elif not version:
@@ -79,18 +73,36 @@ def connect(path: Path, *, write: bool) -> sqlite3.Connection:
     return db
 
 
-def _address(path: Path, write: bool) -> str:
-    # Even a reader makes files beside the store. They would be read-only like it, and block later writes.
+def _open(path: Path, write: bool) -> sqlite3.Connection:
     real = path.resolve()
-    is_read_only = real.is_file() and not (os.access(real, os.W_OK) and os.access(real.parent, os.W_OK))
-    if write and is_read_only:
+    wal, index = Path(f"{real}-wal"), Path(f"{real}-shm")
+
+    def opened(options: str) -> sqlite3.Connection:
+        address = f"{real.as_uri()}?{options}"
+        return sqlite3.connect(address, SILENT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+
+    if not real.is_file() or (os.access(real, os.W_OK) and os.access(real.parent, os.W_OK)):
+        return opened("mode=rwc" if write else "mode=rw")
+    if write:
         raise UsageError(_READ_ONLY.format(path))
-    if is_read_only and not Path(f"{real}-wal").exists():
-        return f"{real.as_uri()}?immutable=1"
-    return f"{real.as_uri()}?mode={'rwc' if write else 'rw'}"
+    # Even a reader makes files beside the store. They would be read-only like it, and block later writes.
+    if not wal.exists():
+        return opened("immutable=1")
+    if index.exists():
+        return opened("mode=ro")
+    # A copy with its write-ahead log, which nobody has open. SQLite indexes that in memory if it need share nothing.
+    db = opened(f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none")
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return db
 
 
-def format_of(db: sqlite3.Connection, path: Path) -> int:
+def _read_only_side_files(path: Path) -> list[str]:
+    """Other programs leave these when they read a read-only store."""
+    files = (Path(f"{path.resolve()}-{suffix}") for suffix in ("wal", "shm"))
+    return [each.name for each in files if os.access(each, os.F_OK) and not os.access(each, os.W_OK)]
+
+
+def _format_of(db: sqlite3.Connection, path: Path) -> int:
     """The store's format, or 0 if the file is still blank."""
     application, version, objects = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
@@ -113,7 +125,7 @@ def _prepare_for_writing(db: sqlite3.Connection, path: Path) -> None:
     db.execute("PRAGMA foreign_keys = ON")
     # In one transaction, so that a kill leaves the old format whole.
     with writing(db, path):
-        _migrate(db, format_of(db, path))
+        _migrate(db, _format_of(db, path))
 
 
 def _migrate(db: sqlite3.Connection, version: int) -> None:
@@ -161,11 +173,18 @@ def explained(path: Path, error_type: type[SquidError]) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
+        # Python's module gives this one no code, and quotes the whole record.
+        if str(error).startswith("Could not decode to UTF-8"):
+            raise damaged(path, "it is not text") from error
         raise error_type(_explanation(path, error)) from error
     except BlockingIOError as error:
         raise error_type(_LOCKED.format(path)) from error
-    except msgspec.DecodeError as error:
-        raise DamagedRecord(f"A record in {path} is damaged ({error}). Restore the store from a copy.") from error
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise damaged(path, str(error)) from error
+
+
+def damaged(path: Path, how: str) -> DamagedRecord:
+    return DamagedRecord(f"A record in {path} is damaged ({how}). Restore the store from a copy.")
 
 
 def _explanation(path: Path, error: sqlite3.DatabaseError) -> str:
@@ -182,6 +201,8 @@ def _explanation(path: Path, error: sqlite3.DatabaseError) -> str:
             return f"{path} is a folder. Name a file with --db."
         case sqlite3.SQLITE_CANTOPEN if not path.parent.is_dir():
             return f"The folder {path.parent} does not exist. Create it, or name another file with --db."
+        case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY if stuck := _read_only_side_files(path):
+            return f"Cannot write to {path} until you make {listing(stuck, 'and')}, beside it, writable."
         case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY:
             return _READ_ONLY.format(path)
     return f"Cannot use the store {path}: {error}."

@@ -6,7 +6,7 @@ import sqlite3
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ T = TypeVar("T")
 BUSY_SECONDS = 60
 # SQLite waits this long by itself, and can be neither heard nor interrupted meanwhile.
 SILENT_SECONDS = 0.25
+# A shorter wait is usual where several processes share a store.
 _QUIET_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
@@ -30,16 +31,22 @@ def when_free(path: Path, action: Callable[[], T]) -> T:
     began, has_said = time.monotonic(), False
     while True:
         try:
-            return action()
+            result = action()
         except (sqlite3.OperationalError, BlockingIOError) as error:
             waited = time.monotonic() - began
             is_busy = isinstance(error, BlockingIOError) or error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
             if not is_busy or waited > BUSY_SECONDS:
                 raise
             if waited > _QUIET_SECONDS and not has_said:
-                log.warning("Another program has %s locked. Waiting for it, up to %d seconds.", path, BUSY_SECONDS)
+                # A remote participant may see this, so it names no folder. `seconds` is how long a screen shows it.
+                notice = f"Another program has {path.name} locked. Waiting for it, up to {BUSY_SECONDS} seconds."
+                log.warning(notice, extra={"seconds": BUSY_SECONDS - waited})
                 has_said = True
             time.sleep(0.003)
+        else:
+            if has_said:
+                log.warning("The store is free again.", extra={"seconds": 1})
+            return result
 
 
 @contextmanager
@@ -52,12 +59,11 @@ def sole_writer(path: Path) -> Iterator[None]:
         if sys.platform != "win32" and has_wal_reset_bug():
             import fcntl
 
-            # A folder that cannot be listed, or a file system without locks, goes without.
-            with suppress(PermissionError, FileNotFoundError):
+            try:
                 stack.callback(os.close, folder := os.open(path.resolve().parent, os.O_RDONLY))
-                try:
-                    fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except OSError as error:
-                    if isinstance(error, BlockingIOError):
-                        raise
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                # A folder that cannot be listed, or a file system without locks, goes without.
+                if isinstance(error, BlockingIOError):
+                    raise
         yield

@@ -3,10 +3,12 @@
 import asyncio
 import logging
 import sqlite3
-from collections import deque
+import time
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
 from threading import RLock
@@ -18,14 +20,15 @@ from engine.errors import DamagedRecord, Interruption, UsageError, listing, quot
 from engine.journal import Commit, Entries
 from engine.records import Attempt, ConditionRecord, Ending, FailedCall, Header, SessionLog, now
 from engine.store.attempts import AttemptPacker, unpacked
-from engine.store.connection import connect, explained, reading, writing
+from engine.store.connection import connect, damaged, explained, reading, writing
 
-_decode_header = msgspec.json.Decoder(Header).decode
+_header_decoder = msgspec.json.Decoder(Header)
 _decode_failed_call = msgspec.json.Decoder(FailedCall).decode
-_decode_ending = msgspec.json.Decoder(Ending).decode
+_ending_decoder = msgspec.json.Decoder(Ending)
 
 _SESSIONS = "sessions LEFT JOIN endings ON endings.session = sessions.number"
 _PAGE = 500
+_GATHERING_SECONDS = 0.008
 
 log = logging.getLogger(__name__)
 
@@ -34,30 +37,52 @@ def _json(record: object) -> str:
     return msgspec.json.encode(record).decode()
 
 
-def _insert_attempts(
-    db: sqlite3.Connection, session: int | None, attempts: Sequence[Attempt], packer: AttemptPacker
-) -> None:
-    db.executemany("INSERT INTO attempts VALUES (?, ?, ?, ?, ?)", [(session, *packer.row(each)) for each in attempts])
+def _decode_header(record: str | bytes) -> Header:
+    header = _header_decoder.decode(record)
+    # Lists parse this date, and could not say whose it was.
+    msgspec.convert(header.started_at, datetime)
+    return header
 
 
-def _append(db: sqlite3.Connection, session: str, entries: Entries, packer: AttemptPacker) -> None:
-    found = db.execute(f"SELECT number, endings.record FROM {_SESSIONS} WHERE id = ?", (session,)).fetchone()
-    if found is None or found[1] is not None:
-        raise Interruption(f"Session {session} has {'ended' if found else 'been erased'} and takes no more answers.")
-    number = found[0]
+def _decode_ending(record: str | bytes | None) -> Ending | None:
+    return None if record is None else _ending_decoder.decode(record)
+
+
+def _insert(db: sqlite3.Connection, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+    """Many rows to a statement, since after each statement this thread must wait for the interpreter again."""
+    for start in range(0, len(rows), _PAGE):
+        page = rows[start : start + _PAGE]
+        places = ", ".join([f"({', '.join('?' * len(page[0]))})"] * len(page))
+        db.execute(f"INSERT INTO {table} VALUES {places}", [value for row in page for value in row])
+
+
+def _append(db: sqlite3.Connection, group: Sequence[tuple[str, Entries, AttemptPacker]]) -> None:
+    query = (
+        f"SELECT json_group_object(id, iif(endings.record IS NULL, number, NULL)) FROM {_SESSIONS} "
+        "WHERE id IN (SELECT value FROM json_each(?))"
+    )
+    numbers = msgspec.json.decode(db.execute(query, (_json([each[0] for each in group]),)).fetchone()[0])
+    rows: dict[str, list[tuple[object, ...]]] = defaultdict(list)
+    for session, entries, packer in group:
+        if (number := numbers.get(session)) is None:
+            state = "ended" if session in numbers else "been erased"
+            raise Interruption(f"Session {session} has {state} and takes no more answers.")
+        rows["attempts"] += [(number, *packer.row(each)) for each in entries.attempts]
+        rows["events"] += [(number, *event) for event in entries.events]
+        rows["failed_calls"] += [(number, _json(call)) for call in entries.failed_calls]
+        if entries.interruption:
+            rows["interruptions"].append((number, now(), entries.interruption))
+        if entries.ending:
+            rows["endings"].append((number, _json(entries.ending)))
+            numbers[session] = None
     try:
-        _insert_attempts(db, number, entries.attempts, packer)
-        db.executemany("INSERT INTO events VALUES (?, ?, ?)", [(number, *event) for event in entries.events])
+        for table, added in rows.items():
+            _insert(db, table, added)
     except sqlite3.IntegrityError as error:
+        # A group that fails is committed again one by one, so only a lone session's message is ever seen.
         raise Interruption(
-            f"Another process is playing session {session} and answered first. Go on in one place only."
+            f"Another process is playing session {group[0][0]} and answered first. Go on in one place only."
         ) from error
-    for call in entries.failed_calls:
-        db.execute("INSERT INTO failed_calls VALUES (?, ?)", (number, _json(call)))
-    if entries.interruption:
-        db.execute("INSERT INTO interruptions VALUES (?, ?, ?)", (number, now(), entries.interruption))
-    if entries.ending:
-        db.execute("INSERT INTO endings VALUES (?, ?)", (number, _json(entries.ending)))
 
 
 _Commit = tuple[str, Entries, AttemptPacker, Future[None]]
@@ -119,12 +144,13 @@ class Store:
                 "INSERT INTO sessions (id, run_key, fingerprint, record) VALUES (?, ?, ?, ?)",
                 (header.id, run_key, header.fingerprint, _json(header)),
             )
-            _insert_attempts(db, made.lastrowid, past, AttemptPacker())
+            packer = AttemptPacker()
+            _insert(db, "attempts", [(made.lastrowid, *packer.row(each)) for each in past])
         return header.id
 
     def append(self, session: str, entries: Entries) -> None:
         with self.writing() as db:
-            _append(db, session, entries, AttemptPacker())
+            _append(db, [(session, entries, AttemptPacker())])
 
     def committer(self, session: str) -> Commit:
         """Commits off the event loop, so that a slow disk holds up no screen and no other call's clock."""
@@ -135,21 +161,25 @@ class Store:
             # An answer that has been given is written even if its session is cancelled meanwhile.
             done.set_running_or_notify_cancel()
             self._waiting.append((session, entries, packer, done))
-            self._writer.submit(self._commit_waiting)
+            # With others before it, the writer has been called already and will take them all.
+            if len(self._waiting) == 1:
+                self._writer.submit(self._commit_waiting)
             return asyncio.wrap_future(done)
 
         return commit
 
     def _commit_waiting(self) -> None:
         """All that has gathered shares one wait for the disk."""
-        if group := [self._waiting.popleft() for _ in range(len(self._waiting))]:
+        while group := [self._waiting.popleft() for _ in range(len(self._waiting))]:
             self._commit(group)
+            if len(group) > 1:
+                # Under load, fewer and larger commits leave the interpreter to the calls.
+                time.sleep(_GATHERING_SECONDS)
 
     def _commit(self, group: list[_Commit]) -> None:
         try:
             with self.writing() as db:
-                for session, entries, packer, _ in group:
-                    _append(db, session, entries, packer)
+                _append(db, [each[:3] for each in group])
         except Exception as error:
             for _, _, packer, _ in group:
                 packer.forget()
@@ -167,8 +197,9 @@ class Store:
     def load(self, session: str) -> SessionLog:
         with self.reading() as db:
             query = f"SELECT number, sessions.record, endings.record FROM {_SESSIONS} WHERE id = ?"
-            number, header, ending = db.execute(query, (session,)).fetchone()
-
+            if (found := db.execute(query, (session,)).fetchone()) is None:
+                raise UsageError(f"Session {session} is no longer in {self.path}; it has been erased.")
+            number, header, ending = found
             is_format_1 = db.execute("PRAGMA user_version").fetchone() == (1,)
 
             def rows(columns: str, table: str) -> sqlite3.Cursor:
@@ -179,7 +210,7 @@ class Store:
                 _decode_header(header),
                 unpacked(rows("record, NULL" if is_format_1 else "record, prompt", "attempts")),
                 [event for (event,) in rows("record", "events")],
-                _decode_ending(ending) if ending else None,
+                _decode_ending(ending),
                 problems[-1][0] if problems else None,
                 [] if is_format_1 else [_decode_failed_call(call) for (call,) in rows("record", "failed_calls")],
             )
@@ -187,13 +218,16 @@ class Store:
     def condition(self, fingerprint: str) -> ConditionRecord:
         with self.reading() as db:
             row = db.execute("SELECT record FROM conditions WHERE fingerprint = ?", (fingerprint,)).fetchone()
+            if row is None:
+                raise damaged(self.path, f"the condition {fingerprint} is missing")
             return msgspec.json.decode(row[0], type=ConditionRecord)
 
     def sessions(self, *, newest_first: bool = False) -> Iterator[tuple[Header, Ending | None]]:
         """Streams a page at a time, and holds no lock between pages."""
         beyond, direction, last = ("<", "DESC", 2**63 - 1) if newest_first else (">", "ASC", 0)
+        # As bytes, or one record that is not text would fail its whole page.
         query = (
-            f"SELECT number, id, sessions.record, endings.record FROM {_SESSIONS} "
+            f"SELECT number, id, CAST(sessions.record AS BLOB), CAST(endings.record AS BLOB) FROM {_SESSIONS} "
             f"WHERE number {beyond} ? ORDER BY number {direction} LIMIT {_PAGE}"
         )
         while True:
@@ -204,7 +238,7 @@ class Store:
             for _, session, header, ending in rows:
                 with leaving_out_if_damaged(session):
                     with explained(self.path, UsageError):
-                        found = _decode_header(header), _decode_ending(ending) if ending else None
+                        found = _decode_header(header), _decode_ending(ending)
                     yield found
             last = rows[-1][0]
 
@@ -212,7 +246,10 @@ class Store:
         """The id and ending of the session with this key, if it has ended."""
         with self.reading() as db:
             row = db.execute(f"SELECT id, endings.record FROM {_SESSIONS} WHERE run_key = ?", (run_key,)).fetchone()
-            return (row[0], _decode_ending(row[1])) if row and row[1] else None
+        try:
+            return (row[0], ending) if row and (ending := _decode_ending(row[1])) else None
+        except msgspec.DecodeError as error:
+            raise damaged(self.path, f"the ending of session {row[0]}") from error
 
     def find(self, prefix: str) -> str:
         """The id of the one session that starts with `prefix`."""

@@ -16,12 +16,16 @@ from squid_tui.exports.tables import ROW_TYPES
 from squid_tui.sessions import enter
 from tests.support.playing import in_memory, make_plan, played, rows
 from tests.support.scripted import scripted_session
+from tests.support.server import Fails, ScriptedServer
 from tests.support.studies import consenting, finished, open_roster, walk, write_study
 
 
 async def sessions(store):
     for who in ("human", "local/script"):
         await scripted_session(store, who, 1, rounds=3)
+    with ScriptedServer() as server:
+        server.first(Fails(500), "Hard to say.")
+        await played(store, make_plan("local/script", api_base=server.url, rounds=2))
     for plan in (make_plan("bot:random", rounds=3), make_plan("bot:random", game="welfare-diplomacy", years=1)):
         await played(store, plan)
         unfinished = await enter(store, plan.with_header(id=f"half{plan.header.id[4:]}", seed=2))

@@ -1,23 +1,20 @@
 """What a release stored opens, whole, in every later one."""
 
-import gzip
 import json
-from pathlib import Path
 
 import pytest
 
 from engine.store.connection import FORMAT_VERSION
 from engine.store.store import Store
 from squid_tui.study.roster import Roster
+from tests.stores.released import unpack
 from tests.support.playing import jsonl_rows, rows
 from tests.support.studies import finished
 
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1))
 def exports(request, db):
-    stem = Path(__file__).with_name(f"format-{request.param}")
-    db.write_bytes(gzip.decompress(stem.with_suffix(".db.gz").read_bytes()))
-    return json.loads(gzip.decompress(stem.with_suffix(".json.gz").read_bytes()))
+    return unpack(f"format-{request.param}", db)
 
 
 def test_every_exported_value_is_still_there(exports, cli):
