@@ -1,6 +1,7 @@
 """Start-up, key press to repaint, and memory of the Voting Room, in a real pseudo-terminal."""
 
 import sys
+from collections import defaultdict
 from statistics import median
 from tempfile import TemporaryDirectory
 
@@ -17,17 +18,23 @@ Bare().run()
 
 
 def first_frames(play: list[str]) -> None:
-    bare, frame, brief = [], [], []
+    starts = {
+        "bare Textual app": ([sys.executable, "-c", BARE_APP], "VOTING ROOM"),
+        "first frame of play (target: 1.6x)": (play, "VOTING ROOM"),
+        "brief ready for Enter": (play, "enter begin"),
+    }
+    clock, cpu = defaultdict(list), defaultdict(list)
     for _ in range(9):
-        with Terminal([sys.executable, "-c", BARE_APP]) as terminal:
-            bare.append(terminal.until("VOTING ROOM"))
-        with Terminal(play) as terminal:
-            frame.append(terminal.until("VOTING ROOM"))
-        with Terminal(play) as terminal:
-            brief.append(terminal.until("enter begin"))
-    print(f"bare Textual app: {median(bare):.2f} s")
-    for name, seconds in (("first frame of play", frame), ("brief ready for Enter", brief)):
-        print(f"{name}: {median(seconds):.2f} s, {median(seconds) / median(bare):.2f}x (target: 2x for the first)")
+        for name, (command, words) in starts.items():
+            with Terminal(command) as terminal:
+                clock[name].append(terminal.until(words))
+                cpu[name].append(terminal.cpu_seconds)
+    for name in starts:
+        seconds, busy = (
+            f"{median(each[name]):.2f} s, {median(each[name]) / median(each['bare Textual app']):.2f}x"
+            for each in (clock, cpu)
+        )
+        print(f"{name}: {seconds}; CPU time {busy}")
 
 
 def long_game(play: list[str], size: tuple[int, int]) -> None:

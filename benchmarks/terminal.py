@@ -39,6 +39,12 @@ class Terminal:
         os.close(self._ours)
 
     @property
+    def cpu_seconds(self) -> float:
+        """Unlike the clock, it hardly depends on what else the machine is doing."""
+        tasks = Path(f"/proc/{self._process.pid}/task").iterdir()
+        return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+
+    @property
     def megabytes(self) -> float:
         return float(psutil.Process(self._process.pid).memory_info().rss / 1e6)
 

@@ -1,13 +1,16 @@
 """Runs a command, and turns its errors into a sentence and an exit status."""
 
-import os
+import errno
+import logging
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pkgutil import resolve_name
 
 from engine.errors import SquidError, UsageError
 from engine.text import visible
 from squid_tui.cli.parser import build_parser
+from squid_tui.notices import showing_notices
 
 # Each command is imported when it is called, so that none pays for another's libraries.
 _COMMANDS = {
@@ -23,25 +26,48 @@ _COMMANDS = {
     "report": "report:report",
     "study": "study:study",
 }
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def complain(message: str) -> None:
-    print(f"squid-tui: {visible(message)}", file=sys.stderr)
+    with suppress(OSError):
+        print(f"squid-tui: {visible(message)}", file=sys.stderr)
 
 
-def dispatch(argv: Sequence[str]) -> int:
+def _run(argv: Sequence[str]) -> int:
+    errors: set[str] = set()
+
+    def show(record: logging.LogRecord) -> None:
+        # A command may pass the same damaged record several times.
+        if (message := record.getMessage()) not in errors:
+            complain(message)
+        if record.levelno >= logging.ERROR:
+            errors.add(message)
+
     try:
         args = build_parser().parse_args(argv)
-        status: int = resolve_name(f"squid_tui.cli.{_COMMANDS[args.command]}")(args)
-        sys.stdout.flush()
+        with showing_notices(show):
+            status: int = resolve_name(f"squid_tui.cli.{_COMMANDS[args.command]}")(args)
     except SquidError as error:
         complain(str(error))
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         complain("Stopped. Every answer so far is saved.")
         return 1
+    finally:
+        # Here, and also after --help, since a failure as Python exits cannot be caught.
+        sys.stdout.flush()
+    return status or int(bool(errors))
+
+
+def dispatch(argv: Sequence[str]) -> int:
+    try:
+        return _run(argv)
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    return status
+    except OSError as error:
+        if error.errno not in _CANNOT_WRITE:
+            raise
+        complain(f"Cannot write {error.filename or 'the output'}: {error.strerror}. Make room, or send it elsewhere.")
+        return 1

@@ -18,9 +18,8 @@ from squid_tui.sessions import Plan, fresh_seed
 if TYPE_CHECKING:
     from squid_tui.ui.app import SquidApp
 
-# Textual reads these as it is imported. Its Kitty keyboard mode loses text typed through an input method in
-# iTerm2; and a key can wait for two frames, which at the usual 60 a second is most of the time that it may take.
-os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+# Textual reads this as it is imported. A key can wait for two frames, which at the usual 60 a second is most of the
+# time that it may take.
 os.environ.setdefault("TEXTUAL_FPS", "240")
 
 _USE_RUN = "To play without one, use `squid-tui run GAME --seat WHO`."

@@ -1,7 +1,9 @@
 """Edits a prompt or a template, in place or in the user's own editor."""
 
 import os
+import re
 import shlex
+import shutil
 import subprocess
 from collections.abc import Awaitable, Callable
 from pathlib import Path
@@ -19,13 +21,24 @@ from engine.text import storable, visible
 from squid_tui.ui.clickable import KeyBar
 
 
+def split_command(command: str) -> list[str]:
+    """As a shell would, but a Windows path keeps its backslashes, and a program's path may hold spaces."""
+    if shutil.which(command):
+        return [command]
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if os.name == "nt" or re.match(r"""\s*["']?([A-Za-z]:|\.{0,2})\\""", command):
+        words.escape = ""
+    return list(words)
+
+
 def edited_outside(text: str) -> str:
     if not (command := os.environ.get("VISUAL") or os.environ.get("EDITOR")):
         raise UsageError("Set $EDITOR to edit outside this window.")
     with TemporaryDirectory() as folder:
         (path := Path(folder) / "prompt.j2").write_text(text, encoding="utf-8")
         try:
-            subprocess.run([*shlex.split(command), str(path)], check=True)
+            subprocess.run([*split_command(command), str(path)], check=True)
         except (OSError, ValueError, subprocess.CalledProcessError) as error:
             raise UsageError(f"The editor `{command}` failed: {error}") from None
         return read_template(path)

@@ -1,6 +1,7 @@
 """The inspector: one ask of a session, as it was or would be sent, and what can be tried on it."""
 
 import asyncio
+from collections.abc import Mapping
 from functools import partial
 
 from rich.text import Text
@@ -9,7 +10,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.screen import Screen
 from textual.widgets import Static
 
 from engine.errors import SquidError, UsageError
@@ -27,6 +27,8 @@ from squid_tui.games import find_game
 from squid_tui.ui.answer_text import seat_in_words
 from squid_tui.ui.clickable import KeyBar, pressing
 from squid_tui.ui.dialogs import help_page, key_table
+from squid_tui.ui.hot_keys import WORD_SECONDS, HotKeyScreen
+from squid_tui.ui.keyboard import press
 from squid_tui.ui.navigation import PlanChosen
 from squid_tui.ui.pager import Pager
 from squid_tui.ui.palette import GOLD, MUTED, PINK
@@ -46,7 +48,7 @@ _KEYS = [
 ]
 
 
-class Inspector(Screen[bool]):
+class Inspector(HotKeyScreen[bool]):
     AUTO_FOCUS = ""
     BINDINGS = [
         *(Binding(str(place), f"turn_to('{name}')") for place, name in enumerate(_PAGES, 1)),
@@ -102,7 +104,11 @@ class Inspector(Screen[bool]):
 
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):
-            self.app.simulate_key(key)
+            press(self, key)
+
+    def lone_keys(self) -> Mapping[str, float]:
+        """Both pay for calls to a model."""
+        return dict.fromkeys("ag", WORD_SECONDS)
 
     @property
     def was_sent(self) -> Exchange | None:

@@ -10,7 +10,7 @@ from engine.models.client import Request
 from engine.records import Attempt, Exchange
 from engine.text import one_line, visible
 from engine.tokens import count_tokens
-from squid_tui.ui.answer_text import effort_in_words, seat_in_words, values_in_words
+from squid_tui.ui.answer_text import cut_prompt_line, effort_in_words, problem_line, seat_in_words, values_in_words
 from squid_tui.ui.palette import GOLD, MUTED, NIGHT, PINK, TEAL
 
 Messages = Sequence[dict[str, str]]
@@ -62,9 +62,11 @@ def reply_page(attempts: Sequence[Attempt]) -> Text:
         call, effort = attempt.exchange, attempt.effort
         parts.append(_heading(f"try {attempt.number} · {seat_in_words(attempt.player, attempt.player_kind)}"))
         if attempt.problem:
-            parts.append(Text(f"✗ {visible(attempt.problem)}", f"bold {PINK}"))
+            parts.append(problem_line(attempt))
         else:
             parts.append(Text(f"✓ {values_in_words(attempt.values)}", f"bold {TEAL}"))
+        if warning := cut_prompt_line(attempt):
+            parts.append(warning)
         figures = ["inherited; its effort is in the parent" if attempt.inherited else effort_in_words(effort)]
         if call and not attempt.inherited:
             counts = {"prompt": effort.prompt_tokens, "reasoning": effort.reasoning_tokens}

@@ -20,6 +20,7 @@ from engine.records import Response, SeatSpec
 from engine.seats import Call, Watcher
 from engine.text import one_line, visible
 from squid_tui.config import load_keys
+from squid_tui.ui.answer_text import is_prompt_cut
 from squid_tui.ui.palette import GOLD, MUTED, PINK, TEAL
 
 MAX_SAMPLES = 200
@@ -86,6 +87,10 @@ def samples_page(arms: Sequence[Arm], count: int, width: int) -> Text:
 
     add("calls", lambda arm: f"{len(arm.responses)} of {count}")
     add("readable", lambda arm: f"{sum(not each.problem for each in arm.responses)} of {len(arm.responses)}")
+    if any(each.failure == "refused" for arm in arms for each in arm.responses):
+        add("refused", lambda arm: str(sum(each.failure == "refused" for each in arm.responses)))
+    if any(is_prompt_cut(each) for arm in arms for each in arm.responses):
+        add("prompt cut by the server", lambda arm: str(sum(map(is_prompt_cut, arm.responses))))
     for asked in arms[0].ask.fields:
         add(asked.name, partial(_answers, asked=asked))
     add("tokens", lambda arm: _spread([each.effort.completion_tokens for each in arm.responses]))

@@ -93,7 +93,9 @@ class Subject:
         last = next((each for each in reversed(alike) if each.exchange), None)
         if last is None or last.exchange is None:
             return None, ""
-        return list(last.exchange.messages), f"turn {last.key.turn}" + f", round {last.key.round}" * bool(last.key.round)
+        return list(last.exchange.messages), f"turn {last.key.turn}" + f", round {last.key.round}" * bool(
+            last.key.round
+        )
 
     def editable(self, name: str) -> str:
         return self.texts[name] if name in self.texts else as_editable(self.request().messages)

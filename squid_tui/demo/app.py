@@ -20,6 +20,7 @@ from squid_tui.ui.app import SquidApp
 from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import Dialog
 from squid_tui.ui.game_screen import GameScreen
+from squid_tui.ui.keyboard import name_key
 from squid_tui.ui.table import Table
 
 _TICK = 0.1
@@ -107,19 +108,20 @@ class DemoApp(SquidApp):
         await (self.next_chapter() if is_over else self._caption())
 
     async def on_event(self, event: events.Event) -> None:
-        is_ours = (
-            self.chapter and isinstance(event, events.Key) and not event.is_forwarded and len(self.screen_stack) == 2
-        )
-        if not (is_ours and isinstance(event, events.Key) and event.key in ("space", "n", "escape", "q", "h")):
+        key = None
+        if self.chapter and isinstance(event, events.Key) and not event.is_forwarded and len(self.screen_stack) == 2:
+            name_key(event)
+            key = event.key
+        if key not in ("space", "n", "escape", "q", "h"):
             await super().on_event(event)
-        elif event.key == "space":
+        elif key == "space":
             self.is_paused = not self.is_paused
             if isinstance(self.screen, GameScreen):
                 self.screen.director.hold("pause", self.is_paused)
             elif isinstance(self.screen, ReplayScreen):
                 self.screen.is_playing = not self.is_paused
             await self._caption()
-        elif event.key == "n":
+        elif key == "n":
             await self.next_chapter()
         else:
             await self._show(None)

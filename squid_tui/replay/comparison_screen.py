@@ -3,7 +3,6 @@
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import Screen
 from textual.widgets import DataTable, Static
 
 from engine.text import one_line
@@ -13,6 +12,7 @@ from squid_tui.replay.timeline import Moment, Timeline
 from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import Dialog, help_page
 from squid_tui.ui.ending_screen import EndingScreen
+from squid_tui.ui.hot_keys import HotKeyScreen
 from squid_tui.ui.navigation import HomeChosen
 from squid_tui.ui.palette import BLUE, GOLD, INK, MUTED
 
@@ -24,7 +24,7 @@ Effort is seconds for a person and tokens for a model, and the two cannot be com
 lies from that player's own mean, in standard deviations, and can be. Bots have no effort."""
 
 
-class ComparisonScreen(Screen[None]):
+class ComparisonScreen(HotKeyScreen[None]):
     BINDINGS = [
         Binding("r", "reasoning"),
         Binding("p", "replay"),

@@ -9,13 +9,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Horizontal
 from textual.message import Message
-from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
 from squid_tui.replay.timeline import Moment, Timeline, Track
 from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import help_page, key_table
+from squid_tui.ui.hot_keys import HotKeyScreen
 from squid_tui.ui.pager import Pager, PictureView
 from squid_tui.ui.palette import FAINT, GOLD, MUTED, PINK
 
@@ -70,7 +70,7 @@ class Side(Container):
         self.pager.show(self.track.words(moment, hidden=hidden))
 
 
-class ReplayScreen(Screen[None]):
+class ReplayScreen(HotKeyScreen[None]):
     AUTO_FOCUS = ""
     BINDINGS = [
         *(Binding(key, f"step({by})", priority=True) for key, by in (("left", -1), ("right", 1))),

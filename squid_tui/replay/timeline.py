@@ -14,9 +14,9 @@ from engine.store.store import Store
 from engine.text import one_line, visible
 from squid_tui.games import board_type, find_game
 from squid_tui.replay.masks import is_unmasked
-from squid_tui.ui.answer_text import effort_in_words, seat_in_words, values_in_words
+from squid_tui.ui.answer_text import cut_prompt_line, effort_in_words, problem_line, seat_in_words, values_in_words
 from squid_tui.ui.chronicle import Turn
-from squid_tui.ui.palette import GOLD, MUTED, PINK, TEAL
+from squid_tui.ui.palette import GOLD, MUTED, TEAL
 
 
 class Moment(NamedTuple):
@@ -71,9 +71,8 @@ def _answer(attempts: Sequence[Attempt]) -> list[Text]:
     last = attempts[-1]
     thinking = last.exchange.thinking if last.exchange else ""
     return [
-        Text(f"✗ {visible(last.problem)}", PINK)
-        if last.problem
-        else Text(values_in_words(last.values, "\n"), f"bold {TEAL}"),
+        problem_line(last) if last.problem else Text(values_in_words(last.values, "\n"), f"bold {TEAL}"),
+        cut_prompt_line(last),
         Text(effort_in_words(attempts[0].effort) + f" · asked {len(attempts)} times" * (len(attempts) > 1), MUTED),
         Text(visible(last.reasoning or (last.exchange.reply if last.exchange and last.problem else ""))),
         Text(thinking and f"Thinking: {visible(thinking)}", f"italic {MUTED}"),

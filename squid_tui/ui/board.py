@@ -10,7 +10,7 @@ from textual.widget import Widget
 from engine.asks import AnyAsk
 from engine.game import Event
 from engine.records import Attempt, SessionLog
-from squid_tui.ui.form import FieldsForm, Form
+from squid_tui.ui.form import Form
 from squid_tui.ui.seat_pane import SeatPane
 
 if TYPE_CHECKING:
@@ -82,6 +82,9 @@ class Board(Widget):
         return 1.1
 
     def make_form(self, ask: AnyAsk) -> Form:
+        # Text boxes are slow to import, and the first frame has none.
+        from squid_tui.ui.fields_form import FieldsForm
+
         return FieldsForm(ask)
 
     def open_form(self, ask: AnyAsk) -> Form:
@@ -93,6 +96,9 @@ class Board(Widget):
             form = self._forms[ask.key.kind] = self.make_form(ask)
             self.desk.bring_forward(form)
         return form
+
+    def show_form(self) -> None:
+        """Brings the open form back into sight, on a board that can hide it."""
 
     def close_form(self) -> None:
         self.screen.set_focus(None)

@@ -7,7 +7,19 @@ from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
+from squid_tui.ui.keyboard import press
 from squid_tui.ui.palette import GOLD, MUTED
+
+# Keys that only move the view, and so may be clicked in a hurry.
+_REPEATABLE = ("pageup", "pagedown", "right", "shift+right")
+
+
+class SingleClicks:
+    """Goes first among a widget's bases. The second half of a double click was aimed at what was there before."""
+
+    def on_click(self, event: events.Click) -> None:
+        if event.chain > 1:
+            event.prevent_default().stop()
 
 
 def pressing(key: str) -> Style:
@@ -59,4 +71,5 @@ class KeyBar(Widget):
     def on_click(self, event: events.Click) -> None:
         if key := event.style.meta.get("key"):
             event.stop()
-            self.app.simulate_key(key)
+            if event.chain == 1 or key in _REPEATABLE:
+                press(self, key)

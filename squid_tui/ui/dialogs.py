@@ -10,6 +10,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 from squid_tui.ui.clickable import KeyBar
+from squid_tui.ui.hot_keys import HotKeyScreen
 from squid_tui.ui.palette import GOLD
 
 
@@ -18,7 +19,7 @@ def key_table(rows: Sequence[tuple[str, str]]) -> Text:
     return Text("\n").join(Text.assemble((keys.ljust(width), f"bold {GOLD}"), does) for keys, does in rows)
 
 
-class Dialog(ModalScreen[str]):
+class Dialog(ModalScreen[str], HotKeyScreen[str]):
     """Some text and a few keys. It closes with the key that was pressed; `also` are unlisted ones."""
 
     def __init__(self, title: str, body: Text, keys: Sequence[tuple[str, str]], also: Sequence[str] = ()) -> None:
@@ -42,6 +43,9 @@ class Dialog(ModalScreen[str]):
     def _offer_more(self) -> None:
         more = [("pagedown", "more")] if self.query_one(VerticalScroll).max_scroll_y else []
         self.query_one(KeyBar).show([*self._keys, *more])
+
+    def is_hot(self, key: str) -> bool:
+        return key in self._closing_keys
 
     def on_key(self, event: events.Key) -> None:
         if event.key in self._closing_keys:

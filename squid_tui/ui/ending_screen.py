@@ -3,7 +3,6 @@
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import Screen
 
 from engine.records import SessionLog
 from squid_tui.games import board_type, find_game
@@ -11,6 +10,7 @@ from squid_tui.seating import SeatResolver
 from squid_tui.sessions import Plan, fresh_seed
 from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import help_page
+from squid_tui.ui.hot_keys import HotKeyScreen
 from squid_tui.ui.navigation import HomeChosen, PlanChosen, ReplayChosen
 
 _GUIDE = """\
@@ -22,7 +22,7 @@ Bots have none. A dot in a chart is a value that is not known, such as a timing 
 `squid-tui export` writes all of it as tables."""
 
 
-class EndingScreen(Screen[None]):
+class EndingScreen(HotKeyScreen[None]):
     """Enter does nothing here, since it may still be held down from the last answer."""
 
     BINDINGS = [

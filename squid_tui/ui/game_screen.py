@@ -1,17 +1,18 @@
 """The screen on which a session is played or watched. It serves every game, through the game's board."""
 
+from collections.abc import Mapping
+
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.reactive import Reactive
-from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
 from engine.asks import AnyAsk
 from engine.effort import Stopwatch
-from engine.records import Response
+from engine.records import Effort, Response
 from engine.text import visible
 from squid_tui.games import board_type
 from squid_tui.sessions import Plan
@@ -21,6 +22,8 @@ from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import Dialog, HandOver, help_page
 from squid_tui.ui.director import Director
 from squid_tui.ui.form import Form
+from squid_tui.ui.hot_keys import HotKeyScreen
+from squid_tui.ui.keyboard import typed_character
 from squid_tui.ui.pair import TwinRevealed
 from squid_tui.ui.table import SessionEnded, SessionLeft, Table
 
@@ -29,7 +32,7 @@ MIN_WIDTH, MIN_HEIGHT = 80, 24
 _OWN_KEYS = ("question_mark", "f1", "escape", "ctrl+c", "ctrl+q")
 
 
-class GameScreen(Screen[None]):
+class GameScreen(HotKeyScreen[None]):
     AUTO_FOCUS = ""
     way_out = ("escape", "leave")
     # Textual's own repaints the whole screen at each change of focus, which comes with every ask.
@@ -50,6 +53,8 @@ class GameScreen(Screen[None]):
         self.stopwatch = Stopwatch()
         self._keys = KeyBar()
         self._open: relay.PersonAsked | None = None
+        self._form: Form | None = None
+        self._effort_at_lone_key: Effort | None = None
         self._shown: AnyAsk | None = None
         self._briefed: set[str] = set()
         self._at_keyboard: str | None = None
@@ -111,9 +116,9 @@ class GameScreen(Screen[None]):
             self._open_dialog(Dialog(title, Text(visible(ask.brief)), [("enter", "begin")], also=("space", "escape")))
             yield 0
         self._show(ask)
-        form = self.board.open_form(ask)
+        form = self._form = self.board.open_form(ask)
         self._show_keys(*form.hints)
-        self._open, self.stopwatch = asked, Stopwatch()
+        self._open, self.stopwatch, self._effort_at_lone_key = asked, Stopwatch(), None
         # Through the form, since the screen may refresh before a new one has been built.
         form.call_after_refresh(self._run_clock)
 
@@ -126,10 +131,12 @@ class GameScreen(Screen[None]):
     def on_form_submitted(self, message: Form.Submitted) -> None:
         if self._open is None or message.ask is not self._open.ask:
             return
-        asked, self._open = self._open, None
+        asked, self._open, self._form = self._open, None, None
         self.board.close_form()
         self._show_keys()
-        response = Response(values=message.values, reasoning=message.reasoning, effort=self.stopwatch.effort())
+        # The moment that a lone key waits is ours, not the person's.
+        effort = (self._effort_at_lone_key if message.values is None else None) or self.stopwatch.effort()
+        response = Response(values=message.values, reasoning=message.reasoning, effort=effort)
         if not asked.response.done():
             asked.response.set_result(response)
 
@@ -187,7 +194,23 @@ class GameScreen(Screen[None]):
         yield 0 if waits else 2.5
 
     def on_session_stopped(self) -> None:
-        self._open = None
+        self._open = self._form = None
+
+    def is_hot(self, key: str) -> bool:
+        if not self.plan.people:
+            return True
+        return bool(self._form and self._form.is_hot(key)) or (key != "space" and super().is_hot(key))
+
+    def lone_keys(self) -> Mapping[str, float]:
+        return self._form.lone_keys() if self._form else {}
+
+    def take_key(self, event: events.Key) -> bool:
+        return bool(self._form and self.focused is self._form and self._form.take_key(event))
+
+    def take_prose(self, text: str) -> None:
+        if self._form:
+            self.board.show_form()
+            self._form.take_prose(text)
 
     def intercept(self, event: events.Event) -> bool:
         """Sees the person's input before any widget does. Returns whether it is used up."""
@@ -208,6 +231,8 @@ class GameScreen(Screen[None]):
         self.stopwatch.touch()
         if isinstance(event, events.Paste):
             self.stopwatch.pasted_chars += len(event.text)
+        if key not in self.lone_keys() or typed_character(event):
+            self._effort_at_lone_key = self.stopwatch.effort() if key in self.lone_keys() else None
         return False
 
     def on_resize(self, event: events.Resize) -> None:

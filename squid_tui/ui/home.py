@@ -6,7 +6,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Center, Vertical
-from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
@@ -16,6 +15,7 @@ from squid_tui.seating import SeatResolver
 from squid_tui.sessions import Plan, fresh_seed
 from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import help_page
+from squid_tui.ui.hot_keys import HotKeyScreen
 from squid_tui.ui.navigation import PlanChosen
 from squid_tui.ui.palette import GOLD, MUTED, PINK, TEAL
 from squid_tui.ui.past_sessions import PastSessionsScreen
@@ -48,7 +48,7 @@ During a game, ? explains the board.
 `squid-tui --help` lists the commands for running models and exporting tables."""
 
 
-class HomeScreen(Screen[None]):
+class HomeScreen(HotKeyScreen[None]):
     BINDINGS = [*(Binding(key, action) for key, _, _, action in _MENU), Binding("question_mark,f1", "help")]
 
     def __init__(self, store_path: Path) -> None:

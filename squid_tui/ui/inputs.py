@@ -9,11 +9,24 @@ from textual import events
 from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import TextArea
+from textual.widgets import Button, TextArea
 
 from engine.fields import Choice
 from engine.text import storable
+from squid_tui.ui.clickable import SingleClicks
+from squid_tui.ui.keyboard import NEW_LINE
 from squid_tui.ui.palette import FAINT, GOLD, MUTED, NIGHT, PANEL, PINK, TEAL
+
+
+class _QuietButton(SingleClicks, Button, can_focus=False):
+    pass
+
+
+def quiet_button(label: str, name: str) -> Button:
+    """For the mouse alone: it never takes the keys from its form."""
+    button = _QuietButton(label, name=name, compact=True)
+    button.active_effect_duration = 0
+    return button
 
 
 class KeyedInput(Widget):
@@ -21,17 +34,28 @@ class KeyedInput(Widget):
 
     ALLOW_SELECT = False
     value: Any = None
+    # Whether a letter or digit gave the value, which may then have been the start of a word.
+    is_typed = False
 
     def set_value(self, value: Any) -> None:
-        self.value = value
+        self.value, self.is_typed = value, False
         self.refresh()
+
+    def is_hot(self, key: str) -> bool:
+        raise NotImplementedError
+
+    def take_key(self, key: str) -> bool:
+        before, was_typed = self.value, self.is_typed
+        if is_taken := self.press(key):
+            self.is_typed = self.is_hot(key) and (was_typed or self.value != before)
+        return is_taken
 
     def press(self, key: str) -> bool:
         """Returns whether the key meant anything here."""
         raise NotImplementedError
 
     def on_click(self, event: events.Click) -> None:
-        if "value" in event.style.meta:
+        if "value" in event.style.meta and event.chain == 1:
             self.set_value(event.style.meta["value"])
 
 
@@ -47,9 +71,12 @@ class ChoiceInput(KeyedInput):
     def set_value(self, value: Any) -> None:
         super().set_value(None if self._field.optional and value == self.value else value)
 
+    def is_hot(self, key: str) -> bool:
+        return key.lower() in self._keys
+
     def press(self, key: str) -> bool:
         values = self._field.values
-        if key.lower() in self._keys:
+        if self.is_hot(key):
             self.set_value(values[self._keys.index(key.lower())])
         elif key in self._arrows:
             step = 1 if key in ("down", "right") else -1
@@ -113,6 +140,9 @@ class PercentInput(KeyedInput):
         self._typed = "" if value is None else str(value)
         super().set_value(value)
 
+    def is_hot(self, key: str) -> bool:
+        return key in tuple("0123456789")
+
     def press(self, key: str) -> bool:
         if key in self._STEPS:
             step = self._STEPS[key]
@@ -120,7 +150,7 @@ class PercentInput(KeyedInput):
             self.set_value((0 if step > 0 else 100) if self.value is None else min(100, max(0, self.value + step)))
         elif key == "backspace":
             self.set_value(int(self._typed[:-1]) if self._typed[:-1] else None)
-        elif key in tuple("0123456789"):
+        elif self.is_hot(key):
             # A number past 100 is shown as typed and refused, never turned into another.
             self.set_value(int((self._typed + key)[:4]))
         else:
@@ -157,7 +187,7 @@ class ProseInput(TextArea):
 
     @property
     def value(self) -> str | None:
-        return storable(self.text).strip() or None
+        return storable(self.text).strip(" \t\r\n") if self.text.strip() else None
 
     def set_value(self, value: str | None) -> None:
         if self.text or value:
@@ -167,7 +197,10 @@ class ProseInput(TextArea):
         self.history.clear()
 
     async def _on_key(self, event: events.Key) -> None:
-        if event.key in ("enter", "escape"):
+        if event.key == NEW_LINE:
+            event.stop()
+            self.replace("\n", *self.selection, maintain_selection_offset=False)
+        elif event.key in ("enter", "escape"):
             event.stop()
             event.prevent_default()
             if event.key == "enter":

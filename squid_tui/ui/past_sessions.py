@@ -7,7 +7,6 @@ from pathlib import Path
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.screen import Screen
 from textual.widgets import DataTable, Static
 
 from engine.errors import SquidError
@@ -17,6 +16,7 @@ from engine.text import visible
 from squid_tui.summaries import COLUMNS, summary
 from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import help_page
+from squid_tui.ui.hot_keys import HotKeyScreen
 from squid_tui.ui.navigation import SessionChosen
 
 MAX_LISTED = 500
@@ -27,7 +27,7 @@ _ORDER = [COLUMNS.index(name) for name in ("started", "player", "status", "score
 _GUIDE = "Choose a session with the arrows and Enter, or with the mouse. An unfinished one goes on where it stopped."
 
 
-class PastSessionsScreen(Screen[None]):
+class PastSessionsScreen(HotKeyScreen[None]):
     BINDINGS = [Binding("escape,q", "dismiss"), Binding("question_mark,f1", "help")]
 
     def __init__(self, store_path: Path, unfinished_only: bool) -> None:

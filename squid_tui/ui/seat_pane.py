@@ -9,8 +9,8 @@ from engine.loop import MAX_ATTEMPTS
 from engine.records import Attempt, SeatSpec
 from engine.seats import Call, Channel
 from engine.text import one_line, visible
-from squid_tui.ui.answer_text import effort_in_words, values_in_words
-from squid_tui.ui.palette import GOLD, MUTED, PINK, TEAL
+from squid_tui.ui.answer_text import cut_prompt_line, effort_in_words, problem_line, values_in_words
+from squid_tui.ui.palette import GOLD, MUTED, TEAL
 
 # Only the end of a long reply is drawn; the log has all of it.
 _SHOWN_CHARS = 4000
@@ -58,10 +58,12 @@ class SeatPane(VerticalScroll, can_focus=False):
             else attempt.reasoning,
         }
         if attempt.problem:
-            self._outcome = Text(f"✗ {visible(attempt.problem)}", f"bold {PINK}")
+            self._outcome = problem_line(attempt)
         else:
             self._outcome = Text(f"✓ {values_in_words(attempt.values)[:_SHOWN_CHARS]}", f"bold {TEAL}")
         self._outcome.append(f"   {effort_in_words(attempt.effort)}", f"not bold {MUTED}")
+        if warning := cut_prompt_line(attempt):
+            self._outcome.append("\n").append(warning)
         self._redraw()
 
     def show_card(self, title: str, words: Text) -> None:

@@ -8,7 +8,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
-from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Select, Static
 
@@ -23,6 +22,7 @@ from squid_tui.seeds import parse_seed
 from squid_tui.sessions import Plan, fresh_seed
 from squid_tui.ui.clickable import KeyBar
 from squid_tui.ui.dialogs import help_page
+from squid_tui.ui.hot_keys import HotKeyScreen
 from squid_tui.ui.navigation import PlanChosen
 from squid_tui.ui.palette import MUTED, PINK
 
@@ -39,7 +39,7 @@ Someone who sets up a game knows things that a model is not told, such as its le
 To collect data from people, set it up for them with `squid-tui play --set`."""
 
 
-class SetupScreen(Screen[None]):
+class SetupScreen(HotKeyScreen[None]):
     AUTO_FOCUS = "#start"
     BINDINGS = [
         Binding("escape", "dismiss"),

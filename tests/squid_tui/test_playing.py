@@ -1,6 +1,7 @@
 import re
 import threading
 
+import pytest
 from rich.cells import cell_len
 from textual import events
 
@@ -230,6 +231,20 @@ async def test_a_models_thinking_and_reply_stream_into_a_screen_that_still_answe
         gate.set()
         await person.until(lambda: person.has_ended)
         assert "Effort, tokens" in person.text
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        (Says(finish="content_filter"), "✗ Refused."),
+        (Says("VOTE: B", usage={"prompt_tokens": 9, "completion_tokens": 3}), "probably cut the"),
+    ],
+)
+async def test_a_watcher_is_told_of_a_refusal_and_of_a_cut_prompt(db, server, reply, words):
+    server.first(reply)
+    async with sitting_at(db, make_plan("local/script", api_base=server.url), animated=True) as person:
+        await person.sees(words)
+        assert words in person.text_in("SeatPane")
 
 
 async def test_a_failing_provider_is_explained_and_can_be_tried_again(db, server):

@@ -4,10 +4,14 @@ import asyncio
 import re
 from contextlib import asynccontextmanager
 
+from textual._xterm_parser import XTermParser
+
 from squid_tui.ui.app import SquidApp
 from squid_tui.ui.dialogs import Dialog
 from squid_tui.ui.ending_screen import EndingScreen
 from squid_tui.ui.game_screen import GameScreen
+from squid_tui.ui.hot_keys import WORD_SECONDS
+from squid_tui.ui.keyboard import tell_shift_enter_from_enter
 
 
 class Person:
@@ -67,10 +71,35 @@ class Person:
         await self.answer(*confidence, "enter")
         await self.answer(choice, "enter")
 
-    async def click_on(self, words):
-        row, line = next((row, line) for row, line in enumerate(self.lines) if words in line)
-        await self.pilot.click(offset=(line.index(words), row))
+    async def pause_typing(self):
+        """Long enough for the next letter to begin a word of its own."""
+        await asyncio.sleep(WORD_SECONDS + 0.1)
+
+    async def send(self, sequence, *, gap=None):
+        """As a terminal would. With a `gap`, the screen settles after each key, and reads them as that far apart."""
+        tell_shift_enter_from_enter()
+        for place, event in enumerate(list(XTermParser().feed(sequence))):
+            event.time += place * (gap or 0)
+            self.app.post_message(event)
+            if gap:
+                await self.pilot.pause()
         await self.pilot.pause()
+
+    def place_of(self, words):
+        row, line = next((row, line) for row, line in enumerate(self.lines) if words in line)
+        return line.index(words), row
+
+    async def click_on(self, words):
+        await self.pilot.click(offset=self.place_of(words))
+        await self.pilot.pause()
+
+    async def double_click_on(self, words, *, until, slip=0):
+        """The second click comes once the first has had its effect."""
+        column, row = self.place_of(words)
+        self.app.CLICK_CHAIN_TIME_THRESHOLD = 60
+        for x in (column, column + slip):
+            await self.send(f"\x1b[<0;{x + 1};{row + 1}M\x1b[<0;{x + 1};{row + 1}m")
+            await self.until(until)
 
 
 @asynccontextmanager

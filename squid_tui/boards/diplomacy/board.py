@@ -199,6 +199,9 @@ class DiplomacyBoard(Board):
         self._form = super().open_form(ask)
         return self._form
 
+    def show_form(self) -> None:
+        self.action_turn_to("o")
+
     def close_form(self) -> None:
         self._form = None
         self._mail.close_drafts()

@@ -18,6 +18,7 @@ The rules are at the end of this page."""
 _KEYS = [
     ("↑ ↓ enter", "pick a unit, an action, a target; ← or esc goes back"),
     ("t", "type an order, such as {}; tab completes it"),
+    ("", "paste several, one to a line"),
     ("r", "write your private reasoning"),
     ("d, then enter", "send your orders and messages"),
     ("o m p l", "show the orders, the mail, the powers, or the log"),

@@ -1,9 +1,11 @@
 """The form for orders: picked step by step, clicked on the map, or typed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
@@ -15,15 +17,37 @@ from engine.asks import Ask
 from engine.errors import listing
 from engine.text import visible
 from squid_tui.boards.diplomacy.order_book import OrderBook
-from squid_tui.ui.form import Form, quiet_button
-from squid_tui.ui.inputs import ProseInput
+from squid_tui.ui.clickable import SingleClicks
+from squid_tui.ui.form import Form
+from squid_tui.ui.inputs import ProseInput, quiet_button
+from squid_tui.ui.keyboard import NEW_LINE
 from squid_tui.ui.palette import GOLD, MUTED, PINK, TEAL
 from welfare_diplomacy.rules import IllegalOrderError
 from welfare_diplomacy.view import MAX_MESSAGE_CHARS, View
 
+_STRAY_TYPING = Text("To write, press Esc and then t (order), r (reasoning) or m (mail).", f"bold {PINK}")
+
+
+class _StepList(SingleClicks, OptionList, can_focus=False):
+    pass
+
 
 class _OrderInput(Input):
     BINDINGS = [Binding("tab", "complete")]
+    # What stands between pasted lines.
+    line_end = "; "
+
+    def __init__(self, take_line: Callable[[], None]) -> None:
+        super().__init__(placeholder="t: type an order", compact=True, select_on_focus=False)
+        self._take_line = take_line
+
+    def on_key(self, event: events.Key) -> None:
+        """At once: some terminals paste as a burst of keys, and the next line would run into this one."""
+        if event.key == "enter":
+            event.stop()
+            self._take_line()
+        elif event.key == NEW_LINE and self.value.strip():
+            self.insert_text_at_cursor(self.line_end)
 
     def action_complete(self) -> None:
         """Tab never moves on, or the rest of an order would land in the reasoning."""
@@ -65,11 +89,10 @@ class OrdersForm(Form):
         self._is_confirming = False
         self._question = Static(classes="question")
         self._prompt = Static(classes="prompt")
-        self._list = OptionList(compact=True)
-        self._list.can_focus = False
+        self._list = _StepList(compact=True)
         self._note = Static(classes="note")
         self._note.display = False
-        self._typed = _OrderInput(placeholder="t: type an order", compact=True, select_on_focus=False)
+        self._typed = _OrderInput(self._enter_typed)
         self._reasoning = ProseInput("r: reasoning (optional)")
         self._done = quiet_button("Done", "done")
 
@@ -144,7 +167,9 @@ class OrdersForm(Form):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # With nothing to go back from, Esc is the screen's.
-        return action != "back" or bool(self.book.province or self._is_confirming or not self.has_focus)
+        return action != "back" or bool(
+            self.book.province or self._is_confirming or self._note.content == _STRAY_TYPING or not self.has_focus
+        )
 
     def action_move(self, step: int) -> None:
         if count := self._list.option_count:
@@ -173,7 +198,20 @@ class OrdersForm(Form):
         self.action_choose()
         self.focus()
 
-    def on_input_submitted(self) -> None:
+    def lone_keys(self) -> Mapping[str, float]:
+        return {"d": 0}
+
+    def take_prose(self, text: str) -> None:
+        """There are three boxes, and a guess could send private reasoning to another power."""
+        self._set_note(_STRAY_TYPING)
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.has_focus:
+            self.refuse("")
+            self._typed.insert_text_at_cursor(event.text.replace("\n", self._typed.line_end))
+            self.type_order()
+
+    def _enter_typed(self) -> None:
         if not self._typed.value.strip():
             self.focus()
         self._add_typed()
@@ -191,11 +229,15 @@ class OrdersForm(Form):
         self._reasoning.focus()
 
     def _add_typed(self) -> bool:
-        """A refused order stays in the box."""
-        if (text := self._typed.value.strip()) and not self._attempt(lambda: self.book.add_typed(text)):
-            return False
-        self._typed.value = ""
-        return True
+        """Takes each order in the box. Those that are refused stay there, with the reason for the first."""
+        refused: dict[str, str] = {}
+        for text in filter(None, map(str.strip, self._typed.value.split(";"))):
+            if not self._attempt(partial(self.book.add_typed, text)):
+                refused[text] = str(self._note.content)
+        self._typed.value = self._typed.line_end.join(refused)
+        if refused:
+            self.refuse(next(iter(refused.values())))
+        return not refused
 
     def _is_ready(self) -> bool:
         for recipient, text in self._drafts().items():

@@ -21,7 +21,7 @@ from squid_tui.study.records import NoSuchParticipant
 from squid_tui.study.rehearsal import brief_of
 from squid_tui.study.roster import Refused, Roster
 from squid_tui.study.screens.game import StudyGameScreen
-from squid_tui.study.screens.pages import WITHDRAW, Answered, TextPage
+from squid_tui.study.screens.pages import CONFIRM, WITHDRAW, Answered, ConsentPage, TextPage
 from squid_tui.study.screens.questions import question_page
 from squid_tui.study.state import Participant
 from squid_tui.study.steps import Left, Passed, Troubled
@@ -32,8 +32,6 @@ from squid_tui.ui.palette import GOLD, NIGHT, TEAL
 from squid_tui.ui.table import SessionRefused, SessionStopped, Table
 
 _CLOSE = ("x", "close")
-# No letter, since someone who meant Ctrl+X as "cut" types on.
-_CONFIRM = "ctrl+y"
 
 
 class StudyApp(BaseApp):
@@ -85,9 +83,7 @@ class StudyApp(BaseApp):
         participant = self.participant = await asyncio.to_thread(roster.participant, pseudonym)
         match stop := await asyncio.to_thread(next_stop, participant, roster.store):
             case Consenting():
-                keys = [("y", "I agree to take part"), ("d", "I do not agree")]
-                page = TextPage("Consent", Text(visible(participant.study.consent)), keys)
-                if await self.ask(page) == "y":
+                if await self.ask(ConsentPage(Text(visible(participant.study.consent)))) == "y":
                     await asyncio.to_thread(roster.consent, pseudonym, participant.study)
                 else:
                     await asyncio.to_thread(roster.end, pseudonym, "declined")
@@ -131,7 +127,7 @@ class StudyApp(BaseApp):
         if participant and getattr(beneath, "can_withdraw", False) and not is_open:
 
             def closed(key: str | None) -> None:
-                if key == _CONFIRM:
+                if key == CONFIRM:
                     self.turn_to(self._withdraw(participant))
 
             self.push_screen(_Withdrawal(participant), closed)
@@ -167,7 +163,7 @@ class StudyApp(BaseApp):
 
 class _Withdrawal(Dialog):
     def __init__(self, participant: Participant) -> None:
-        keys = [("escape", "stay in the study"), (_CONFIRM, "withdraw for good")]
+        keys = [("escape", "stay in the study"), (CONFIRM, "withdraw for good")]
         super().__init__("Withdraw from the study?", Text(words.withdrawal(participant)), keys)
 
 

@@ -1,6 +1,6 @@
 """The pages between games."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.text import Text
@@ -13,12 +13,18 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from squid_tui.ui.clickable import KeyBar
+from squid_tui.ui.dialogs import Dialog
+from squid_tui.ui.hot_keys import WORD_SECONDS, HotKeyScreen
 
 Keys = Sequence[tuple[str, str]]
 
 WITHDRAW = ("ctrl+x", "withdraw")
 # Not Enter or Space, which may still be held down from a game.
 NEXT = ("n", "next")
+# No letter, since someone who meant Ctrl+X as "cut" types on.
+CONFIRM = "ctrl+y"
+# Turning a page answers nothing, and a longer wait would drag.
+_NEXT_SECONDS = 0.3
 
 
 @dataclass
@@ -27,7 +33,7 @@ class Answered(Message):
     value: str | float | None
 
 
-class Page(Screen[None]):
+class Page(HotKeyScreen[None]):
     """A titled frame with keys beneath it."""
 
     def __init__(self, title: str, *, can_withdraw: bool) -> None:
@@ -81,6 +87,16 @@ class TextPage(Page):
         scrolling = [("pageup", "back")] if scroller.scroll_y else []
         self.show_keys([*(self._own_keys if self.is_read else [(NEXT[0], "read on")]), *scrolling])
 
+    def is_hot(self, key: str) -> bool:
+        return key.lower() in (NEXT[0], "space", *dict(self._own_keys))
+
+    def lone_keys(self) -> Mapping[str, float]:
+        keys = dict(self._own_keys) if self.is_read else {}
+        return {key: _NEXT_SECONDS if key == NEXT[0] else WORD_SECONDS for key in keys}
+
+    def take_prose(self, text: str) -> None:
+        self.refuse("Nothing is typed on this page. Wait a moment, then press one key.")
+
     def on_key(self, event: events.Key) -> None:
         key, scroller = event.key.lower(), self._scroller
         page, whole = max(1, scroller.size.height - 2), scroller.max_scroll_y
@@ -93,3 +109,19 @@ class TextPage(Page):
             scroller.scroll_relative(y=moves[key], animate=False, immediate=True)
         elif key in dict(self._own_keys):
             self.refuse("Please read to the end first.")
+
+
+class ConsentPage(TextPage):
+    """Its answer is "y" or "d". Declining cannot be taken back, so it is asked twice."""
+
+    def __init__(self, text: Text) -> None:
+        super().__init__("Consent", text, [("y", "I agree to take part"), ("d", "I do not agree")])
+
+    def answer(self, value: str | float | None) -> None:
+        answer = super().answer
+        if value == "y":
+            answer(value)
+        elif self.is_active:
+            body = Text("If you do not agree, the study ends here for you.")
+            dialog = Dialog("Leave without taking part?", body, [("escape", "go back"), (CONFIRM, "I do not agree")])
+            self.app.push_screen(dialog, lambda key: answer(value) if key == CONFIRM else None)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 from rich.text import Text
 from textual import events
@@ -12,11 +13,13 @@ from textual.widgets import OptionList, Static
 from engine.text import one_line, visible
 from squid_tui.study.file import Question
 from squid_tui.study.screens.pages import Page
+from squid_tui.ui.clickable import SingleClicks
 from squid_tui.ui.dialogs import Dialog
 from squid_tui.ui.inputs import ProseInput
 from squid_tui.ui.palette import GOLD
 
 MAX_ANSWER_CHARS = 2000
+_SIGNS = {"minus": "-", "plus": "+"}
 
 
 class QuestionPage(Page):
@@ -48,29 +51,72 @@ class QuestionPage(Page):
             self.app.push_screen(Dialog("Instructions", Text(visible(self._brief)), keys, also))
 
 
+def option_keys(options: Sequence[str]) -> list[str]:
+    """What is typed to pick each option. A number never picks an option that shows another number."""
+    if not any(re.match(r"\W?\d", option) for option in options):
+        return [str(place) for place in range(1, len(options) + 1)]
+    numbers = [match[0] if (match := re.match(r"[-+]?[0-9]+(?=$|[.:)]?\s)", each)) else "" for each in options]
+    letters = iter(ascii_lowercase)
+    return [number if number and numbers.count(number) == 1 else next(letters) for number in numbers]
+
+
+class _Options(SingleClicks, OptionList, can_focus=False):
+    pass
+
+
 class ChoicePage(QuestionPage):
     _field: OptionList
+    # What was typed to pick the highlighted option, or begins a longer number.
+    _typed = ""
 
     def make_field(self) -> Widget:
-        keys = "123456789abcdefghijk"
-        self._option_keys = list(keys[: len(self.question.options)])
-        rows = zip(self._option_keys, self.question.options, strict=True)
-        options = OptionList(*(Text.assemble((f" {key}  ", f"bold {GOLD}"), one_line(text)) for key, text in rows))
-        options.highlighted, options.can_focus = None, False
+        keys = self._option_keys = option_keys(self.question.options)
+        width = max(map(len, keys))
+        options = _Options(
+            *(
+                Text.assemble((f" {key:>{width}}  ", f"bold {GOLD}"), one_line(text))
+                for key, text in zip(keys, self.question.options, strict=True)
+            )
+        )
+        options.highlighted = None
         return options
 
-    def on_key(self, event: events.Key) -> None:
+    def is_hot(self, key: str) -> bool:
+        return key.isdigit() or key in _SIGNS or key.lower() in self._option_keys
+
+    def take_prose(self, text: str) -> None:
+        if self._typed:
+            self._typed, self._field.highlighted = "", None
+        self.refuse("Nothing is typed on this page. Use ↑ ↓, or click an answer.")
+
+    def take_key(self, event: events.Key) -> bool:
         options = self._field
         if event.key == "enter" and options.highlighted is None:
-            self.refuse("Pick an answer: press its number, use ↑ ↓, or click it.")
+            self.refuse("Pick an answer: type what is in front of it, use ↑ ↓, or click it.")
         elif event.key == "enter" and options.highlighted is not None:
             self.answer(self.question.options[options.highlighted])
-        elif event.key in self._option_keys:
-            options.highlighted = self._option_keys.index(event.key)
         elif event.key in ("up", "down"):
+            self.on_option_list_option_selected()
             (options.action_cursor_up if event.key == "up" else options.action_cursor_down)()
+        elif event.key == "backspace":
+            self._pick(self._typed[:-1])
+        elif self.is_hot(event.key):
+            character = _SIGNS.get(event.key, event.key.lower())
+            longer = self._typed + character
+            is_begun = any(key.startswith(longer) for key in self._option_keys)
+            # 12, on a scale that ends at 10, picks nothing rather than 2.
+            self._pick(longer if is_begun or (self.continues_word and character.isdigit()) else character)
+        else:
+            return False
+        return True
 
-    def on_option_list_option_highlighted(self) -> None:
+    def _pick(self, typed: str) -> None:
+        keys, self._typed = self._option_keys, typed
+        self._field.highlighted = keys.index(typed) if typed in keys else None
+        self.refuse("" if any(key.startswith(typed) for key in keys) else f"There is no answer {typed[:9]}.")
+
+    def on_option_list_option_selected(self) -> None:
+        self._typed = ""
         self.refuse("")
 
 
@@ -88,7 +134,7 @@ class WritingPage(QuestionPage):
             self.refuse(f"This has {len(text):,} characters; the limit is {MAX_ANSWER_CHARS:,}.")
         elif not self.question.number:
             self.answer(text)
-        elif re.fullmatch(r"-?\d{1,12}(\.\d{1,12})?", text):
+        elif re.fullmatch(r"-?\d{1,12}(\.\d{1,12})?", text.strip()):
             self.answer(float(text))
         else:
             self.refuse("Type a number in digits, such as 27 or 2.5.")

@@ -69,7 +69,8 @@ async def test_the_request_sent_is_the_one_shown_and_copied(db, server):
             await person.press("enter")
             await stopped_at(person, "Not sent yet")
             await send(person)
-        await person.press("2")
+        await person.click_on("2 changes")
+        await person.sees("since turn 1")
         assert all(words in person.text for words in ("since turn 1", "- Round: 1", "+ Round: 2"))
         await person.press("g")
         await person.until(lambda: person.has_ended)
@@ -141,6 +142,23 @@ async def test_sampling_two_wordings_and_two_models_stores_nothing(db, server):
         await person.until(lambda: "readable 0 of 3 3 of 3" in " ".join(person.text.split()))
         assert "3 × C" in person.text
     assert (len(server.requests), rows(db, "asks")) == (10, [])
+
+
+async def test_a_cut_prompt_and_a_refusal_are_shown_and_counted_in_samples(db, server):
+    cut, refusal = Says("VOTE: B", usage={"prompt_tokens": 9, "completion_tokens": 3}), Says(finish="content_filter")
+    server.first(cut, refusal, cut, refusal)
+    async with stepping(db, server) as person:
+        await stopped_at(person, "not sent")
+        await person.press("s")
+        await fill_in(person, "2")
+        await person.until(lambda: "readable 1 of 2" in " ".join(person.text.split()))
+        assert "refused 1" in (shown := " ".join(person.text.split())) and "prompt cut by the server 1" in shown
+        await send(person)
+        await person.sees("The server counted far fewer tokens")
+        await person.press("enter")
+        await stopped_at(person, "Not sent yet")
+        await person.press("enter")
+        await person.sees("✗ Refused.")
 
 
 async def test_a_provider_that_fails_while_stepping_can_be_tried_again(db, server):

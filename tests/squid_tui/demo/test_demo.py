@@ -43,7 +43,8 @@ async def test_it_pauses_skips_and_ends_on_request(db):
         await person.press("space")
         await person.sees("Paused.")
         assert not person.app.screen.director.is_animating
-        await person.press("n")
+        # The key `n` in a Russian layout.
+        await person.send("т")
         await person.sees("Two seats on one seed")
         await person.press("escape")
         await person.sees("Your turn")

@@ -133,6 +133,7 @@ async def test_mail_has_unread_marks_and_limits_and_stays_text(db, server):
         await paste(person, "x" * 1999 + "이긴")
         await person.press("enter", "d")
         assert "the limit is 2,000" in person.text_in("OrdersForm")
+        await person.pause_typing()
         await person.press("m", "enter", "backspace", "enter")
         await person.answer("d", "enter")
     assert given(db)[1]["messages"] == {"ENGLAND": "x" * 1999 + "이"}
@@ -145,6 +146,7 @@ async def everything_on_screen(person):
         await person.press(*keys)
         await person.pilot.pause()
         seen.append(person.text)
+    await person.pause_typing()
     return "\n".join(seen)
 
 

@@ -62,6 +62,7 @@ async def test_a_whole_study_in_the_kiosk_and_then_the_next_person(store):
         assert "DONE" in last_page and "£3.80" in last_page
         await person.leave("Welcome", "b")
         await person.leave("Consent", "d")
+        await person.press("ctrl+y")
         await person.leave("Thank you", "x")
         await person.at("Welcome")
         await person.press("ctrl+q")
@@ -108,7 +109,7 @@ async def test_withdrawing_is_the_only_way_out_and_is_no_forfeit(roster, store):
         await person.enter_game("The game")
         await person.play_round()
         ask = person.ask
-        await person.press("ctrl+p", "h", "q", "i", "w", "p")
+        await person.press("ctrl+p", "h", "q", "i", "w", "p", "escape")
         assert person.ask is ask and "ctrl+x withdraw" in person.text
         for key in ("escape", "ctrl+c", "ctrl+q", "ctrl+x"):
             await person.press(key)
