@@ -24,7 +24,9 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.diplomacy
 	$(BIN)/python -m benchmarks.replay
 	$(BIN)/python -m benchmarks.runner
+	$(BIN)/python -m benchmarks.prompt_cache
 	$(BIN)/python -m benchmarks.report
+	$(BIN)/python -m benchmarks.store_size
 	$(BIN)/python -m benchmarks.study_load
 	$(BIN)/python -m benchmarks.adjudication
 

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import time
 from datetime import datetime
+from itertools import count
 from multiprocessing import Process
 from pathlib import Path
 from statistics import median
@@ -18,11 +19,15 @@ from engine.store.store import Store
 from tests.support.server import plays_on
 
 CALLS_A_ROUND = 3
+FIRST_RELEASE = "5b6c55a"
 
 
-def serve(listening: socket.socket, delay: float) -> None:
+def serve(listening: socket.socket, delay: float, refuses_every: int) -> None:
+    calls = count(1)
 
     async def complete(request: web.Request) -> web.Response:
+        if refuses_every and next(calls) % refuses_every == 0:
+            return web.json_response({"error": {"message": "Slow down."}}, status=429)
         says = plays_on(await request.json())
         await asyncio.sleep(delay)
         choice = {"index": 0, "message": {"role": "assistant", "content": says.text}, "finish_reason": "stop"}
@@ -34,9 +39,18 @@ def serve(listening: socket.socket, delay: float) -> None:
     web.run_app(app, sock=listening, print=None, backlog=1024, access_log=None)
 
 
-def measure(seat: str, at_once: int, delay: float, rounds: int, *options: str) -> None:
+def measure(
+    seat: str,
+    at_once: int,
+    delay: float,
+    rounds: int,
+    *options: str,
+    refuses_every: int = 0,
+    source: Path | None = None,
+) -> float:
+    """Returns calls a second. `source` is the folder of another version to run."""
     with socket.create_server(("127.0.0.1", 0), backlog=1024) as listening, TemporaryDirectory() as folder:
-        server = Process(target=serve, args=(listening, delay), daemon=True)
+        server = Process(target=serve, args=(listening, delay, refuses_every), daemon=True)
         server.start()
         db, started = Path(folder, "squid.db"), time.perf_counter()
         command = [
@@ -44,7 +58,8 @@ def measure(seat: str, at_once: int, delay: float, rounds: int, *options: str) -
             *(f"--set=rounds={rounds}", f"--seeds=1-{at_once}", f"--concurrency={at_once}"),
             f"--api-base=http://127.0.0.1:{listening.getsockname()[1]}/v1",
         ]
-        run = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"OPENAI_API_KEY": "none"})
+        env = os.environ | {"OPENAI_API_KEY": "none", "PYTHONPATH": str(source or "")}
+        run = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=env)
         _, status, usage = os.wait4(run.pid, 0)
         whole = time.perf_counter() - started
         server.terminate()
@@ -62,10 +77,24 @@ def measure(seat: str, at_once: int, delay: float, rounds: int, *options: str) -
         f"median logged seconds {median(each.effort.seconds for each in attempts):.3f}, "
         f"{usage.ru_maxrss / 1024:.0f} MB in the largest process"
     )
+    return len(attempts) / span
+
+
+def against_first_release() -> None:
+    with TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", FIRST_RELEASE], capture_output=True, check=True).stdout
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        pairs = [
+            [measure("local/script", 180, 0.2, 15, source=each) for each in (Path(folder), None)] for _ in range(3)
+        ]
+    before, calm = map(median, zip(*pairs, strict=True))
+    print(f"{calm:.0f} calls a second against {before:.0f} at {FIRST_RELEASE}: {calm / before:.2f}x (target: 1.4x)")
+    refused = measure("local/script", 180, 0.2, 15, refuses_every=10)
+    print(f"with every tenth call a 429: {refused / calm:.0%} of the calm rate (target: 50%)")
 
 
 if __name__ == "__main__":
-    print("Targets: 450 calls a second in 300 MB; 1.1x the ideal time; logged seconds within 20%.")
-    measure("local/script", 180, 0.2, 15)
+    print("Targets: 300 MB; 1.1x the ideal time at 1 s a call; logged seconds within 20%.")
+    against_first_release()
     measure("openai/script", 60, 1, 15)
     measure("local/script", 180, 0.2, 15, "--workers=2")

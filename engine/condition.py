@@ -15,7 +15,7 @@ from engine.dice import Dice
 from engine.errors import UsageError
 from engine.game import AnyGame, Script
 from engine.records import ConditionRecord
-from engine.settings import parse_settings
+from engine.settings import implied, parse_settings
 from engine.wording import Wording
 
 
@@ -49,6 +49,9 @@ class Condition:
     @cached_property
     def record(self) -> ConditionRecord:
         settings = dataclasses.asdict(self.game.without_paths(self.settings))
+        for key, value in implied(self.game.settings_type).items():
+            if settings[key] == value:
+                del settings[key]
         return ConditionRecord(self.game.name, self.game.rules_version, settings, self.wording.texts)
 
     @cached_property

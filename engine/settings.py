@@ -71,8 +71,17 @@ def sentence(max_chars: int) -> Domain:
     return Domain(f"a sentence of at most {max_chars} characters", parse, is_prose=True)
 
 
-def setting(default: Any, domain: Domain, about: str) -> Any:
-    return dataclasses.field(default=default, metadata={"domain": domain, "about": about})
+def setting(default: Any, domain: Domain, about: str, *, added_later: bool = False) -> Any:
+    """A setting that a released game gains is `added_later`, and its default is how the game played without it.
+
+    It stays out of the fingerprint while it has that default, so stored sessions are still known.
+    """
+    return dataclasses.field(default=default, metadata={"domain": domain, "about": about, "added_later": added_later})
+
+
+def implied(settings_type: type) -> dict[str, Any]:
+    """The values that a session has for the settings that were added after it was played."""
+    return {field.name: field.default for field in dataclasses.fields(settings_type) if field.metadata["added_later"]}
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,10 @@ from typing import Any
 import aiohttp
 import httpx
 
-# litellm reads these as it is imported. Without them it fetches price lists and loads `.env` itself.
-os.environ["LITELLM_OFFLINE_MODE"] = "true"
-os.environ["LITELLM_LOCAL_MODEL_COST_MAP"] = "true"
-os.environ["LITELLM_MODE"] = "PRODUCTION"
+# Without these litellm fetches lists from GitHub, as it is imported and later, and loads `.env` itself.
+os.environ.update(
+    _OFFLINE := {"LITELLM_OFFLINE_MODE": "true", "LITELLM_LOCAL_MODEL_COST_MAP": "true", "LITELLM_MODE": "PRODUCTION"}
+)
 
 import litellm
 
@@ -63,6 +63,8 @@ httpx.AsyncClient.send = _intercepting_send  # type: ignore[assignment]
 
 class HostedClient:
     def __init__(self, model: str, api_base: str | None, api_key: str | None) -> None:
+        # A program that embeds us may have restored its environment since the import.
+        os.environ.update(_OFFLINE)
         self._model = model
         self._target = {"model": model, "api_base": api_base, "api_key": api_key}
         provider = model.partition("/")[0]

@@ -271,7 +271,7 @@ async def _read_stream(body: AsyncIterable[bytes], builder: ReplyBuilder, add: F
         if builder.is_full:
             return
     if builder.finish_reason is None:
-        raise CallFailure("the stream ended before the reply did")
+        raise BrokenReply("the stream ended before the reply did")
 
 
 def _add_json(builder: ReplyBuilder, add: Format, text: str) -> None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine.fields import Choice, Field, FreeText, Percent
 
@@ -59,6 +60,8 @@ class Found:
     end: int
 
 
+# These three see the same few words again and again, within a reply and across replies.
+@lru_cache(1024)
 def read_value(field: Field, words: str) -> Found | None:
     """The value that the words open with, if nothing in them competes with it."""
     found = opening_value(field, words)
@@ -71,6 +74,7 @@ def read_value(field: Field, words: str) -> Found | None:
     return None if names_another(field, found.value, rest) else found
 
 
+@lru_cache(1024)
 def opening_value(field: Field, words: str, *, set_off: bool = True) -> Found | None:
     """With `set_off`, not one that a sentence or a sum merely starts with, as in "A tough call" or "100 - 35"."""
     if isinstance(field, FreeText):
@@ -99,6 +103,7 @@ def opening_value(field: Field, words: str, *, set_off: bool = True) -> Found | 
     return found if is_set_off or not set_off else None
 
 
+@lru_cache(1024)
 def is_menu(field: Field, words: str) -> bool:
     """Whether the words repeat what may be answered, rather than answer."""
     if isinstance(field, Choice) and len(field.values) > 1:
@@ -118,6 +123,8 @@ def named_values(field: Field, text: str) -> set[object]:
 
 
 def names_another(field: Field, value: object, text: str) -> bool:
+    if not text.strip():
+        return False
     if isinstance(field, Choice):
         # An option's own description may name another, as "largest wins, one is fined" does.
         meaning = next(option.meaning for option in field.options if option.value == value)
@@ -125,11 +132,13 @@ def names_another(field: Field, value: object, text: str) -> bool:
     return bool(named_values(field, text) - {value})
 
 
+@lru_cache(256)
 def _options(field: Choice) -> str:
     words = "|".join(re.escape(value) for value in sorted(field.values, key=len, reverse=True))
     return rf"(?<![{_LATIN}])(?:{words})(?![{_LATIN}])"
 
 
+@lru_cache(256)
 def _naming(value: str) -> str:
     """A word is known by its stem, since "forfeiting" and "continúo" name their options too. "C'est" names none."""
     spelt = unicodedata.normalize("NFD", value)

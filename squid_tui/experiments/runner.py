@@ -124,13 +124,13 @@ class Runner:
         queue = iter(jobs)
         try:
             async with asyncio.TaskGroup() as workers:
-                for _ in range(self._concurrency):
-                    workers.create_task(self._work(queue, store, claims))
-                    await asyncio.sleep(stagger)
+                for place in range(self._concurrency):
+                    workers.create_task(self._work(queue, store, claims, place * stagger))
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
 
-    async def _work(self, jobs: Iterator[Job], store: Store, claims: Claims) -> None:
+    async def _work(self, jobs: Iterator[Job], store: Store, claims: Claims, delay: float) -> None:
+        await asyncio.sleep(delay)
         for cell, plan in jobs:
             if self._has_stopped:
                 return

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from engine.errors import unknown
 from engine.journal import decode_events
 from engine.records import Effort, Header, SessionLog
-from engine.settings import declared
+from engine.settings import declared, implied
 from engine.store.store import Store, leaving_out_if_damaged
 from squid_tui.exports.chairs import ChairRow, chair_rows
 from squid_tui.exports.common import (
@@ -75,7 +75,8 @@ class StoredSession(Struct, frozen=True):
 
     def shared_columns(self) -> Row:
         header = self.log.header
-        settings = {f"setting_{key}": value for key, value in header.settings.items()}
+        played = implied(GAMES[header.game].settings_type) | header.settings
+        settings = {f"setting_{key}": value for key, value in played.items()}
         identity = _identity(header, self.log.status)
         ids = hashes(header, self.templates, self.rules_version)
         return asdict(identity) | settings | asdict(ids) | asdict(framing_file(header))

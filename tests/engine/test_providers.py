@@ -12,6 +12,8 @@ import pytest
 from engine.errors import Interruption
 from engine.models import failures
 from engine.models.failures import SeatDown
+from engine.tokens import count_tokens
+from tests.support.anthropic_cache import AnthropicCache
 from tests.support.playing import Onlooker, make_plan, played
 from tests.support.server import HANGS_UP, Fails, Says, negotiates, plays_on
 
@@ -19,7 +21,7 @@ pytestmark = pytest.mark.xdist_group("litellm")
 
 VOTED = "RULE: AUDIT\nVOTE: B"
 OPENAI_FORMAT = ["local/script", "openai/script"]
-MODELS = [*OPENAI_FORMAT, "anthropic/script", "gemini/script", "ollama_chat/script"]
+MODELS = [*OPENAI_FORMAT, "anthropic/script", "gemini/gemini-2.5-flash", "ollama_chat/script"]
 
 
 def through(*models):
@@ -87,7 +89,7 @@ async def test_counts_that_the_provider_left_out_are_not_made_up(play, server):
     assert (effort.cached_tokens, first.exchange.prompt_short) == (None, None)
 
 
-@through(*OPENAI_FORMAT, "gemini/script")
+@through(*OPENAI_FORMAT, "gemini/gemini-2.5-flash")
 async def test_thinking_that_only_the_total_counts(play, server):
     server.first(Says(VOTED, usage={"prompt_tokens": 500, "completion_tokens": 5, "total_tokens": 2505}))
     effort = (await play(params={"input_price": 1, "output_price": 10})).attempts[0].effort
@@ -95,7 +97,7 @@ async def test_thinking_that_only_the_total_counts(play, server):
     assert effort.cost == pytest.approx((500 + 20_050) / 1e6)
 
 
-@through(*OPENAI_FORMAT, "anthropic/script", "gemini/script")
+@through(*OPENAI_FORMAT, "anthropic/script", "gemini/gemini-2.5-flash")
 async def test_reported_thinking_is_counted_once(play, server):
     details = {"completion_tokens_details": {"reasoning_tokens": 900}}
     server.first(Says(VOTED, "Short.", usage={"prompt_tokens": 500, "completion_tokens": 905, **details}))
@@ -121,7 +123,7 @@ async def test_a_response_without_a_reply_uses_no_attempt(play, server):
         Fails(200, body=empty.get(provider, '{"choices": []}')),
         Fails(200, "overloaded"),
         Fails(200, body='{"choi'),
-        Says(VOTED, events=2) if play.onlooker.wants_stream else Fails(502),
+        Says(VOTED, events=1) if play.onlooker.wants_stream else Fails(502),
     )
     log = await play(seed=2)
     assert [(each.number, each.retries) for each in log.attempts] == [(1, 4), (1, 0), (1, 0)]
@@ -168,7 +170,7 @@ async def test_a_refusal_field_leaves_an_optional_ask_missing_and_is_no_summary(
     assert "cannot help" not in json.dumps(server.requests)
 
 
-@through("gemini/script")
+@through("gemini/gemini-2.5-flash")
 async def test_a_blocked_prompt_is_a_refusal(play, server):
     server.first(Fails(200, body='{"promptFeedback": {"blockReason": "SAFETY"}}'))
     log = await play()
@@ -274,7 +276,7 @@ async def test_the_providers_cost(play, server, reported, cost):
     assert (await play()).attempts[0].effort.cost == cost
 
 
-@through(*OPENAI_FORMAT, "gemini/script")
+@through(*OPENAI_FORMAT, "gemini/gemini-2.5-flash")
 async def test_cached_tokens_have_their_own_price(play, server):
     usage = {"prompt_tokens": 500, "completion_tokens": 10, "prompt_tokens_details": {"cached_tokens": 400}}
     server.first(Says(VOTED, usage=usage))
@@ -335,3 +337,24 @@ async def test_a_seat_may_leave_out_the_invitation_to_reason(play, server, param
     server.requests.clear()
     await play(game="welfare-diplomacy", board="toy-2", params=params | {"invite_reasoning": False})
     assert server.requests and "reasoning" not in json.dumps(server.requests)
+
+
+@pytest.mark.parametrize("memory", ["summaries", "full"])
+async def test_cache_marks_leave_the_text_as_it_is_and_save_money(play, server, memory):
+    cache = AnthropicCache()
+    server.script = lambda request: Says(negotiates(request), usage=cache.usage(request.body))
+    log = await play("anthropic/script", game="welfare-diplomacy", rounds=2, memory=memory)
+    logged = [list(each.exchange.messages) for each in log.attempts if each.exchange]
+    assert sorted(map(str, logged)) == sorted(str(request["messages"]) for request in server.requests)
+    assert sum(each.effort.cached_tokens or 0 for each in log.attempts) == cache.read
+    assert cache.net_cost < 1
+
+
+def test_the_private_details_of_litellm_that_we_rely_on_hold():
+    """The cases above show that requests still pass through httpx. docs/architecture.md says how to raise the pin."""
+    from engine.models.hosted import listed_price, litellm
+
+    assert count_tokens("Hello, world!") == 4
+    assert callable(litellm.CustomStreamWrapper.final_usage)
+    assert listed_price("anthropic/claude-sonnet-4-5") == pytest.approx((3, 15, 0.3))
+    assert litellm.validate_environment("anthropic/script")["missing_keys"] == ["ANTHROPIC_API_KEY"]

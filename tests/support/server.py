@@ -1,4 +1,4 @@
-"""A scripted server on loopback, in the format of OpenAI, Anthropic, Gemini or Ollama. It is a test double, not a model."""
+"""A scripted server on loopback, in the format of OpenAI, Anthropic, Gemini or Ollama. It is no model."""
 
 import json
 import re
@@ -52,6 +52,10 @@ def plays_on(request):
     return Says("Let me think.\n" + "\n".join(lines))
 
 
+class Request(dict):
+    """A request with its messages as plain texts. `body` is what came."""
+
+
 class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
@@ -61,8 +65,8 @@ class _Handler(BaseHTTPRequestHandler):
         if "messages" not in body and "contents" not in body:
             return self._send(404, "application/json", "{}")
         # Scripts read one format, whichever was sent.
-        request = body | {"messages": chat_messages(body)}
-        self.server.bodies.append(body)
+        request = Request(body, messages=chat_messages(body))
+        request.body = body
         self.server.requests.append(request)
         self.server.headers.append(self.headers)
         reply = self.server.script(request)
@@ -96,7 +100,7 @@ class ScriptedServer(ThreadingHTTPServer):
 
     def __init__(self, script=plays_on, port=0):
         super().__init__(("127.0.0.1", port), _Handler)
-        self.script, self.requests, self.bodies, self.headers = script, [], [], []
+        self.script, self.requests, self.headers = script, [], []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
     def handle_error(self, *_):
