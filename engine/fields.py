@@ -1,7 +1,7 @@
 """The typed fields that an ask wants filled in. Legal values are data, for screens and prompts alike."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from engine.errors import listing
@@ -132,7 +132,7 @@ class TextList(Field):
     needs_json = True
 
     max_items: int = 200
-    respell_item: Callable[[str], str] = str
+    respell_item: Callable[[str], str] = field(default=str, compare=False)
 
     @property
     def expected(self) -> str:

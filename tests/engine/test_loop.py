@@ -31,7 +31,7 @@ class NoSettings:
 
 
 class Auction(Game):
-    name, rules_version, event_types = "auction", 1, (Bids,)
+    name, rules_version, event_types, settings_type = "auction", 1, (Bids,), NoSettings
 
     def chairs(self, settings):
         return CHAIRS
