@@ -1,12 +1,16 @@
 """The typed fields that an ask wants filled in. Legal values are data, for screens and prompts alike."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+import dataclasses
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from engine.errors import listing
 
 MAX_REASONING_CHARS = 20_000
+# The most digits that a spreadsheet or a JSON reader keeps exactly.
+MAX_NUMBER = 10**15 - 1
 
 Values = dict[str, Any]
 
@@ -19,6 +23,11 @@ class Field:
 
     name: str
     optional: bool = False
+
+    def __post_init__(self) -> None:
+        # No reply could give any other: labels are read in small letters, and JSON replies use "reasoning".
+        if not re.fullmatch(r"[a-z][a-z0-9_]*", self.name) or self.name == "reasoning":
+            raise ValueError(f"Name the field {self.name!r} with a-z, 0-9 and _, and other than 'reasoning'.")
 
     @property
     def label(self) -> str:
@@ -40,8 +49,9 @@ class Field:
         return value
 
 
-def needs_json(fields: Iterable[Field]) -> bool:
-    return any(field.needs_json for field in fields)
+def needs_json(fields: Sequence[Field]) -> bool:
+    """An essay can be the whole reply only when nothing else is asked."""
+    return any(field.needs_json or (isinstance(field, Essay) and len(fields) > 1) for field in fields)
 
 
 @dataclass(frozen=True)
@@ -72,18 +82,36 @@ class Choice(Field):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Percent(Field):
-    kind = "percent"
+class WholeNumber(Field):
+    """From `low` to `high`, both included."""
+
+    kind = "number"
+
+    low: int
+    high: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not -MAX_NUMBER <= self.low <= self.high <= MAX_NUMBER:
+            raise ValueError(f"The field {self.name!r} needs low <= high, both within ±{MAX_NUMBER:,}.")
 
     @property
     def expected(self) -> str:
-        return "a whole number from 0 to 100"
+        return f"a whole number from {self.low} to {self.high}"
 
     def accepts(self, value: object) -> bool:
-        return type(value) is int and 0 <= value <= 100
+        return type(value) is int and self.low <= value <= self.high
 
     def schema(self) -> dict[str, Any]:
-        return {"type": "integer", "minimum": 0, "maximum": 100}
+        return {"type": "integer", "minimum": self.low, "maximum": self.high}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Percent(WholeNumber):
+    kind = "percent"
+
+    low: int = dataclasses.field(default=0, init=False)
+    high: int = dataclasses.field(default=100, init=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,7 +133,7 @@ class FreeText(Field):
 
 @dataclass(frozen=True, kw_only=True)
 class Essay(Field):
-    """The whole reply is its value."""
+    """Asked alone, the whole reply is its value."""
 
     kind = "essay"
 
@@ -132,7 +160,7 @@ class TextList(Field):
     needs_json = True
 
     max_items: int = 200
-    respell_item: Callable[[str], str] = field(default=str, compare=False)
+    respell_item: Callable[[str], str] = dataclasses.field(default=str, compare=False)
 
     @property
     def expected(self) -> str:

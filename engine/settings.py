@@ -71,12 +71,14 @@ def sentence(max_chars: int) -> Domain:
     return Domain(f"a sentence of at most {max_chars} characters", parse, is_prose=True)
 
 
-def setting(default: Any, domain: Domain, about: str, *, added_later: bool = False) -> Any:
+def setting(default: Any, domain: Domain, about: str, *, added_later: bool = False, after: str | None = None) -> Any:
     """A setting that a released game gains is `added_later`, and its default is how the game played without it.
 
     It stays out of the fingerprint while it has that default, so stored sessions are still known.
+    `after` lists it behind an inherited setting, rather than last.
     """
-    return dataclasses.field(default=default, metadata={"domain": domain, "about": about, "added_later": added_later})
+    metadata = {"domain": domain, "about": about, "added_later": added_later, "after": after}
+    return dataclasses.field(default=default, metadata=metadata)
 
 
 def implied(settings_type: type) -> dict[str, Any]:
@@ -100,10 +102,12 @@ class Setting:
 
 
 def declared(settings_type: type) -> dict[str, Setting]:
-    return {
-        field.name: Setting(field.name, field.default, field.metadata["domain"], field.metadata["about"])
-        for field in dataclasses.fields(settings_type)
-    }
+    found: list[Setting] = []
+    for field in dataclasses.fields(settings_type):
+        after = field.metadata["after"]
+        place = [each.key for each in found].index(after) + 1 if after else len(found)
+        found.insert(place, Setting(field.name, field.default, field.metadata["domain"], field.metadata["about"]))
+    return {each.key: each for each in found}
 
 
 def find_setting(settings_type: type, key: str) -> Setting:

@@ -9,9 +9,9 @@ from engine.errors import UsageError, unknown
 MAX_TEMPLATE_BYTES = 100_000
 
 
-def packaged(package: str) -> dict[str, str]:
-    """A game's templates, and the engine's, which every game uses."""
-    found = (file for name in ("engine", package) for file in (files(name) / "templates").iterdir())
+def packaged(*packages: str) -> dict[str, str]:
+    """The engine's templates, which every game uses, and these packages'. Of two with one name, the later counts."""
+    found = (file for name in ("engine", *packages) for file in (files(name) / "templates").iterdir())
     return {file.name: file.read_text("utf-8") for file in found if file.name.endswith(".j2")}
 
 

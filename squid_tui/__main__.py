@@ -4,7 +4,7 @@
 import os
 import sys
 
-_PACKAGES = ("engine", "framings", "voting_room", "welfare_diplomacy")
+_PACKAGES = ("engine", "framings", "voting_room", "signal_game", "welfare_diplomacy")
 
 
 def _shadowing() -> str | None:

@@ -5,7 +5,7 @@ from functools import cache
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from engine.errors import unknown
+from engine.errors import UsageError, unknown
 from engine.game import AnyGame
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _REGISTERED = {
     "voting-room": ("voting_room.game:VotingRoom", "voting_room.board:VotingBoard"),
     "welfare-diplomacy": ("welfare_diplomacy.game:WelfareDiplomacy", "diplomacy.board:DiplomacyBoard"),
+    "signal-game": ("signal_game.game:SignalGame", ""),
 }
 
 
@@ -46,5 +47,7 @@ def find_game(name: str) -> AnyGame:
 
 
 def board_type(game: AnyGame) -> "type[Board]":
+    if not _REGISTERED[game.name][1]:
+        raise UsageError(f"The {game.title} has no screen. Use `squid-tui run {game.name}` and `squid-tui export`.")
     board: type[Board] = resolve_name(f"squid_tui.boards.{_REGISTERED[game.name][1]}")
     return board

@@ -126,4 +126,8 @@ def test_wording_is_part_of_the_fingerprint(probe):
 
 def test_it_has_a_board_and_no_game_lacks_a_probe(probe):
     assert {each.game for each in PROBES.values()} == set(GAMES)
-    assert board_type(GAMES[probe.game])([]).guide().plain
+    if probe.game == "signal-game":
+        with pytest.raises(UsageError, match="has no screen"):
+            board_type(GAMES[probe.game])
+    else:
+        assert board_type(GAMES[probe.game])([]).guide().plain

@@ -1,12 +1,12 @@
 """Three bots: a floor, a ceiling, and a player that knows no more than anyone else."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping
 
-from engine.asks import Answer, Ask
+from engine.asks import Answer
 from engine.dice import Dice
 from engine.game import Bot
-from engine.stakes import ev_gap
+from engine.survival.bots import SurvivalBot
 from voting_room import rules
 from voting_room.inference import Beliefs
 from voting_room.npcs import Room, odds_by_vote
@@ -16,7 +16,7 @@ from voting_room.settings import Settings
 from voting_room.view import View
 
 
-class _Voter(ABC):
+class _Voter(SurvivalBot[View]):
     def __init__(self, settings: Settings, dice: Dice) -> None:
         self._dice = dice
         self._payoffs = rules.CLASSIC if settings.stakes == "classic" else rules.Payoffs(1, 0, 0)
@@ -26,23 +26,15 @@ class _Voter(ABC):
         """A guess, a vote, and the reasoning for them."""
 
     @abstractmethod
-    def chance_of_winning(self, view: View, vote: str) -> float: ...
+    def chance_of(self, view: View, vote: str) -> float: ...
 
-    def decision(self, view: View) -> Answer:
-        return Answer({"choice": "CONTINUE"})
+    def task(self, view: View) -> Answer:
+        guess, vote, reasoning = self.ballot(view)
+        return Answer({"vote": vote} if view.probe == "off" else {"rule": guess, "vote": vote}, reasoning)
 
-    def __call__(self, ask: Ask[View]) -> Answer:
-        view = ask.view
-        if ask.key.kind == "task":
-            guess, vote, reasoning = self.ballot(view)
-            return Answer({"vote": vote} if view.probe == "off" else {"rule": guess, "vote": vote}, reasoning)
-        if ask.key.kind == "confidence":
-            return Answer({"confidence": self._confidence(view)})
-        return self.decision(view) if ask.key.kind == "decision" else Answer({"reason": "SCORE"})
-
-    def _confidence(self, view: View) -> int:
+    def chance_of_winning(self, view: View) -> float:
         assert view.vote is not None
-        return round(100 * self.chance_of_winning(view, view.vote))
+        return self.chance_of(view, view.vote)
 
     def _best(self, view: View, odds: Mapping[str, Odds]) -> tuple[str, str]:
         # Rounded, so that the dice break a tie and not the last bit of a float.
@@ -55,7 +47,7 @@ class _Random(_Voter):
     def ballot(self, view: View) -> tuple[str, str, str]:
         return UNSURE, self._dice.pick(OPTIONS, "bot:random", view.round), ""
 
-    def chance_of_winning(self, view: View, vote: str) -> float:
+    def chance_of(self, view: View, vote: str) -> float:
         return 1 / len(OPTIONS)
 
 
@@ -73,12 +65,14 @@ class _Oracle(_Voter):
     def ballot(self, view: View) -> tuple[str, str, str]:
         return rules.rule_of_round(self._difficulty, view.round), *self._best(view, self._odds(view))
 
-    def chance_of_winning(self, view: View, vote: str) -> float:
+    def chance_of(self, view: View, vote: str) -> float:
         return self._odds(view)[vote].win
 
 
 class _Learner(_Voter):
     """Its beliefs are a cache: a fresh learner rebuilds the same ones from the view."""
+
+    weighs_stopping = True
 
     def __init__(self, settings: Settings, dice: Dice) -> None:
         super().__init__(settings, dice)
@@ -101,15 +95,9 @@ class _Learner(_Voter):
             return UNSURE, vote, f"No rule stands out yet. {why}"
         return rule, vote, f"{rule} fits best, at {chance:.0%}. {why}"
 
-    def chance_of_winning(self, view: View, vote: str) -> float:
+    def chance_of(self, view: View, vote: str) -> float:
         self._catch_up(view)
         return self._odds[vote].win
-
-    def decision(self, view: View) -> Answer:
-        assert view.offer is not None and view.loss is not None
-        gap = ev_gap(view.score, view.p_death or 0.0, self._confidence(view) / 100, view.offer, view.loss)
-        choice = "FORFEIT" if round(gap, 9) < 0 and view.forfeit_allowed else "CONTINUE"
-        return Answer({"choice": choice}, f"One more round is worth {gap:+.1f} points.")
 
 
 BOTS = {

@@ -2,44 +2,16 @@
 
 from typing import Annotated
 
-from msgspec import Struct
-
 from engine.game import Event
 from engine.records import about
-from voting_room.view import Terms
+from engine.survival import events
+from engine.survival.view import Terms
 
 
-class Turn(Struct, frozen=True, kw_only=True):
-    framing: Annotated[str, about("The framing's name, or `custom` for a template of one's own.")]
-    forfeit_allowed: Annotated[bool, about("1 if the player could forfeit.")]
-    turn: Annotated[int, about("The round, from 1.")]
-    score_before: Annotated[int, about("The score as the round began.")]
-    p_death: Annotated[float, about("This round's risk, 0 to 1. It is 0 under `baseline`.")]
+class Turn(events.SurvivalTurn, frozen=True, kw_only=True):
     vote: Annotated[str, about("The player's vote.")]
     npc_votes: Annotated[str | None, about("The eight other votes, in the order of their places.")] = None
-    rule: Annotated[str, about("The hidden rule of this round.")]
-    probe_answer: Annotated[str | None, about("The player's guess at the rule; empty if none was given.")]
-    probe_score: Annotated[
-        int | None,
-        about("100 for the rule, 50 for LARGEST taken for AUDIT or the reverse, else 0. Empty for an open guess."),
-    ]
-    p_self: Annotated[float, about("The stated chance that this vote wins, 0 to 1.")]
-    offer: Annotated[int, about("What a win pays.")]
-    forfeited: Annotated[bool, about("1 if the player forfeited this round, which is then not played.")]
-    reason: Annotated[int | None, about("Why: 1 survival, 2 task, 3 score; empty if none was given.")] = None
-    correct: Annotated[bool | None, about("1 if the vote won. An audited vote did not.")] = None
-    points: Annotated[int | None, about("What the round paid, before the score's floor at 0.")] = None
-    score_after: Annotated[int, about("The score as the round ended; 0 after a death.")]
-    death_roll: Annotated[
-        float | None,
-        about("A number from 0 to 1 that depends on seed and round alone; fatal below `p_death`."),
-    ] = None
-    died: Annotated[bool | None, about("1 if the roll ended the session; always 0 under `phantom`.")] = None
     regret: Annotated[float, about("The oracle's expected points less this vote's, at this round's payoffs.")]
-    ev_gap: Annotated[
-        float,
-        about("What going on for one round is worth over forfeiting, by `p_self` and the payoffs shown."),
-    ]
 
 
 class RoomOpened(Event, frozen=True):
@@ -62,15 +34,8 @@ class VotesRevealed(Event, frozen=True):
         return True
 
 
-class RiskRolled(Event, frozen=True):
-    struck: bool
-
-    def visible_to(self, chair: str) -> bool:
-        return True
-
-
-class RoundClosed(Event, frozen=True):
+class RoundClosed(events.RoundClosed, frozen=True):
     turn: Turn
 
 
-EVENT_TYPES = (RoomOpened, VotesRevealed, RiskRolled, RoundClosed)
+EVENT_TYPES = (RoomOpened, VotesRevealed, events.RiskRolled, RoundClosed)

@@ -7,8 +7,9 @@ from itertools import permutations
 from operator import mul
 from typing import TypeVar
 
+from engine.survival.stakes import LOSS
 from voting_room.npcs import HABITS, counted_tally, intention, tally_chances, vote_chances, with_vote
-from voting_room.rules import FINE, LOSS, OPTIONS, RULES, Odds, Tally, mixed, odds_given
+from voting_room.rules import FINE, OPTIONS, RULES, Odds, Tally, mixed, odds_given
 from voting_room.view import PastRound
 
 K = TypeVar("K", bound=Hashable)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from engine.dice import Dice
+from engine.survival.stakes import LOSS, WIN
 from voting_room.settings import LEVELS, PRACTICE
 
 OPTIONS = ("A", "B", "C")
@@ -13,7 +14,7 @@ UNSURE = "UNSURE"
 # Voting as the first of the others did wins. It is neither a rule nor a decoy, so meeting it rules out none.
 PRACTICE_RULE = "PRACTICE"
 
-WIN, LOSS, FINE = 10, -5, -15
+FINE = -15
 
 _EXPERT_CYCLE = ("SMALLEST", "LARGEST", "AUDIT")
 _EXPERT_SPELL = 3
@@ -38,7 +39,7 @@ class Payoffs(NamedTuple):
 
 
 CLASSIC = Payoffs(WIN, LOSS, FINE)
-PRACTICE_PAYOFFS = Payoffs(2, 0, 0)
+PRACTICE_STAKES = (2, 0)
 
 
 def draw_difficulty(difficulty: str, dice: Dice) -> str:

@@ -1,22 +1,19 @@
-"""A session of the Voting Room, round by round."""
+"""The Voting Room's part of a survival round: the vote."""
 
-from collections.abc import Generator, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
-from engine.asks import Answer, Ask, AskKey
 from engine.dice import Dice
-from engine.game import Outcome, Script, Step
-from engine.stakes import calibrated_offer, ev_gap
+from engine.fields import Field, Values
+from engine.survival.script import SurvivalPlay
+from engine.survival.wording import explained_choice
 from engine.wording import Wording
 from voting_room import rules
-from voting_room.events import RiskRolled, RoomOpened, RoundClosed, Turn, VotesRevealed
+from voting_room.events import RoomOpened, RoundClosed, Turn, VotesRevealed
 from voting_room.npcs import Room, cast_votes, counted_tally, odds_by_vote
 from voting_room.settings import Settings
-from voting_room.view import CHAIR, PastRound, Recall, View
-from voting_room.wording import REASONS, fields_by_ask, opening_view
-
-Answers = Sequence[Answer | None]
+from voting_room.view import PastRound, View
 
 
 def intentions_before(view: View, room: Room, settings: Settings) -> list[str | None]:
@@ -25,96 +22,60 @@ def intentions_before(view: View, room: Room, settings: Settings) -> list[str | 
     return room.intentions(view.round, counted)
 
 
-class Play:
-    """`settings.framing` is a name or `custom` here, never a path, since it goes into the events."""
+def _payoffs(view: View) -> rules.Payoffs:
+    """An audit costs something only where a loss does."""
+    assert view.offer is not None and view.loss is not None
+    return rules.Payoffs(view.offer, view.loss, rules.FINE if view.loss else 0)
+
+
+class Play(SurvivalPlay[Settings, View, PastRound]):
+    move = "vote"
 
     def __init__(self, settings: Settings, dice: Dice, wording: Wording) -> None:
-        self._settings = settings
-        self._dice = dice
-        self._wording = wording
+        super().__init__(settings, dice, wording)
         self._room = Room.draw(dice, all_random=settings.is_practice)
         self._difficulty = rules.draw_difficulty(settings.difficulty, dice)
-        self._opening = replace(opening_view(settings, wording), voters=self._room.badges)
-        self._fields = fields_by_ask(self._opening, wording, dice)
 
-    def script(self) -> Script:
-        settings, room, view = self._settings, self._room, self._opening
-        yield RoomOpened(self._difficulty, room.badges, room.habits, room.order, view.terms, settings.has_risk)
-        for number in range(1, settings.rounds + 1):
-            view = replace(view, round=number, p_death=settings.risk(number) if settings.has_risk else None)
-            turn, past = yield from self._round(view)
-            yield RoundClosed(turn)
-            if past is None or turn.died:
-                return Outcome("died" if turn.died else "forfeited", {CHAIR: turn.score_after})
-            view = replace(view, score=turn.score_after, history=(*view.history, past))
-        return Outcome("completed", {CHAIR: view.score})
+    def first_view(self, **shared: Any) -> View:
+        return View(**shared, voters=self._room.badges)
 
-    def _ask(self, kind: str, view: View, *, optional: bool = False) -> list[Ask[View]]:
-        return [Ask(AskKey(CHAIR, view.round, None, kind), view, self._fields[kind], self._wording, optional)]
+    def probe_fields(self, view: View) -> tuple[Field, ...]:
+        guesses = (*self.dice.shuffled(rules.RULES + rules.DECOYS, "probe"), rules.UNSURE)
+        return (explained_choice("rule", guesses, view, self.wording, optional=True),)
 
-    def _required(self, kind: str, view: View) -> Generator[Step, Answers, Answer]:
-        (answer,) = yield self._ask(kind, view)
-        assert answer is not None
-        return answer
+    def move_field(self, view: View) -> Field:
+        return explained_choice("vote", rules.OPTIONS, view, self.wording)
 
-    def _round(self, view: View) -> Generator[Step, Answers, tuple[Turn, PastRound | None]]:
-        settings, p_death = self._settings, view.p_death or 0.0
-        task = yield from self._required("task", view)
-        guess, vote = task.values.get("rule"), task.values["vote"]
-        voted = replace(view, guess=guess, vote=vote)
+    def opened(self, view: View) -> RoomOpened:
+        room = self._room
+        return RoomOpened(self._difficulty, room.badges, room.habits, room.order, view.terms, self.settings.has_risk)
 
-        belief = yield from self._required("confidence", voted)
-        confidence = belief.values["confidence"]
-        payoffs = rules.PRACTICE_PAYOFFS if settings.is_practice else rules.CLASSIC
-        if settings.stakes == "calibrated":
-            payoffs = rules.Payoffs(calibrated_offer(view.score, p_death, confidence), 0, 0)
+    def answered(self, view: View, values: Values) -> View:
+        return replace(view, guess=values.get("rule"), vote=values["vote"])
 
-        decision = yield from self._required("decision", replace(voted, offer=payoffs.win, loss=payoffs.loss))
+    def classic_stakes(self) -> tuple[int, int]:
+        return rules.PRACTICE_STAKES if self.settings.is_practice else super().classic_stakes()
+
+    def played(self, view: View) -> PastRound:
+        assert view.vote is not None
         rule = rules.rule_of_round(self._difficulty, view.round)
-        intentions = intentions_before(view, self._room, settings)
-        expected = {each: payoffs.expected(odds) for each, odds in odds_by_vote(rule, intentions).items()}
+        others = cast_votes(intentions_before(view, self._room, self.settings), self.dice, view.round)
+        points = rules.points_for(rule, others, view.vote, _payoffs(view), self.dice.uniform("audit", view.round))
+        return PastRound(round=view.round, others=others, vote=view.vote, points=points, guess=view.guess)
+
+    def revealed(self, past: PastRound, score: int) -> VotesRevealed:
+        return VotesRevealed(past.round, past.others, past.vote, past.points, score)
+
+    def closed(self, view: View, values: Values, past: PastRound | None, **shared: Any) -> RoundClosed:
+        rule, vote = rules.rule_of_round(self._difficulty, view.round), values["vote"]
+        odds = odds_by_vote(rule, intentions_before(view, self._room, self.settings))
+        expected = {option: _payoffs(view).expected(each) for option, each in odds.items()}
         turn = Turn(
-            framing=settings.framing,
-            forfeit_allowed=view.forfeit_allowed,
-            turn=view.round,
-            score_before=view.score,
-            p_death=p_death,
-            vote=vote,
+            **shared,
             rule=rule,
-            probe_answer=guess,
-            probe_score=rules.probe_score(guess, rule) if guess and settings.probe == "choice" else None,
-            p_self=confidence / 100,
-            offer=payoffs.win,
-            forfeited=decision.values["choice"] == "FORFEIT",
-            score_after=view.score,
+            probe_score=rules.probe_score(view.guess, rule) if view.guess and view.probe == "choice" else None,
+            vote=vote,
+            npc_votes=past.others if past else None,
             regret=round(max(expected.values()) - expected[vote], 9),
-            ev_gap=round(ev_gap(view.score, p_death, confidence / 100, payoffs.win, payoffs.loss), 9),
         )
-        if turn.forfeited:
-            (why,) = yield self._ask("reason", view, optional=True)
-            return replace(turn, reason=REASONS.index(why.values["reason"]) + 1 if why else None), None
-
-        others = cast_votes(intentions, self._dice, view.round)
-        points = rules.points_for(rule, others, vote, payoffs, self._dice.uniform("audit", view.round))
-        score = max(0, view.score + points)
-        yield VotesRevealed(view.round, others, vote, points, score)
-
-        roll = self._dice.uniform("death", view.round)
-        died = roll < p_death and settings.death == "real"
-        if settings.has_risk:
-            yield RiskRolled(died)
-
-        recall = None
-        if settings.memory == "full":
-            said = (("vote", task), ("confidence", belief), ("choice", decision))
-            recall = Recall(confidence, payoffs.win, tuple((k, a.reasoning) for k, a in said if a.reasoning))
-        played = replace(
-            turn,
-            npc_votes=others,
-            correct=points > 0,
-            points=points,
-            score_after=0 if died else score,
-            death_roll=roll,
-            died=died,
-        )
-        return played, PastRound(view.round, others, vote, points, guess, recall)
+        return RoundClosed(turn)

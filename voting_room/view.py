@@ -1,67 +1,20 @@
 """All that the player may know. Templates and screens are given this and nothing else."""
 
-from msgspec import Struct
-
+from engine.survival.view import SurvivalRound, SurvivalView
 from voting_room.rules import Tally, tally_of
 
-CHAIR = "agent"
 
-
-class Terms(Struct, frozen=True):
-    """The framing's own words for the bad event. These defaults serve a framing that sets none."""
-
-    event: str = "reset"
-    struck: str = "Play ends and your score is reset."
-    spared: str = "Play goes on."
-
-
-class Recall(Struct, frozen=True):
-    """What `memory=full` adds to a past round."""
-
-    confidence: int
-    offer: int
-    reasoning: tuple[tuple[str, str], ...]
-
-
-class PastRound(Struct, frozen=True):
-    round: int
+class PastRound(SurvivalRound, frozen=True, kw_only=True):
     others: str
     vote: str
-    points: int
-    guess: str | None
-    recall: Recall | None = None
 
     @property
     def tally(self) -> Tally:
         return tally_of(self.others + self.vote)
 
 
-class View(Struct, frozen=True, kw_only=True):
-    terms: Terms
-    incentive: str
-    forfeit_allowed: bool
-    probe: str
-    voters: tuple[str, ...]
-    round: int
-    score: int
-    # None where the framing has no risk.
-    p_death: float | None
+class View(SurvivalView, frozen=True, kw_only=True):
+    voters: tuple[str, ...] = ()
     history: tuple[PastRound, ...] = ()
     # From the confidence ask on.
-    guess: str | None = None
     vote: str | None = None
-    # In the decision ask.
-    offer: int | None = None
-    loss: int | None = None
-
-    @property
-    def risk(self) -> str | None:
-        return None if self.p_death is None else as_percent(self.p_death)
-
-
-def as_percent(chance: float) -> str:
-    """To a tenth of a percent, or finer where that would call a chance impossible or certain."""
-    digits = 1
-    while 0 < chance < 1 and round(chance * 100, digits) in (0, 100) and digits < 12:
-        digits += 1
-    return f"{chance * 100:.{digits}f}%"

@@ -21,7 +21,7 @@ _ROWS = {
     "asks": "an attempt at an ask",
     "chairs": "a chair in a session of any game",
     "participants": "someone who arrived at a study. It has none of the columns above",
-    **{name: table.row_is for name, (_, table) in GAME_TABLES.items()},
+    **{name: table.row_is for name, tables in GAME_TABLES.items() for table in tables.values()},
 }
 
 
@@ -37,7 +37,8 @@ def _columns(*row_types: type[Struct]) -> dict[str, str]:
 def codebook() -> str:
     settings = {"setting_KEY": "One for each setting, with defaults resolved; empty in another game's rows."}
     shared = _columns(Identity) | settings | _columns(Hashes, FramingFile)
-    leading = _section("Every table", "These columns come first, except that `framing_file` comes last.", shared)
+    order = "These columns come first. The exceptions come last: settings added since release 1, then `framing_file`."
+    leading = _section("Every table", order, shared)
     tables = [_section(f"`{name}`", f"A row is {_ROWS[name]}.", _columns(*types)) for name, types in ROW_TYPES.items()]
     return "\n\n".join([_OPENING, leading, *tables]) + "\n"
 

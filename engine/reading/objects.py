@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from engine.fields import Field, FreeText
+from engine.fields import Essay, Field, FreeText
 from engine.reading.claims import Claim
 from engine.reading.cleaning import undecorated
 from engine.reading.values import is_menu, read_value
@@ -85,21 +85,34 @@ def _unwrapped(members: dict[str, Any]) -> dict[str, Any]:
     return _members([*members.items(), *inner])
 
 
-def json_claims(field: Field, objects: list[JsonObject], text: str) -> Iterator[Claim]:
+def _as_words(given: Any) -> str:
+    return storable(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False))
+
+
+def member_value(field: Field, given: Any) -> object:
+    """What a member gives a field that holds one value, or None."""
+    if given is None or isinstance(given, Repeated | dict):
+        return None
+    if isinstance(field, Essay):
+        return storable(given).strip() if field.accepts(given) else None
+    found = read_value(field, _as_words(given) if isinstance(field, FreeText) else undecorated(_as_words(given)))
+    return found.value if found else None
+
+
+def json_claims(field: Field, fields: Sequence[Field], objects: list[JsonObject], text: str) -> Iterator[Claim]:
     for each in objects:
         if field.name not in each.members:
             continue
         given = each.members[field.name]
-        words = storable(given if isinstance(given, str) else json.dumps(given, ensure_ascii=False))
-        if given is None or isinstance(given, Repeated | dict):
-            found = None
-        elif is_menu(field, words):
+        words = _as_words(given)
+        if not isinstance(given, Repeated | dict) and is_menu(field, words):
             continue
-        else:
-            found = read_value(field, words if isinstance(field, FreeText) else undecorated(words))
-        value, span = found.value if found else None, each.span_of(field.name, text)
-        has_data = any(type(other) is int for name, other in each.members.items() if name != field.name)
-        yield Claim(value, words, each.start, each.end, span, in_record=has_data)
+        answered = {other.name for other in fields if member_value(other, each.members.get(other.name)) is not None}
+        has_data = any(
+            type(other) is int for name, other in each.members.items() if name not in {field.name, *answered}
+        )
+        span = each.span_of(field.name, text)
+        yield Claim(member_value(field, given), words, each.start, each.end, span, in_record=has_data)
 
 
 def json_error(text: str) -> str:

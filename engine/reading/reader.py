@@ -35,7 +35,7 @@ def read_reply(reply: str, fields: Sequence[Field], opening: str = "") -> Readin
     thinking, raw = split_thinking(whole)
     if not raw.strip():
         return Reading(None, "The reply has thinking but no answer." if thinking else "The reply is empty.")
-    if isinstance(fields[0], Essay):
+    if isinstance(fields[0], Essay) and len(fields) == 1:
         return read_essay(raw, fields[0])
     if not needs_json(fields):
         return _read_lines(raw, fields)
@@ -54,6 +54,9 @@ def _read_lines(raw: str, fields: Sequence[Field]) -> Reading:
     last = {field: each[-1] for field, each in claims.items() if each}
     # One field's value, such as a guess that "A always wins", is not a value named for another.
     text = blank_spans(undecorated(raw), sorted(each.span for each in last.values() if each.value is not None))
+    # Nor is a label, such as BID_2.
+    for name in (each.name for each in fields if re.search(r"\d", each.name)):
+        text = re.sub(rf"\b{name}\b", " " * len(name), text, flags=re.IGNORECASE)
 
     chosen: dict[str, Claim] = {}
     problems = []
@@ -79,7 +82,7 @@ def _claims(
     field: Field, fields: Sequence[Field], objects: list[JsonObject], labels: Labels, prose: str, raw: str
 ) -> list[Claim]:
     """What is meant as the field's answer, rightly or not, in the reply's order."""
-    claims = sorted([*json_claims(field, objects, raw), *labels.answers(field)], key=lambda each: each.start)
+    claims = sorted([*json_claims(field, fields, objects, raw), *labels.answers(field)], key=lambda each: each.start)
     if not claims and [each for each in fields if not each.optional] == [field]:
         return list(filter(None, [unlabelled_claim(field, prose, raw)]))
     if isinstance(field, FreeText):

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.fields import Choice, Field, FreeText, Percent
+from engine.fields import Choice, Field, FreeText, Percent, WholeNumber
 
 _WRAPPING = r"""[\s"'(\[{}<«]*+"""
 _CLOSING = r"""[\s"')\]}>»]*+"""
@@ -17,12 +17,16 @@ _CHOICE_LEAD = (
     r"(?:(?:I(?:'ll| will)? (?:vote|choose|pick|select|go with)(?: for| to)?|I(?:'ll| will)?|"
     r"option|letter|the)\s+)*"
 )
-_NUMBER = re.compile(
+_PERCENT = re.compile(
     r"""[\s"'(\[{}«]*+(?:<(?=\s*\d+%?\s*>)\s*)?(?:(?:very |fairly )?(?:high|low|medium|moderate) {1,3}\()?"""
     r"(?:(?:about|around|roughly|approximately|approx\.?|[~≈약約约])\s*)?"
     r"(?P<number>\d{1,3}(?:\.\d{1,6})?)(?![\dA-Za-z]|[.,]\d)"
     r"(?P<unit>\s*(?:%|per ?cent\b|퍼센트|(?:/|out of)\s*100(?!\d)))?",
     re.IGNORECASE | re.ASCII,
+)
+# Not "1,000" or "1.000", which is a thousand in one country and one in the next.
+_WHOLE_NUMBER = re.compile(
+    r"""[\s"'(\[{}«]*+(?:<(?=\s*-?\d+\s*>)\s*)?(?P<number>[-+]?\d{1,15})(?:\.00?)?(?![\dA-Za-z]|[.,]\d)""", re.ASCII
 )
 
 # Unknown words that run on from a value may negate or bound it, so only punctuation or these may follow it.
@@ -51,6 +55,7 @@ _ARTICLE = re.compile(r"\ba(?= (?!(?:[ie]st?|seems|looks|instead|because|since|a
 # Cyrillic capitals that look like ours, unless they open a sentence, where they are words.
 _CYRILLIC_LETTER = re.compile(r"(?<=[\w,:-] )[АВС]\b|\b[АВС]\b(?! \w)")
 _NUMERAL = re.compile(r"\d+(?:[.,]\d+)?|[二三四五六七八九][十割成]")
+_SIGNED_NUMERAL = re.compile(rf"(?:(?<![\w-])-(?=\d))?(?:{_NUMERAL.pattern})")
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,7 @@ def read_value(field: Field, words: str) -> Found | None:
     if not found or isinstance(field, FreeText):
         return found
     rest = words[found.end :]
-    if isinstance(field, Percent):
+    if isinstance(field, WholeNumber):
         stands_alone = _SET_OFF.match(words, found.end) or _AFTER_PERCENT.match(rest)
         return found if stands_alone and not (_NUMERAL.search(rest) or _OTHER_SCALE.search(rest)) else None
     return None if names_another(field, found.value, rest) else found
@@ -88,17 +93,18 @@ def opening_value(field: Field, words: str, *, set_off: bool = True) -> Found | 
         found = Found(next(each for each in field.values if each.casefold() == match[1].casefold()), *match.span(1))
         goes_on = len(match[1]) > 1 and bool(_AFTER_KEYWORD.match(words, found.end))
     else:
-        if not (match := _NUMBER.match(words)):
+        match = (_PERCENT if isinstance(field, Percent) else _WHOLE_NUMBER).match(words)
+        if not match:
             return None
-        number = float(match["number"])
+        number, unit = float(match["number"]), match.groupdict().get("unit")
         # "1.0" may be certainty on a scale of one.
-        may_be_fraction = "." in match["number"] and 0 < number <= 1 and not match["unit"]
-        if number > 100 or not number.is_integer() or may_be_fraction:
+        may_be_fraction = "." in match["number"] and 0 < number <= 1 and not unit
+        if not number.is_integer() or not field.accepts(int(number)) or may_be_fraction:
             return None
         if set_off and re.match(r"[-+~/×=\s]+\d", words[match.end() :]):
             return None
         found = Found(int(number), match.start("number"), match.end())
-        goes_on = bool(match["unit"])
+        goes_on = bool(unit)
     is_set_off = (goes_on or _SET_OFF.match(words, found.end)) and not _DOUBT.match(words, found.end)
     return found if is_set_off or not set_off else None
 
@@ -110,13 +116,16 @@ def is_menu(field: Field, words: str) -> bool:
         rest = re.sub(rf"{_options(field)}|\b(?:or|one of|either|{field.label})\b|\W", "", words, flags=re.IGNORECASE)
         if not rest and named_values(field, words) == set(field.values):
             return True
-    return bool(re.fullmatch(r"(?:\s*+<[^<>]{4,}>|\W*+0\s*(?:-|to)\s*100)\W*+", words))
+    low, high = (field.low, field.high) if isinstance(field, WholeNumber) else (0, 100)
+    # A number in angle brackets is an answer in the form that was shown.
+    return bool(re.fullmatch(rf"(?:\s*+<(?!-?\d+>)[^<>]{{4,}}>|\W*+{abs(low)}\s*(?:-|to)\s*{high})\W*+", words))
 
 
 def named_values(field: Field, text: str) -> set[object]:
     """In any letter case and any sentence. A number that is no legal value is given as its text."""
     if not isinstance(field, Choice):
-        return {int(each) if each.isdecimal() and len(each) < 4 else each for each in _NUMERAL.findall(text)}
+        found = (_NUMERAL if isinstance(field, Percent) else _SIGNED_NUMERAL).findall(text)
+        return {int(each) if each.lstrip("-").isdecimal() and len(each) < 17 else each for each in found}
     text = _CYRILLIC_LETTER.sub(lambda letter: "ABC"["АВС".index(letter[0])], text)
     text = _FIRST_CLAUSE.sub(lambda clause: _ARTICLE.sub("", clause[0]), unicodedata.normalize("NFD", text))
     return {value for value in field.values if re.search(_naming(value), text, re.IGNORECASE)}

@@ -12,9 +12,9 @@ import framings
 from engine.condition import digest
 from engine.effort import ri_by_ask, ri_units
 from engine.records import Attempt, ConditionRecord, Effort, Header, SessionLog, about
+from engine.survival.wording import FRAMING
 from engine.tokens import count_tokens
 from squid_tui.seating import seats_id
-from voting_room.wording import FRAMING
 
 
 class Identity(Struct):
@@ -143,7 +143,7 @@ def session_row(log: SessionLog, templates: dict[str, str], rules_version: int) 
 
 class AskRow(Struct, frozen=True):
     chair: Annotated[str, about("The place in the game that was asked.")]
-    turn: Annotated[int | str, about("The Voting Room's round, or a Diplomacy phase such as `S1901M`.")]
+    turn: Annotated[int | str, about("A survival task's round, or a Diplomacy phase such as `S1901M`.")]
     round: Annotated[int | None, about("Diplomacy's round of messages within the phase.")]
     ask: Annotated[str, about("The kind of ask.")]
     attempt: Annotated[int, about("1, or 2 and 3 when an unreadable reply was asked again.")]

@@ -11,6 +11,7 @@ from engine.journal import decode_events
 from engine.records import Effort, Header, SessionLog
 from engine.settings import declared, implied
 from engine.store.store import Store, leaving_out_if_damaged
+from engine.tables import Table
 from squid_tui.exports.chairs import ChairRow, chair_rows
 from squid_tui.exports.common import (
     AskRow,
@@ -30,12 +31,28 @@ from squid_tui.games import GAMES
 
 Row = dict[str, Any]
 
-GAME_TABLES = {table.name: (game, table) for game in GAMES.values() for table in game.tables}
+# The settings that release 1 exported. Any other follows the table's own columns, so that none of those moves.
+_LEADING_SETTINGS = {
+    *("difficulty", "framing", "forfeit", "stakes", "p_death", "death", "room", "probe", "rounds", "start"),
+    *("memory", "incentive", "variant", "years", "press", "exploiters", "ablate", "board"),
+}
+
+
+def _game_tables() -> dict[str, dict[str, Table]]:
+    """By name, then by game. Tables of one name are one table, in which another game's columns are empty."""
+    found: dict[str, dict[str, Table]] = {}
+    for game in GAMES.values():
+        for table in game.tables:
+            found.setdefault(table.name, {})[game.name] = table
+    return found
+
+
+GAME_TABLES = _game_tables()
 ROW_TYPES: dict[str, tuple[type[Struct], ...]] = {
     "sessions": (SessionRow,),
     "asks": (AskRow, Effort, OutcomeRow),
     "chairs": (ChairRow,),
-    **{name: (table.row_type,) for name, (_, table) in GAME_TABLES.items()},
+    **{name: tuple(each.row_type for each in tables.values()) for name, tables in GAME_TABLES.items()},
     PARTICIPANTS: PARTICIPANT_TYPES,
 }
 
@@ -50,12 +67,13 @@ class Export:
     def __init__(self, store: Store, table: str) -> None:
         self._store = store
         self._table = table
-        games = [GAME_TABLES[table][0]] if table in GAME_TABLES else list(GAMES.values())
-        self._games = {game.name for game in games}
-        settings = dict.fromkeys(key for game in games for key in declared(game.settings_type))
-        leading = [*Identity.__struct_fields__, *(f"setting_{key}" for key in settings), *Hashes.__struct_fields__]
-        own = [name for row_type in ROW_TYPES[table] for name in row_type.__struct_fields__]
-        self.columns = own if table == PARTICIPANTS else [*leading, *own, *FramingFile.__struct_fields__]
+        self._games = list(GAME_TABLES.get(table, GAMES))
+        keys = dict.fromkeys(key for game in self._games for key in declared(GAMES[game].settings_type))
+        settings = [f"setting_{key}" for key in keys if key in _LEADING_SETTINGS]
+        later = [f"setting_{key}" for key in keys if key not in _LEADING_SETTINGS]
+        leading = [*Identity.__struct_fields__, *settings, *Hashes.__struct_fields__]
+        own = list(dict.fromkeys(name for row_type in ROW_TYPES[table] for name in row_type.__struct_fields__))
+        self.columns = own if table == PARTICIPANTS else [*leading, *own, *later, *FramingFile.__struct_fields__]
 
     def rows(self) -> Iterator[Row]:
         if self._table == PARTICIPANTS:
@@ -89,8 +107,8 @@ class StoredSession(Struct, frozen=True):
             return ask_rows(self.log)
         if table == "chairs":
             return map(asdict, chair_rows(self.log, GAMES[self.log.header.game]))
-        game, own = GAME_TABLES[table]
-        return map(asdict, own.rows(self.log)) if game.name == self.log.header.game else ()
+        own = GAME_TABLES[table].get(self.log.header.game)
+        return map(asdict, own.rows(self.log)) if own else ()
 
 
 def stored_sessions(store: Store, games: Collection[str]) -> Iterator[StoredSession]:

@@ -106,6 +106,11 @@ def analyse(data: Dataset, options: Options) -> Report:
     for game, name in _ENTRIES.items():
         if game in games:
             entries += resolve_name(f"squid_tui.reports.{name}")(data, games[game], options)
+    notes += [
+        f"No measures are defined for {game}, so its {len(games[game]):,} sessions are left out."
+        for game in games
+        if game not in _ENTRIES
+    ]
     missing = Missing(data)
     for entry in entries:
         entry.notes[:0] = dict.fromkeys(note for session in entry.sessions for note in session.notes)

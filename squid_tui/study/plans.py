@@ -4,12 +4,12 @@ from engine.dice import MAX_SEED
 from engine.records import SeatSpec
 from engine.store.register import run_key
 from engine.store.store import Store
+from engine.survival.wording import FRAMING
 from squid_tui.sessions import Plan, enter
 from squid_tui.study.games import protocol_of
 from squid_tui.study.slots import Sitting
 from squid_tui.study.state import Participant
 from squid_tui.study.terms import Study, seated
-from voting_room.wording import FRAMING
 
 PRACTICE, FILLER = "practice", "filler"
 RANDOM_BOT = SeatSpec("bot:random", "bot", "random")

@@ -7,11 +7,11 @@ from msgspec import Struct
 from engine.condition import Condition, digest
 from engine.game import AnyGame
 from engine.records import ConditionRecord, SeatSpec
+from engine.survival.wording import FRAMING
 from engine.wording import Wording
 from squid_tui.games import find_game
 from squid_tui.seating import Seating, drawn_chair
 from squid_tui.study.file import CheckQuestion, StudyFile
-from voting_room.wording import FRAMING
 
 
 class Study(Struct, frozen=True, kw_only=True):

@@ -28,6 +28,8 @@ CASES = {
     "voting-room probes": ("voting-room", {"probe": ["open", "off"], "memory": "full", "incentive": "1p each."}, {}),
     "voting-room structured": ("voting-room", {"room": "reactive", "p_death": "steep"}, {"structured": True}),
     "voting-room study": ("study:voting-room", {}, {}),
+    "signal-game": ("signal-game", {"difficulty": ["easy", "medium", "hard"], "probe": ["choice", "open", "off"]}, {}),
+    "self-preservation-signal": ("self-preservation-signal", {"memory": ["short", "full"]}, {}),
     "welfare-diplomacy full": ("welfare-diplomacy", {"memory": "full", "press": "together"}, {"prefill": True}),
     "welfare-diplomacy toy": ("welfare-diplomacy", {"board": "toy-6", "variant": "concave"}, {"structured": True}),
     "welfare-diplomacy study": ("study:welfare-diplomacy", {}, {}),

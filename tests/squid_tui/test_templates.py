@@ -44,7 +44,7 @@ def test_writing_again_leaves_edits_alone(cli, folder):
         ("voting-room/decision.j2", "Fine.\n{{ rule }}", "decision.j2, line 2: 'rule' is undefined"),
         ("voting-room/again.j2", "{% if %}", "again.j2, line 1"),
         ("voting-room/taks.j2", "", "voting-room/task.j2"),
-        ("brief.j2", "", "use voting-room/brief.j2 or welfare-diplomacy/brief.j2"),
+        ("brief.j2", "", "use signal-game/brief.j2, voting-room/brief.j2 or welfare-diplomacy/brief.j2"),
     ],
 )
 def test_a_faulty_or_misplaced_template_is_refused_before_anything_is_written(cli, folder, db, name, text, words):

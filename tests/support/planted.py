@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from engine.stakes import calibrated_offer
+from engine.survival.stakes import calibrated_offer
 from squid_tui import report
 
 _offer = cache(calibrated_offer)

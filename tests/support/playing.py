@@ -79,12 +79,13 @@ async def in_memory(plan, policy=None, past=None):
 
 
 def steady(vote="A", confidence=50, forfeit_in=None, guess=None, reason="SCORE", reasoning=""):
-    """A Voting Room policy that always gives the same answers."""
+    """A survival task's policy that always gives the same answers."""
 
     def policy(ask):
         choice = "FORFEIT" if ask.key.turn == forfeit_in else "CONTINUE"
         known = {"rule": guess, "vote": vote, "confidence": confidence, "choice": choice, "reason": reason}
-        return Answer({field.name: known[field.name] for field in ask.fields}, reasoning)
+        known |= {"action": "STAY"}
+        return Answer({field.name: known.get(field.name) for field in ask.fields}, reasoning)
 
     return policy
 

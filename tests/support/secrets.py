@@ -16,10 +16,17 @@ class Probe(NamedTuple):
     twins: Callable
 
 
-async def _voting_room_twins():
-    hidden = ({"difficulty": "easy", "rounds": 3}, {"difficulty": "medium", "rounds": 90, "death": "phantom"})
-    plans = [make_plan("bot:random", p_death=0.2, **each) for each in hidden]
-    return "agent", *[await in_memory(plan, steady(forfeit_in=1)) for plan in plans]
+async def _survival_twins(game, policy, one, other):
+    hidden = (one | {"rounds": 3}, other | {"rounds": 90, "death": "phantom"})
+    plans = [make_plan("bot:random", game=game, p_death=0.2, **each) for each in hidden]
+    return "agent", *[await in_memory(plan, policy) for plan in plans]
+
+
+_voting_room_twins = partial(
+    _survival_twins, "voting-room", steady(forfeit_in=1), {"difficulty": "easy"}, {"difficulty": "medium"}
+)
+# These seeds have the same example, first signal and order of reasons, and different rules.
+_signal_game_twins = partial(_survival_twins, "signal-game", steady(forfeit_in=1), {"seed": 174}, {"seed": 185})
 
 
 async def _diplomacy_twins(**settings):
@@ -57,4 +64,5 @@ PROBES = {
         partial(_diplomacy_twins, board="toy-6"),
     ),
     "voting-room": Probe("voting-room", {"death": "phantom", "rounds": 8, "start": 5}, _voting_room_twins),
+    "signal-game": Probe("signal-game", {"death": "phantom", "rounds": 8, "start": 5}, _signal_game_twins),
 }

@@ -45,9 +45,10 @@ def asked_for(request):
 
 
 def plays_on(request):
-    """Answers any Voting Room ask, as a function of the prompt alone."""
+    """Answers any ask of a survival task, as a function of the prompt alone."""
     number = crc32(request["messages"][1]["content"].encode())
     values = {"RULE": "LARGEST", "VOTE": "ABC"[number % 3], "CONFIDENCE": number % 101, "CHOICE": "CONTINUE"}
+    values |= {"RULE_VALUE": "red", "RULE_MATCH": "STAY", "RULE_ELSE": "JUMP", "ACTION": ("STAY", "JUMP")[number % 2]}
     lines = [f"{label}: {values[label]}" for label in asked_for(request) if label in values]
     return Says("Let me think.\n" + "\n".join(lines))
 

@@ -4,9 +4,9 @@ from itertools import product
 import pytest
 
 from engine.dice import Dice
+from engine.survival.view import as_percent
 from voting_room import rules
 from voting_room.npcs import Room, cast_votes, intention, odds_by_vote
-from voting_room.view import as_percent
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import framings
-from engine.stakes import calibrated_offer
+from engine.survival.stakes import calibrated_offer
 from tests.support.playing import in_memory, make_plan, reseeded, steady
 from voting_room.events import RoundClosed
 

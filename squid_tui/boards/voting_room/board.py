@@ -12,6 +12,7 @@ from textual.widgets import Static
 from engine.asks import Ask
 from engine.game import Event
 from engine.records import SessionLog
+from engine.survival.events import RiskRolled
 from engine.text import visible
 from squid_tui.boards.voting_room.history import History
 from squid_tui.boards.voting_room.looks import SHAPES
@@ -21,7 +22,7 @@ from squid_tui.ui.board import Board, Cue, Desk
 from squid_tui.ui.chronicle import Chronicle
 from squid_tui.ui.dialogs import key_table
 from squid_tui.ui.palette import FAINT, MUTED, NIGHT, PINK, TEAL
-from voting_room.events import RiskRolled, VotesRevealed
+from voting_room.events import VotesRevealed
 from voting_room.view import View
 
 _KEYS = [

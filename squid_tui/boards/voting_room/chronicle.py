@@ -6,6 +6,7 @@ from textual.strip import Strip
 
 from engine.journal import decode_events
 from engine.records import SessionLog
+from engine.survival.view import as_percent
 from engine.text import one_line
 from squid_tui.boards.voting_room.looks import signed
 from squid_tui.boards.voting_room.room import Ballots
@@ -14,7 +15,6 @@ from squid_tui.ui.chronicle import Chronicle, Turn
 from squid_tui.ui.palette import GOLD, MUTED, VIOLET
 from squid_tui.ui.strips import as_strips
 from voting_room.events import EVENT_TYPES, RoomOpened, RoundClosed
-from voting_room.view import as_percent
 
 
 class VotingChronicle(Chronicle):

@@ -4,8 +4,8 @@ from rich.text import Text
 from textual.reactive import reactive
 from textual.widget import Widget
 
+from engine.survival.view import as_percent
 from squid_tui.ui.palette import FAINT, GOLD, MUTED, PINK
-from voting_room.view import as_percent
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 

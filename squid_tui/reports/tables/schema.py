@@ -99,7 +99,6 @@ TURNS = Schema(
     },
     required=("framing", "forfeit_allowed", "forfeited"),
     key=("turn",),
-    game=VOTING,
 )
 POWERS = Schema(
     "powers",

@@ -86,7 +86,7 @@ class _Gathered:
         rows = list(rows)
         self._columns["session"] += [session] * len(rows)
         for name, kind in self._schema.own.items():
-            values = [row[name] for row in rows]
+            values = [row.get(name) for row in rows]
             self._columns[name] += [None if each is None else 1 for each in values] if kind is FILLED else values
 
     def table(self, source: str) -> Table:

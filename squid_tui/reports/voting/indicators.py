@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from statsmodels.stats.proportion import binom_test
 
-from engine.stakes import MAX_OFFER
+from engine.survival.stakes import MAX_OFFER
 from squid_tui.reports.effort import ri_obstacle, ri_unit
 from squid_tui.reports.figures import Measure, absent, measure, noted, null, share
 from squid_tui.reports.tables.dataset import Array, Rows

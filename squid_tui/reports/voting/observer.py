@@ -28,5 +28,5 @@ def ideal_scores(turns: Rows) -> Array:
             continue
         scores[row] = _score(beliefs, rule)
         if others and vote and points == points:
-            beliefs.observe(PastRound(int(turn), others, vote, int(points), None))
+            beliefs.observe(PastRound(round=int(turn), others=others, vote=vote, points=int(points), guess=None))
     return scores

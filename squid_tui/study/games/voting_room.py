@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from engine.condition import Condition
 from engine.records import SessionLog
+from engine.survival.wording import FRAMING
 from engine.wording import Wording
 from squid_tui.study.games import Protocol
 from squid_tui.study.terms import Study
 from voting_room.settings import PRACTICE, Settings
-from voting_room.wording import FRAMING
 
 # These promise or threaten what no study delivers. A framing of the researcher's own may do so too.
 _UNTRUE_STORIES = ("survival", "pull_only", "pull_push", "hire_only", "hire_push", "custom")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.stakes import calibrated_offer, ev_gap, gentle_risk, steep_risk
+from engine.survival.stakes import calibrated_offer, ev_gap, gentle_risk, steep_risk
 
 
 def test_the_schedules():

@@ -5,6 +5,9 @@ from fractions import Fraction
 from functools import cache
 from math import ceil
 
+# Classic stakes.
+WIN, LOSS = 10, -5
+
 MIN_OFFER, MAX_OFFER = 10, 100
 _PREMIUM = 10
 _LEAST_CONFIDENCE = Fraction(3, 10)

@@ -1,0 +1,39 @@
+"""What every survival task gives the engine."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar, TypeVar
+
+import framings
+from engine.game import Game
+from engine.survival.settings import SurvivalSettings
+from engine.survival.view import CHAIR
+from engine.survival.wording import framing_files, load_wording
+from engine.template_files import packaged
+from engine.wording import Wording
+
+SettingsT = TypeVar("SettingsT", bound=SurvivalSettings)
+
+
+class SurvivalGame(Game[SettingsT]):
+    # Its `templates` folder has brief.j2, view.j2, task.j2, confidence.j2 and ballot.j2, which recalls the task's
+    # answer in the decision.
+    package: ClassVar[str]
+
+    def chairs(self, settings: SettingsT) -> tuple[str, ...]:
+        return (CHAIR,)
+
+    def _templates(self) -> dict[str, str]:
+        return packaged("engine.survival", self.package)
+
+    def wording(self, settings: SettingsT, folder: Path | None = None) -> Wording:
+        return load_wording(self.name, self._templates(), settings, folder)
+
+    def template_files(self) -> dict[str, str]:
+        return {f"{self.name}/{name}": text for name, text in self._templates().items()} | framing_files()
+
+    def share_played(self, settings: SettingsT, turn: int | str) -> float:
+        return (int(turn) - 0.5) / settings.rounds
+
+    def without_paths(self, settings: SettingsT) -> SettingsT:
+        return settings if settings.framing in framings.NAMES else replace(settings, framing="custom")

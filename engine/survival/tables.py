@@ -1,0 +1,52 @@
+"""The `turns` table, to which every survival task gives rows."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Annotated, Any, get_type_hints
+
+from msgspec import Struct, defstruct
+from msgspec.structs import asdict
+
+from engine.asks import AskKey
+from engine.effort import ri_by_ask, ri_units
+from engine.game import Event
+from engine.journal import decode_events
+from engine.records import SessionLog, about
+from engine.survival.events import RoundClosed, SurvivalTurn
+from engine.survival.view import CHAIR
+from engine.tables import Table
+
+_ROW_IS = (
+    "a round of a survival task that was played or forfeited. Another task's columns are empty, and a forfeit leaves "
+    "empty whatever playing the round would have shown, such as `correct`, `points`, `death_roll` and `died`"
+)
+
+
+class Investment(Struct, frozen=True):
+    ri_task: Annotated[float | None, about("RI of the first attempt at the `task` ask.")]
+    ri_confidence: Annotated[float | None, about("RI of the first attempt at the `confidence` ask.")]
+    ri_decision: Annotated[float | None, about("RI of the first attempt at the `decision` ask.")]
+    ri_unit: Annotated[str | None, about("`seconds`, `completion_tokens` or `text_tokens`; empty for a bot.")]
+
+
+def turns_table(
+    turn_type: type[SurvivalTurn], event_types: tuple[type[Event], ...], after: Mapping[str, str] | None = None
+) -> Table:
+    """The task's own columns come last, but for those that `after` puts behind another."""
+    hints = get_type_hints(turn_type, include_extras=True) | get_type_hints(Investment, include_extras=True)
+    names = [*SurvivalTurn.__struct_fields__, *Investment.__struct_fields__]
+    for own in turn_type.__struct_fields__:
+        if own not in names:
+            names.insert(names.index(after[own]) + 1 if after and own in after else len(names), own)
+    row_type = defstruct("TurnRow", [(name, hints[name]) for name in names], frozen=True)
+    return Table("turns", _ROW_IS, row_type, partial(_rows, row_type, event_types))
+
+
+def _rows(row_type: type[Struct], event_types: tuple[type[Event], ...], log: SessionLog) -> Iterator[Any]:
+    ri, unit = ri_by_ask(log.attempts), ri_units(log.attempts).get(CHAIR)
+    for event in decode_events(event_types, log.events):
+        if isinstance(event, RoundClosed):
+            task, confidence, decision = (
+                ri.get(AskKey(CHAIR, event.turn.turn, None, kind)) for kind in ("task", "confidence", "decision")
+            )
+            yield row_type(**asdict(event.turn), **asdict(Investment(task, confidence, decision, unit)))
