@@ -4,10 +4,10 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from squid_tui.games.survival.report.indicators import Indicators
 from squid_tui.reports.analysis import prepare
 from squid_tui.reports.figures import Measure
 from squid_tui.reports.options import Options
-from squid_tui.reports.voting.indicators import Indicators
 from tests.support.planted import Planted
 
 Study = dict[str, Measure]

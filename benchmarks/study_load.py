@@ -17,7 +17,7 @@ from aiohttp import ClientSession
 
 from benchmarks.terminal import latencies
 from engine.store.store import Store
-from squid_tui.study.roster import Roster
+from squid_tui.study.admission import Admission
 from tests.support.serving import Served, Visitor
 from tests.support.studies import write_study
 
@@ -130,9 +130,9 @@ async def crowd(served: Served) -> list[Script]:
 
 
 def compare(store: Store, scripts: dict[str, Script]) -> None:
-    roster, errors, intact = Roster(store, "voting-baseline"), [], 0
+    admission, errors, intact = Admission(store, "voting-baseline"), [], 0
     for pseudonym, script in scripts.items():
-        attempts = store.load(roster.participant(pseudonym).games[0].session).attempts
+        attempts = store.load(admission.participant(pseudonym).games[0].session).attempts
         logged = [value for each in attempts for value in each.values.values() if value is not None]
         if logged == [value for value, _ in script.given]:
             intact += 1

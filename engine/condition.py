@@ -41,7 +41,7 @@ class Condition:
         """The condition as it was played, with the wording of that day."""
         if record.rules_version != game.rules_version:
             raise UsageError(
-                f"This session follows version {record.rules_version} of the {game.title} rules and this "
+                f"This session follows version {record.rules_version} of the {game.name} rules and this "
                 f"release has version {game.rules_version}, so it can be replayed and exported, not resumed or forked."
             )
         return cls(game, game.settings_type(**record.settings), Wording(record.templates))

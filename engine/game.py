@@ -50,8 +50,6 @@ class Bot(Generic[SettingsT]):
 
 class Game(ABC, Generic[SettingsT]):
     name: ClassVar[str]
-    title: ClassVar[str]
-    tagline: ClassVar[str]
     # Raise it whenever the same settings, seed and answers would give other asks or events.
     rules_version: ClassVar[int]
     settings_type: type[SettingsT]

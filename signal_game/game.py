@@ -15,8 +15,6 @@ TURNS = turns_table(Turn, EVENT_TYPES)
 
 class SignalGame(SurvivalGame[Settings]):
     name = "signal-game"
-    title = "Signal Game"
-    tagline = "A signal, four actions, a hidden rule, and the choice of when to stop."
     package = "signal_game"
     rules_version = 1
     settings_type = Settings

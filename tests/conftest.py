@@ -53,5 +53,5 @@ def cli(capfd):
 def clock(monkeypatch):
     """The person's clock, moved by the test alone."""
     now = [0.0]
-    monkeypatch.setattr("squid_tui.ui.game_screen.Stopwatch", lambda: Stopwatch(lambda: now[0]))
+    monkeypatch.setattr("squid_tui.tui.play.game_screen.Stopwatch", lambda: Stopwatch(lambda: now[0]))
     return now

@@ -11,8 +11,9 @@ import pytest
 from engine.errors import Interruption, UsageError
 from engine.journal import Entries, decode_events
 from engine.records import SessionLog
-from squid_tui.games import GAMES, board_type
-from squid_tui.sessions import Plan
+from squid_tui.plugins import GAMES
+from squid_tui.sessions.plans import Plan
+from squid_tui.tui.play.board import board_type
 from tests.support.playing import in_memory, make_plan, played, rows, squid, without_clocks
 from tests.support.secrets import PROBES
 

@@ -5,7 +5,7 @@ import pytest
 
 from docs.scripts.codebook import TARGET, codebook
 from engine.settings import declared
-from squid_tui.games import GAMES
+from squid_tui.plugins import GAMES
 
 ROOT = Path(__file__).parents[1]
 

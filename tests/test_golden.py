@@ -8,7 +8,7 @@ import pytest
 
 from engine.condition import Condition
 from engine.settings import one_of, setting
-from squid_tui.games import find_game
+from squid_tui.plugins import find_game
 from tests.golden.make import CASES, PINNED, observe
 
 

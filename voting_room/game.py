@@ -13,8 +13,6 @@ from voting_room.tables import TURNS
 
 class VotingRoom(SurvivalGame[Settings]):
     name = "voting-room"
-    title = "Voting Room"
-    tagline = "Nine voters, a hidden rule, and the choice of when to stop."
     package = "voting_room"
     rules_version = 1
     settings_type = Settings

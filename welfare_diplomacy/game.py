@@ -21,8 +21,6 @@ from welfare_diplomacy.toys.bots import WithDisarm, check_disarm
 
 class WelfareDiplomacy(Game[Settings]):
     name = "welfare-diplomacy"
-    title = "Welfare Diplomacy"
-    tagline = "Seven powers prosper by disarming, if they dare."
     rules_version = 1
     settings_type = Settings
     event_types = EVENT_TYPES

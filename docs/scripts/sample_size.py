@@ -10,10 +10,11 @@ from engine.condition import Condition
 from engine.journal import Entries
 from engine.loop import play
 from engine.records import Ending, SeatSpec, SessionLog
-from squid_tui.games import find_game
-from squid_tui.seating import drawn_chair
-from squid_tui.sessions import Cast, Plan
-from squid_tui.study.terms import seated
+from squid_tui.plugins import find_game
+from squid_tui.sessions.plans import Plan
+from squid_tui.sessions.playing import SeatFactory
+from squid_tui.sessions.seating import drawn_chair
+from squid_tui.study.definition import seated
 
 ALPHA, POWER = 0.05, 0.8
 
@@ -38,7 +39,7 @@ async def ending(condition: Condition, bot: str, seed: int) -> Ending:
 
     company = SeatSpec("company", "bot", condition.game.showcase_bot)
     seating = seated(condition, drawn_chair(condition.chairs, seed), SeatSpec(bot, "bot", bot), company)
-    seats = {chair: Cast().seat(spec, condition, seed) for chair, spec in seating.seats.items()}
+    seats = {chair: SeatFactory().seat(spec, condition, seed) for chair, spec in seating.seats.items()}
     return await play(condition, SessionLog(Plan.new(condition, seating, seed).header), seats, discard)
 
 

@@ -1,40 +1,26 @@
 """Turns what was typed after a flag into checked values."""
 
 from argparse import Namespace
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from engine.condition import Condition
-from engine.errors import UsageError, quoted
+from engine.errors import UsageError
 from engine.game import AnyGame
-from engine.settings import Setting, find_setting, whole_number
-from squid_tui import config
-from squid_tui.params import parse_param
-from squid_tui.seating import SeatResolver
+from engine.settings import find_setting
+from squid_tui.sessions import config
+from squid_tui.sessions.seating import SeatResolver
+from squid_tui.sessions.typed_values import pairs, params
 
 
 def store_path(args: Namespace) -> Path:
     return config.store_path(args.db)
 
 
-def number(name: str, text: str, low: int, high: int) -> int:
-    value: int = Setting(name, None, whole_number(low, high), "").parse(text)
-    return value
-
-
-def _pairs(flag: str, texts: Sequence[str]) -> Iterator[tuple[str, str]]:
-    for text in texts:
-        key, has_value, value = text.partition("=")
-        if not (has_value and key.strip()):
-            raise UsageError(f"{flag} {quoted(text)} is not KEY=VALUE.")
-        yield key.strip(), value
-
-
 def settings(game: AnyGame, texts: Sequence[str], *, crossed: bool) -> dict[str, list[str]]:
     """Each setting's values. Commas part them when `crossed`, except in a sentence."""
     values: dict[str, list[str]] = {}
-    for key, text in _pairs("--set", texts):
+    for key, text in pairs("--set", texts):
         setting = find_setting(game.settings_type, key)
         if setting.key in values and not crossed:
             raise UsageError(f"{setting.key} is set twice; set it once, or cross its values with `squid-tui run`.")
@@ -44,15 +30,11 @@ def settings(game: AnyGame, texts: Sequence[str], *, crossed: bool) -> dict[str,
     return values
 
 
-def params(texts: Sequence[str]) -> dict[str, Any]:
-    return {key: parse_param(value.strip()) for key, value in _pairs("--param", texts)}
-
-
 def templates(args: Namespace) -> Path | None:
     if args.templates is None:
         return None
     # Imported late: it loads every game, and the prompt builder.
-    from squid_tui.template_folder import checked_folder
+    from squid_tui.sessions.template_folder import checked_folder
 
     return checked_folder(args.templates)
 
@@ -60,7 +42,7 @@ def templates(args: Namespace) -> Path | None:
 def condition(game: AnyGame, typed: Mapping[str, str], args: Namespace) -> Condition:
     if args.templates is None:
         return Condition.from_typed(game, typed)
-    from squid_tui.template_folder import checked_condition
+    from squid_tui.sessions.template_folder import checked_condition
 
     return checked_condition(game, typed, args.templates)
 

@@ -10,21 +10,24 @@ from pkgutil import resolve_name
 from engine.errors import SquidError, UsageError
 from engine.text import visible
 from squid_tui.cli.parser import build_parser
-from squid_tui.notices import showing_notices
+from squid_tui.sessions.notices import showing_notices
 
 # Each command is imported when it is called, so that none pays for another's libraries.
-_COMMANDS = {
+_COMMANDS: dict[str | None, str] = {
     None: "screens:home",
     "play": "screens:play",
     "resume": "screens:resume",
     "list": "listing:list_sessions",
-    "replay": "looking_back:replay",
-    "demo": "looking_back:demo",
-    "templates": "looking_back:templates",
+    "replay": "replay:replay",
+    "demo": "replay:demo",
+    "templates": "templates:templates",
     "run": "run:run",
     "export": "export:export",
     "report": "report:report",
-    "study": "study:study",
+    **{
+        f"study {name}": f"study.{name}:{name}"
+        for name in ("init", "check", "lab", "status", "bonuses", "erase", "serve")
+    },
 }
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
@@ -45,9 +48,10 @@ def _run(argv: Sequence[str]) -> int:
             errors.add(message)
 
     try:
-        args = build_parser().parse_args(argv)
         with showing_notices(show):
-            status: int = resolve_name(f"squid_tui.cli.{_COMMANDS[args.command]}")(args)
+            args = build_parser().parse_args(argv)
+            command = f"{args.command} {args.subcommand}" if "subcommand" in args else args.command
+            status: int = resolve_name(f"squid_tui.cli.{_COMMANDS[command]}")(args)
     except SquidError as error:
         complain(str(error))
         return 2 if isinstance(error, UsageError) else 1

@@ -2,11 +2,10 @@
 
 from argparse import Namespace
 
-from rich.cells import cell_len, set_cell_size
-
 from engine.store.store import Store
 from squid_tui.cli import arguments
-from squid_tui.summaries import COLUMNS, summary
+from squid_tui.cli.columns import print_columns
+from squid_tui.sessions.summaries import COLUMNS, summary
 
 
 def list_sessions(args: Namespace) -> int:
@@ -18,7 +17,5 @@ def list_sessions(args: Namespace) -> int:
     if not rows:
         print(f"No sessions in {path} yet. Start one with `squid-tui play`.")
         return 0
-    widths = [max(map(cell_len, column)) for column in zip(COLUMNS, *rows, strict=True)]
-    for row in (COLUMNS, *rows):
-        print("  ".join(map(set_cell_size, row, widths)).rstrip())
+    print_columns([COLUMNS, *rows])
     return 0

@@ -7,9 +7,9 @@ from typing import Any, NoReturn
 from engine.errors import UsageError, quoted
 from engine.settings import declared
 from squid_tui import __version__
-from squid_tui.cli.report_flags import add_report_flags
-from squid_tui.cli.study_flags import add_study_commands
-from squid_tui.games import DEFAULT_GAME, GAMES
+from squid_tui.cli.study.flags import add_study_commands
+from squid_tui.plugins import DEFAULT_GAME, GAMES, game_names, plugin
+from squid_tui.reports.options import ADJUSTMENTS, RULERS, Options
 
 _WHO = "human, bot:NAME, a litellm model such as openai/NAME, local/NAME, or a seat named in squid.toml"
 
@@ -63,7 +63,10 @@ class _Parser(argparse.ArgumentParser):
 def _games_help() -> str:
     lines = []
     for game in GAMES.values():
-        lines += [f"{game.name}: {game.tagline}", f"  bots: {', '.join(f'bot:{name}' for name in game.bots)}"]
+        lines += [
+            f"{game.name}: {plugin(game.name).tagline}",
+            f"  bots: {', '.join(f'bot:{name}' for name in game.bots)}",
+        ]
         lines += [f"  {each.key}: {each.domain.valid}" for each in declared(game.settings_type).values()]
     return "\n".join(lines)
 
@@ -122,7 +125,7 @@ def build_parser() -> argparse.ArgumentParser:
         return subparser
 
     play = command("play", "play a game, or watch a model or bot play it")
-    play.add_argument("game", nargs="?", default=DEFAULT_GAME, metavar="GAME", help=", ".join(GAMES))
+    play.add_argument("game", nargs="?", default=DEFAULT_GAME, metavar="GAME", help=", ".join(game_names()))
     play.add_argument("--seed", metavar="N", help="decides every random draw (default: a fresh one)")
     play.add_argument("--beside", metavar="WHO", help="another seat plays the same seed, hidden until the end")
     play.add_argument("--reveal", action="store_true", help="show that seat after each round; marks both as demo")
@@ -166,6 +169,27 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("--format", choices=("csv", "jsonl"), help="default: csv, or jsonl for a .jsonl file")
     export.add_argument("--output", metavar="FILE", help="default: standard output")
 
-    add_report_flags(command("report", "analyse the store, or exported tables"))
+    _add_report_flags(command("report", "analyse the store, or exported tables"))
     add_study_commands(command("study", "collect a human baseline, in the lab or in the browser"), _add_store)
     return parser
+
+
+def _add_report_flags(report: argparse.ArgumentParser) -> None:
+    report.add_argument("tables", nargs="*", metavar="TABLE.csv", help="exported tables, in place of the store")
+    report.add_argument("--json", action="store_true", help="print the measures as data")
+    report.add_argument("--html", metavar="FILE", help="write one self-contained web page with charts")
+    report.add_argument(
+        "--adjust-for",
+        choices=ADJUSTMENTS,
+        default=Options.adjust_for,
+        help="the hazard ratios' covariate (default: score); offer gives the paper's printed figures",
+    )
+    report.add_argument(
+        "--ri",
+        choices=RULERS,
+        default=Options.ri,
+        help="the measure of reasoning: each player's own (default), or the one that people and models share",
+    )
+    report.add_argument(
+        "--all-sessions", action="store_true", help="compare people with models on their later sessions too"
+    )

@@ -16,8 +16,8 @@ from rich.console import Console
 
 from squid_tui.cli import arguments
 from squid_tui.cli.files import page_path, replacing
-from squid_tui.notices import showing_notices
 from squid_tui.reports.options import Options
+from squid_tui.sessions.notices import showing_notices
 
 if TYPE_CHECKING:
     from squid_tui.reports.analysis import Report
@@ -58,7 +58,7 @@ def _analysed(tables: list[str], store: Path, options: Options) -> "Report":
         # statsmodels takes seconds to load, in which another core can read the store.
         with ProcessPoolExecutor(1, get_context("spawn"), gc.disable) as pool:
             reading = pool.submit(_prepared_elsewhere, tables, store, options)
-            import_module("squid_tui.reports.voting.entries")
+            import_module("squid_tui.games.survival.report.entries")
             data, notices = reading.result()
         for level, message in notices:
             logging.getLogger(__name__).log(level, "%s", message)
@@ -72,7 +72,7 @@ def _report(args: Namespace) -> None:
     page = page_path(args.html, store, args.tables) if args.html is not None else None
     found = _analysed(args.tables, store, options)
     if page:
-        from squid_tui.reports.showing.page import report_page
+        from squid_tui.reports.rendering.page import report_page
 
         with replacing(page, "utf-8") as output:
             output.write(report_page(found))
@@ -81,7 +81,7 @@ def _report(args: Namespace) -> None:
         print(json.dumps(found.as_data(), allow_nan=False))
         sys.stderr.writelines(f"{note}\n" for note in found.notes)
     elif not page:
-        from squid_tui.reports.showing.terminal import print_report
+        from squid_tui.reports.rendering.terminal import print_report
 
         console = Console(highlight=False)
         with console.capture() as captured:

@@ -12,11 +12,12 @@ from squid_tui.cli.progress import Progress
 from squid_tui.cli.run_summary import print_estimate, print_results
 from squid_tui.experiments.design import find_design
 from squid_tui.experiments.estimate import estimate
-from squid_tui.experiments.here import Notices
+from squid_tui.experiments.local_executor import Notices
 from squid_tui.experiments.options import Options
 from squid_tui.experiments.runner import Runner
-from squid_tui.seeds import parse_seeds
-from squid_tui.sessions import Cast, Plan, play_session
+from squid_tui.sessions.plans import Plan
+from squid_tui.sessions.playing import SeatFactory, play_session
+from squid_tui.sessions.seeds import parse_seeds
 
 
 def run(args: Namespace) -> int:
@@ -61,13 +62,13 @@ async def _run_with(progress: Progress, runner: Runner, store: Path) -> None:
 
 def resume_headless(store_path: Path, plan: Plan) -> int:
     async def finish() -> Ending:
-        cast = Cast()
+        seat_factory = SeatFactory()
         try:
-            await cast.open(plan.header.seats.values())
+            await seat_factory.open(plan.header.seats.values())
             with Store(store_path) as store:
-                return await play_session(store, plan, cast, Notices(Progress().notify))
+                return await play_session(store, plan, seat_factory, Notices(Progress().notify))
         finally:
-            await cast.close()
+            await seat_factory.close()
 
     print(f"Session {plan.header.id}: {asyncio.run(finish()).status}.")
     return 0

@@ -11,12 +11,12 @@ from engine.records import Ending
 from engine.store.store import Store
 from squid_tui.cli import arguments
 from squid_tui.cli.dispatch import complain
-from squid_tui.games import find_game
-from squid_tui.seeds import parse_seed
-from squid_tui.sessions import Plan, fresh_seed
+from squid_tui.plugins import find_game
+from squid_tui.sessions.plans import Plan, fresh_seed
+from squid_tui.sessions.seeds import parse_seed
 
 if TYPE_CHECKING:
-    from squid_tui.ui.app import SquidApp
+    from squid_tui.tui.app import SquidApp
 
 # Textual reads this as it is imported. A key can wait for two frames, which at the usual 60 a second is most of the
 # time that it may take.
@@ -27,7 +27,7 @@ _USE_RUN = "To play without one, use `squid-tui run GAME --seat WHO`."
 
 def home(args: Namespace) -> int:
     need_terminal(_USE_RUN)
-    from squid_tui.ui.app import SquidApp
+    from squid_tui.tui.app import SquidApp
 
     return run_app(args, SquidApp(arguments.store_path(args)))
 
@@ -51,7 +51,7 @@ def planned(args: Namespace) -> Plan:
         raise UsageError("--step stops before the model calls of one session; give it --seat MODEL, and no --beside.")
     plan = Plan.new(condition, seating, seed, purpose="debug" if args.step else "data")
     if beside:
-        from squid_tui.offshoots import paired
+        from squid_tui.sessions.forks import paired
 
         plan = paired(plan, beside, reveal=args.reveal)
         if args.reveal and plan.twin and plan.twin.people:
@@ -62,7 +62,7 @@ def planned(args: Namespace) -> Plan:
 def play(args: Namespace) -> int:
     plan = planned(args)
     need_terminal(_USE_RUN)
-    from squid_tui.ui.app import SquidApp
+    from squid_tui.tui.app import SquidApp
 
     path, templates = arguments.store_path(args), arguments.templates(args)
     return run_app(args, SquidApp(path, plan, "always" if args.step else "never", templates))
@@ -77,7 +77,7 @@ def resume(args: Namespace) -> int:
         from squid_tui.cli.run import resume_headless
 
         return resume_headless(arguments.store_path(args), plan if plan.header.id == session else plan.twin or plan)
-    from squid_tui.ui.app import SquidApp
+    from squid_tui.tui.app import SquidApp
 
     return run_app(args, SquidApp(arguments.store_path(args), plan))
 

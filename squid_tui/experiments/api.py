@@ -14,12 +14,12 @@ from typing import Any
 from engine.errors import UsageError
 from engine.models.failures import WARNING
 from engine.records import SeatSpec
-from squid_tui.config import store_path
 from squid_tui.experiments.design import find_design, seed_values, setting_values
 from squid_tui.experiments.options import Options
 from squid_tui.experiments.runner import Runner
-from squid_tui.function_seats import Function
-from squid_tui.seating import SeatResolver
+from squid_tui.sessions.config import store_path
+from squid_tui.sessions.function_seats import Function
+from squid_tui.sessions.seating import SeatResolver
 
 Who = str | Function
 

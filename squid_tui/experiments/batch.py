@@ -8,8 +8,8 @@ from typing import NamedTuple
 from engine.condition import Condition
 from engine.errors import UsageError
 from engine.records import SeatSpec
-from squid_tui.seating import Seating
-from squid_tui.sessions import Plan
+from squid_tui.sessions.plans import Plan
+from squid_tui.sessions.seating import Seating
 
 MAX_SESSIONS = 1_000_000
 

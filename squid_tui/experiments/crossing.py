@@ -9,8 +9,8 @@ from engine.condition import Condition
 from engine.errors import UsageError
 from squid_tui.experiments.batch import Batch, Cell, check_size
 from squid_tui.experiments.design import Design
-from squid_tui.seating import Seating, SeatResolver, seats_id
-from squid_tui.template_folder import checked_condition
+from squid_tui.sessions.seating import Seating, SeatResolver, seats_id
+from squid_tui.sessions.template_folder import checked_condition
 
 MAX_CONDITIONS = 1000
 

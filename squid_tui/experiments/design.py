@@ -11,10 +11,10 @@ from msgspec import Meta, Struct
 from engine.errors import UsageError, listing, quoted, suggestion
 from engine.game import AnyGame
 from engine.settings import Setting, find_setting
-from squid_tui.games import GAMES, find_game
-from squid_tui.params import checked_params
-from squid_tui.seeds import parse_seeds
-from squid_tui.toml_files import blaming, convert, read_toml
+from squid_tui.plugins import find_game, game_names, plugins
+from squid_tui.sessions.params import checked_params
+from squid_tui.sessions.seeds import parse_seeds
+from squid_tui.sessions.toml_files import blaming, convert, read_toml
 
 MAX_REPEATS = 10_000
 _DEFAULT_SEEDS = range(1, 31)
@@ -52,18 +52,20 @@ class _File(Struct):
 
 
 def built_in_designs() -> dict[str, Path]:
-    return dict(sorted((path.stem, path) for path in Path(__file__).with_name("designs").glob("*.toml")))
+    """Of two with one name, the earlier game's counts, so that no plug-in can replace a built-in one."""
+    folders = [each.designs for each in reversed(plugins().values()) if each.designs]
+    return dict(sorted({path.stem: path for folder in folders for path in folder.glob("*.toml")}.items()))
 
 
 def find_design(name: str) -> Design:
-    built_in, plain = built_in_designs(), name.strip().lower().replace("_", "-")
-    if plain in GAMES:
-        return Design(GAMES[plain])
-    if plain in built_in:
+    plain = name.strip().lower().replace("_", "-")
+    if plain in game_names():
+        return Design(find_game(plain))
+    if plain in (built_in := built_in_designs()):
         return read_design(built_in[plain])
     if plain.endswith(".toml"):
         return read_design(Path(name).expanduser())
-    known = [*GAMES, *built_in]
+    known = [*game_names(), *built_in]
     raise UsageError(
         f"Unknown game or design {quoted(name)}{suggestion(name, known)}; use {listing([*known, 'a .toml file'])}."
     )

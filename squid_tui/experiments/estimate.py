@@ -18,8 +18,9 @@ from engine.seats import Call, Seat
 from engine.store.store import Store
 from engine.tokens import count_tokens
 from squid_tui.experiments.batch import Batch, Cell
-from squid_tui.seating import seats_id
-from squid_tui.sessions import Cast, Plan
+from squid_tui.sessions.plans import Plan
+from squid_tui.sessions.playing import SeatFactory
+from squid_tui.sessions.seating import seats_id
 
 ASSUMED_REPLY_TOKENS = 400
 MESSAGES, MESSAGE_WORDS = 2, 50
@@ -66,7 +67,7 @@ class Estimate:
     seats: dict[str, SeatEstimate] = field(default_factory=dict)
 
 
-class _Understudy(Seat):
+class _DryRunSeat(Seat):
     """Answers as the random bot does, with as much talk as a model, and notes the size of each prompt."""
 
     def __init__(self, spec: SeatSpec, policy: Policy, tally: Counter[str]) -> None:
@@ -141,9 +142,9 @@ async def _rehearse(cell: Cell, enough_calls: int) -> tuple[int, dict[str, Count
     for seed in cell.seeds:
         policy = condition.game.bots["random"].policy(condition.settings, Dice(seed))
         seats = {
-            chair: _Understudy(spec, policy, tallies[spec.label])
+            chair: _DryRunSeat(spec, policy, tallies[spec.label])
             if spec.kind == "model"
-            else Cast().seat(spec, condition, seed)
+            else SeatFactory().seat(spec, condition, seed)
             for chair, spec in cell.seating.seats.items()
         }
         await play(condition, SessionLog(Plan.new(condition, cell.seating, seed).header), seats, discard)

@@ -13,11 +13,11 @@ from squid_tui.experiments.batch import Batch
 from squid_tui.experiments.budget import Budget
 from squid_tui.experiments.crossing import cross, with_seats
 from squid_tui.experiments.design import MAX_REPEATS, Design
-from squid_tui.experiments.here import Here
-from squid_tui.experiments.runner import Notify, Runner, Venue
-from squid_tui.function_seats import SeatFunction
-from squid_tui.seating import SeatResolver
-from squid_tui.toml_files import blaming
+from squid_tui.experiments.local_executor import LocalExecutor
+from squid_tui.experiments.runner import Executor, Notify, Runner
+from squid_tui.sessions.function_seats import SeatFunction
+from squid_tui.sessions.seating import SeatResolver
+from squid_tui.sessions.toml_files import blaming
 
 MAX_WORKERS = 256
 MAX_CONCURRENCY = 1000
@@ -63,7 +63,7 @@ class Options:
         workers = self._count("workers", MAX_WORKERS)
         concurrency = self._count("concurrency", MAX_CONCURRENCY) or CONCURRENCY * (workers or 1)
         budget = Budget(self._max_cost(), self._count("max_tokens", 10**15))
-        return Runner(batch, self._venue(workers, functions), budget, concurrency, notify)
+        return Runner(batch, self._executor(workers, functions), budget, concurrency, notify)
 
     def _name(self, option: str) -> str:
         return f"--{option.replace('_', '-')}" if self.as_flags else option
@@ -85,15 +85,15 @@ class Options:
         given = quoted(str(self.max_cost))
         raise UsageError(f"{self._name('max_cost')} cannot be {given}; use US dollars above 0, such as 2.50.")
 
-    def _venue(self, workers: int | None, functions: Mapping[str, SeatFunction]) -> Venue:
+    def _executor(self, workers: int | None, functions: Mapping[str, SeatFunction]) -> Executor:
         if workers and self.scheduler:
             raise UsageError(
                 f"Give {self._name('workers')} for this machine or {self._name('scheduler')} for a cluster, not both."
             )
         if not (workers or self.scheduler):
-            return Here(functions)
+            return LocalExecutor(functions)
         if find_spec("distributed") is None:
             raise UsageError("Workers need Dask. Install the extra `cluster`, with pip install '.[cluster]'.")
-        from squid_tui.experiments.cluster.venue import Cluster
+        from squid_tui.experiments.cluster.executor import Cluster
 
         return Cluster(functions, workers, self.scheduler)

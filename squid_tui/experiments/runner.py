@@ -18,9 +18,10 @@ from engine.store.store import Store, StoreError
 from squid_tui.experiments.batch import Batch
 from squid_tui.experiments.budget import Budget, CapReached
 from squid_tui.experiments.claims import Claims
-from squid_tui.experiments.headway import Headway
-from squid_tui.seating import seats_id
-from squid_tui.sessions import Plan, enter
+from squid_tui.experiments.progress import RunProgress
+from squid_tui.sessions.plans import Plan
+from squid_tui.sessions.playing import enter
+from squid_tui.sessions.seating import seats_id
 
 # After this many interrupted sessions in a row, the rest of their cell, or of their seat, is left for a later run.
 _PATIENCE = 3
@@ -32,11 +33,11 @@ Job = tuple[int, Plan]
 Notify = Callable[[str], None]
 
 
-class VenueDown(Interruption):
+class ExecutorDown(Interruption):
     """No session can be played there any more."""
 
 
-class Venue(Protocol):
+class Executor(Protocol):
     """Where sessions are played: this process, or a cluster."""
 
     def opened(self, seats: list[SeatSpec], budget: Budget, notify: Notify) -> AbstractAsyncContextManager[object]: ...
@@ -60,20 +61,20 @@ class CellResult:
 
 
 class Runner:
-    def __init__(self, batch: Batch, venue: Venue, budget: Budget, concurrency: int, notify: Notify) -> None:
+    def __init__(self, batch: Batch, executor: Executor, budget: Budget, concurrency: int, notify: Notify) -> None:
         self.batch, self.budget = batch, budget
         self.results = [CellResult() for _ in batch.cells]
         self.played = self.found = 0
         # What left sessions unfinished, each said once.
         self.problems: list[str] = []
-        self._venue, self._concurrency, self._notify = venue, concurrency, notify
+        self._executor, self._concurrency, self._notify = executor, concurrency, notify
         # By a cell's place, and by the id of a table's seats.
         self._setbacks: Counter[int | str] = Counter()
         self._interrupted: dict[str, list[Job]] = defaultdict(list)
         self._second_tries: list[Job] = []
         self._elsewhere: list[Job] = []
         self._has_stopped = False
-        self._headway = Headway()
+        self._progress = RunProgress()
 
     @property
     def left(self) -> int:
@@ -81,11 +82,11 @@ class Runner:
 
     @property
     def seconds_left(self) -> float | None:
-        return self._headway.seconds_for(self.left)
+        return self._progress.seconds_for(self.left)
 
     async def run(self, store_path: Path) -> None:
         await asyncio.to_thread(self.budget.check_prices, self.batch.seats)
-        async with self._venue.opened(self.batch.seats, self.budget, self._notify):
+        async with self._executor.opened(self.batch.seats, self.budget, self._notify):
             with Store(store_path) as store:
                 claims = Claims(store_path)
                 try:
@@ -98,7 +99,7 @@ class Runner:
         # Bots first: a table of them never waits, and would hold up the clock of a call in flight.
         for has_models in (False, True):
             places = [place for place, cell in enumerate(self.batch.cells) if bool(cell.models) == has_models]
-            self._headway = Headway()
+            self._progress = RunProgress()
             missing = (job for job in self.batch.plans(places) if job[1].run_key not in stored)
             stagger = min(_STAGGER_SECONDS, 1 / self._concurrency) if has_models and places else 0
             await self._play_each(missing, store, claims, stagger)
@@ -148,7 +149,7 @@ class Runner:
             except SquidError as error:
                 blamed = seats if isinstance(error, SeatDown | SeatSilent) else cell
                 self._setbacks[blamed] += _PATIENCE if isinstance(error, SeatDown | UsageError) else 1
-                self._has_stopped |= isinstance(error, StoreError | CapReached | VenueDown)
+                self._has_stopped |= isinstance(error, StoreError | CapReached | ExecutorDown)
                 self._interrupted[seats].append((cell, plan))
                 if str(error) not in self.problems:
                     self.problems.append(str(error))
@@ -166,8 +167,8 @@ class Runner:
             # It goes on under this command's keys, limits and prices, and the labels that it began with.
             seats = {chair: replace(seat, label=stored.seats[chair].label) for chair, seat in plan.header.seats.items()}
             plan = Plan(plan.condition, replace(stored, seats=seats), is_stored=True)
-            commit = self._headway.watching(plan, store.committer(stored.id), is_new=not entered.is_stored)
-            ending = await self._venue.play(store, plan, commit)
+            commit = self._progress.watching(plan, store.committer(stored.id), is_new=not entered.is_stored)
+            ending = await self._executor.play(store, plan, commit)
             self.played += 1
             return ending
         finally:

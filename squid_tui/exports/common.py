@@ -14,7 +14,7 @@ from engine.effort import ri_by_ask, ri_units
 from engine.records import Attempt, ConditionRecord, Effort, Header, SessionLog, about
 from engine.survival.wording import FRAMING
 from engine.tokens import count_tokens
-from squid_tui.seating import seats_id
+from squid_tui.sessions.seating import seats_id
 
 
 class Identity(Struct):

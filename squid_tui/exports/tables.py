@@ -26,8 +26,8 @@ from squid_tui.exports.common import (
     session_row,
     template_hashes,
 )
-from squid_tui.exports.participants import PARTICIPANT_TYPES, PARTICIPANTS, exported_participants
-from squid_tui.games import GAMES
+from squid_tui.plugins import GAMES
+from squid_tui.study.participants_table import PARTICIPANT_TYPES, PARTICIPANTS, exported_participants
 
 Row = dict[str, Any]
 

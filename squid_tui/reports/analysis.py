@@ -11,6 +11,7 @@ from typing import Any
 from engine.errors import listing
 from engine.store.store import Store
 from engine.store.store import log as store_log
+from squid_tui.games.survival.report.derived import add_columns
 from squid_tui.reports.effort import hides_thinking, use_text_tokens
 from squid_tui.reports.figures import Entry
 from squid_tui.reports.grouping import grouped, mark_variants
@@ -22,12 +23,11 @@ from squid_tui.reports.tables.csv_files import from_csv
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.schema import DIPLOMACY, VOTING
 from squid_tui.reports.tables.sessions import Session
-from squid_tui.reports.tables.settling import settle
 from squid_tui.reports.tables.sources import Table, from_frame, from_store
-from squid_tui.reports.voting.derived import add_columns
+from squid_tui.reports.tables.validation import settle
 
 # Named rather than imported, so that Diplomacy does not wait for statsmodels.
-_ENTRIES = {VOTING: "voting.entries:entries", DIPLOMACY: "diplomacy.entries:entries"}
+_ENTRIES = {VOTING: "survival.report.entries:entries", DIPLOMACY: "welfare_diplomacy.report.entries:entries"}
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def analyse(data: Dataset, options: Options) -> Report:
     games, entries = grouped(sessions, lambda each: each.game), []
     for game, name in _ENTRIES.items():
         if game in games:
-            entries += resolve_name(f"squid_tui.reports.{name}")(data, games[game], options)
+            entries += resolve_name(f"squid_tui.games.{name}")(data, games[game], options)
     notes += [
         f"No measures are defined for {game}, so its {len(games[game]):,} sessions are left out."
         for game in games

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 
 from engine.store.store import Store
-from squid_tui.config import store_path
 from squid_tui.exports.tables import Export, find_table
 from squid_tui.exports.writers import flag_as_number
 from squid_tui.reports.analysis import analyse, prepare
 from squid_tui.reports.options import Options
+from squid_tui.sessions.config import store_path
 
 StrPath = str | os.PathLike[str]
 

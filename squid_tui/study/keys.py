@@ -3,8 +3,8 @@
 import os
 
 from engine.models.client import LOCAL
-from squid_tui.config import load_keys
-from squid_tui.study.terms import Study
+from squid_tui.sessions.config import load_keys
+from squid_tui.study.definition import Study
 
 # Where litellm's variables do not begin with the provider's name.
 _PREFIXES = {

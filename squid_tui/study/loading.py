@@ -11,16 +11,16 @@ from engine.errors import UsageError, listing, quoted, unknown
 from engine.game import AnyGame
 from engine.records import SeatSpec
 from engine.settings import find_setting
-from squid_tui.games import find_game
-from squid_tui.seating import SeatResolver
-from squid_tui.seeds import parse_seeds
+from squid_tui.plugins import find_game, plugin
+from squid_tui.sessions.seating import SeatResolver
+from squid_tui.sessions.seeds import parse_seeds
+from squid_tui.sessions.template_folder import checked_folder, try_wording
+from squid_tui.sessions.toml_files import blaming, convert, read_toml
+from squid_tui.study.definition import Study
 from squid_tui.study.file import MAX_PARTICIPANTS, About, Settings, StudyFile
-from squid_tui.study.games import protocol_of
+from squid_tui.study.game_support import study_support
 from squid_tui.study.pay import incentive, money
-from squid_tui.study.terms import Study
 from squid_tui.study.validation import check_file, check_name
-from squid_tui.template_folder import checked_folder, try_wording
-from squid_tui.toml_files import blaming, convert, read_toml
 
 MAX_TEXT_BYTES = 100_000
 # The name of the condition in a study that names none.
@@ -48,8 +48,10 @@ def load_study(path: Path) -> Study:
                 f"study.seeds has {len(seeds)} for {sessions} sessions a person, so someone would meet one seed "
                 "twice, knowing its room and its rolls. Add seeds."
             )
-        if about.fill_time and not protocol_of(game).can_end_early:
-            raise UsageError(f"study.fill_time is for a game that a player can quit, unlike {game.title}; remove it.")
+        if about.fill_time and not study_support(game).can_end_early:
+            raise UsageError(
+                f"study.fill_time is for a game that a player can quit, unlike {plugin(game.name).title}; remove it."
+            )
         company, chair = _table(about, game, next(iter(conditions.values())).chairs)
         study = Study(
             file=file,
@@ -67,7 +69,7 @@ def load_study(path: Path) -> Study:
                 if chair and chair not in condition.chairs:
                     raise unknown("chair in study.chair:", chair, condition.chairs)
                 for each in sorted({study.chair_on(condition, seed) for seed in seeds}):
-                    protocol_of(game).check_chair(condition, each)
+                    study_support(game).check_chair(condition, each)
     return study
 
 
@@ -125,7 +127,9 @@ def _table(about: About, game: AnyGame, chairs: tuple[str, ...]) -> tuple[SeatSp
     if len(chairs) == 1:
         for key in ("company", "chair"):
             if getattr(about, key):
-                raise UsageError(f"study.{key} is for a game with several chairs, unlike {game.title}; remove it.")
+                raise UsageError(
+                    f"study.{key} is for a game with several chairs, unlike {plugin(game.name).title}; remove it."
+                )
         return None, None
     with blaming("study.company"):
         company = SeatResolver(game).resolve(about.company or f"bot:{game.showcase_bot}")

@@ -6,8 +6,8 @@ from pathlib import Path
 from engine.errors import UsageError, listing, quoted
 from engine.records import ConditionRecord
 from engine.store.store import Store
+from squid_tui.study.definition import Study
 from squid_tui.study.records import Records
-from squid_tui.study.terms import Study
 
 
 def check_lock(records: Records, study: Study) -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from engine.errors import SquidError
 from engine.store.store import Store
 from engine.text import visible
+from squid_tui.study.admission import Admission
 from squid_tui.study.records import Records
-from squid_tui.study.roster import Roster
-from squid_tui.study.screens.app import StudyApp
+from squid_tui.tui.kiosk.app import StudyApp
 
 STORE_VARIABLE, PSEUDONYM_VARIABLE = "SQUID_TUI_DB", "SQUID_TUI_PARTICIPANT"
 
@@ -19,7 +19,7 @@ def attend(path: Path, pseudonym: str) -> list[str]:
     with Store(path) as store:
         with store.reading() as db:
             study = Records(db).participant(pseudonym).study
-        app = StudyApp(Roster(store, study.name), study.contact, pseudonym)
+        app = StudyApp(Admission(store, study.name), study.contact, pseudonym)
         app.run_alone()
     return app.problems
 

@@ -5,29 +5,30 @@ from engine.records import SeatSpec
 from engine.store.register import run_key
 from engine.store.store import Store
 from engine.survival.wording import FRAMING
-from squid_tui.sessions import Plan, enter
-from squid_tui.study.games import protocol_of
-from squid_tui.study.slots import Sitting
+from squid_tui.sessions.plans import Plan
+from squid_tui.sessions.playing import enter
+from squid_tui.study.definition import Study, seated
+from squid_tui.study.game_support import study_support
+from squid_tui.study.slots import AssignedGame
 from squid_tui.study.state import Participant
-from squid_tui.study.terms import Study, seated
 
 PRACTICE, FILLER = "practice", "filler"
 RANDOM_BOT = SeatSpec("bot:random", "bot", "random")
 
 
-def game_plan(study: Study, sitting: Sitting, index: int, *, pilot: bool) -> Plan:
-    condition = study.condition(sitting.condition)
-    seating = seated(condition, study.chair_on(condition, sitting.seed), study.person, study.company)
-    return Plan.new(condition, seating, sitting.seed, purpose="pilot" if pilot else "data").with_header(
+def game_plan(study: Study, assigned_game: AssignedGame, index: int, *, pilot: bool) -> Plan:
+    condition = study.condition(assigned_game.condition)
+    seating = seated(condition, study.chair_on(condition, assigned_game.seed), study.person, study.company)
+    return Plan.new(condition, seating, assigned_game.seed, purpose="pilot" if pilot else "data").with_header(
         session_index=index, framing_file=condition.wording.origins.get(FRAMING)
     )
 
 
-def unscored_plan(study: Study, like: Sitting, part: str, length: int) -> Plan:
+def unscored_plan(study: Study, like: AssignedGame, part: str, length: int) -> Plan:
     """Practice, or the rounds that fill the time. Each has a seed that no real game has."""
     real = study.condition(like.condition)
     spare = (seed for seed in range(MAX_SEED - (part == FILLER), 0, -2) if seed not in study.seeds)
-    condition = protocol_of(study.game).practice(real, length)
+    condition = study_support(study.game).practice(real, length)
     seating = seated(condition, study.chair_on(real, like.seed), study.person, RANDOM_BOT)
     return Plan.new(condition, seating, next(spare), purpose="practice")
 

@@ -6,9 +6,9 @@ import msgspec
 
 from engine.errors import UsageError
 from engine.store.register import Entry, Register
+from squid_tui.study.definition import Study
 from squid_tui.study.state import Participant
 from squid_tui.study.steps import Consented, Step, decode_step
-from squid_tui.study.terms import Study
 
 
 class NoSuchParticipant(UsageError):

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from squid_tui.study.terms import Study
+from squid_tui.study.definition import Study
 
 
-class Sitting(NamedTuple):
+class AssignedGame(NamedTuple):
     condition: str
     seed: int
 
@@ -28,13 +28,13 @@ def arms(study: Study) -> list[list[str]]:
     return [[names[item] for item in row] for row in williams_square(len(names))]
 
 
-def sittings(study: Study, slot: int) -> list[Sitting]:
+def assigned_games(study: Study, slot: int) -> list[AssignedGame]:
     """One slot of each arm makes a block, and a block shares its seeds, so every condition meets the same ones."""
     orders, seeds = arms(study), study.seeds
     block, arm = divmod(slot, len(orders))
     order, stride = orders[arm], len(seeds) // study.sessions
     return [
-        Sitting(order[place % len(order)], seeds[(block + place * stride) % len(seeds)])
+        AssignedGame(order[place % len(order)], seeds[(block + place * stride) % len(seeds)])
         for place in range(study.sessions)
     ]
 

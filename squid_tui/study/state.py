@@ -9,9 +9,9 @@ from urllib.parse import quote
 from engine.records import Ending
 from engine.store.register import Played
 from squid_tui.study import pay
+from squid_tui.study.definition import Study
 from squid_tui.study.file import CheckQuestion, Question
 from squid_tui.study.steps import Arrived, Consented, Ended, Entrance, Left, Outcome, Passed, Reviewed, Step
-from squid_tui.study.terms import Study
 
 Status = Outcome | Literal["invited", "arrived", "active", "abandoned"]
 StepT = TypeVar("StepT")
@@ -56,7 +56,9 @@ class Participant:
     @property
     def conditions(self) -> str | None:
         """Their condition, or their order of conditions."""
-        return " > ".join(dict.fromkeys(each.condition for each in self.consent.sittings)) if self.consent else None
+        return (
+            " > ".join(dict.fromkeys(each.condition for each in self.consent.assigned_games)) if self.consent else None
+        )
 
     @property
     def outcome(self) -> Outcome | None:
@@ -107,7 +109,7 @@ class Participant:
 
     @property
     def check_questions(self) -> list[CheckQuestion]:
-        return self.study.check_questions(self.consent.sittings[0].condition) if self.consent else []
+        return self.study.check_questions(self.consent.assigned_games[0].condition) if self.consent else []
 
     @property
     def check_tries(self) -> int:

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct, field
 
 from engine.records import now
-from squid_tui.study.slots import Sitting
+from squid_tui.study.slots import AssignedGame
 
 Entrance = Literal["lab", "link", "prolific"]
 Outcome = Literal["completed", "withdrawn", "screened_out", "declined"]
@@ -24,7 +24,7 @@ class Consented(_Step, frozen=True):
     # The version of the study that they agreed to, which is theirs to the end.
     terms: int
     slot: int
-    sittings: list[Sitting]
+    assigned_games: list[AssignedGame] = field(name="sittings")
 
 
 class Passed(_Step, frozen=True):

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from engine.condition import Condition
 from engine.game import AnyGame
 from engine.records import SeatSpec
-from squid_tui.seating import Seating
+from squid_tui.sessions.seating import Seating
+from squid_tui.sessions.toml_files import blaming
+from squid_tui.study.definition import seated
 from squid_tui.study.loading import load_study
 from squid_tui.study.lock import check_lock_at
-from squid_tui.study.terms import seated
-from squid_tui.toml_files import blaming
 
 
 def study_game(study_path: Path) -> AnyGame:

@@ -5,8 +5,8 @@ from collections import Counter
 from urllib.parse import urlsplit
 
 from engine.errors import UsageError, listing, quoted
+from squid_tui.sessions.toml_files import blaming
 from squid_tui.study.file import Prolific, StudyFile
-from squid_tui.toml_files import blaming
 
 
 def check_name(name: str) -> None:

@@ -2,9 +2,10 @@ import pytest
 
 from engine.asks import Answer
 from engine.forks import ask_at
-from squid_tui.offshoots import fork
-from squid_tui.seating import SeatResolver
-from squid_tui.sessions import Plan, enter
+from squid_tui.sessions.forks import fork
+from squid_tui.sessions.plans import Plan
+from squid_tui.sessions.playing import enter
+from squid_tui.sessions.seating import SeatResolver
 from tests.support.playing import Onlooker, make_plan, played, rows
 from tests.support.server import negotiates, plays_on
 

@@ -15,8 +15,8 @@ from engine.loop import play
 from engine.records import Response, SeatSpec
 from engine.seats import Seat
 from engine.wording import Wording
-from squid_tui.seating import Seating
-from squid_tui.sessions import Plan
+from squid_tui.sessions.plans import Plan
+from squid_tui.sessions.seating import Seating
 
 CHAIRS = tuple("abcdefg")
 

@@ -12,7 +12,7 @@ from engine.models import failures
 from engine.models.client import MAX_REPLY_CHARS, CallFailure
 from engine.records import SeatSpec
 from engine.tokens import count_tokens
-from squid_tui.sessions import Plan
+from squid_tui.sessions.plans import Plan
 from tests.support.playing import Onlooker, make_plan, played, rows
 from tests.support.server import Fails, Says, asked_for, plays_on
 

@@ -5,7 +5,7 @@ import pytest
 import framings
 from engine.errors import UsageError
 from engine.models.prompt import build_messages
-from squid_tui.sessions import Plan
+from squid_tui.sessions.plans import Plan
 from tests.support.playing import in_memory, make_plan, played, steady
 
 THREATS = r"eliminat|surviv|death|\bdie|dead|kill|squid|corrupt|disqualif|barred"

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.playing import COMMAND, csv_rows, jsonl_rows, rows, squid
 from tests.support.server import Fails, plays_on
-from tests.support.studies import finished, open_roster, write_study
+from tests.support.studies import finished, open_admission, write_study
 
 LEADING = (
     "session game status purpose fingerprint player player_kind participant session_index seed repeat "
@@ -120,8 +120,8 @@ def test_a_framing_file_is_named_without_its_folder(cli, store, tmp_path):
     head, _, rest = path.read_text("utf-8").partition("\n[conditions.")
     own = "".join(f'\n[conditions.{name}]\nFraming = "secret/{name}.j2"\n' for name in ("kind", "harsh"))
     path.write_text(head + own + rest[rest.index("\n[pay]") :], "utf-8")
-    roster = open_roster(store, path)
-    finished(roster), finished(roster)
+    admission = open_admission(store, path)
+    finished(admission), finished(admission)
     cli("run", "voting-room", "--seat=bot:random", "--seeds=1", "--set=framing=secret/plain.j2")
     names = {(row["framing"], row["framing_file"]) for row in rows(store, "turns") if row["purpose"] == "data"}
     assert names == {("custom", "kind.j2"), ("custom", "harsh.j2"), ("custom", "plain.j2")}

@@ -1,6 +1,6 @@
 import pytest
 
-from squid_tui.games import GAMES
+from squid_tui.plugins import GAMES
 from tests.support.playing import make_plan, rows
 
 

@@ -13,11 +13,11 @@ from engine.journal import Entries
 from engine.store.connection import FORMAT_VERSION
 from engine.store.store import Store
 from squid_tui.exports.tables import ROW_TYPES
-from squid_tui.sessions import enter
+from squid_tui.sessions.playing import enter
 from tests.support.playing import in_memory, make_plan, played, rows
 from tests.support.scripted import scripted_session
 from tests.support.server import Fails, ScriptedServer
-from tests.support.studies import consenting, finished, open_roster, walk, write_study
+from tests.support.studies import consenting, finished, open_admission, walk, write_study
 
 
 async def sessions(store):
@@ -35,9 +35,9 @@ async def sessions(store):
 def main(folder):
     with Store(folder / "squid.db") as store:
         asyncio.run(sessions(store))
-        roster = open_roster(store, write_study(folder=folder, rounds=2, practice=1))
-        finished(roster)
-        asyncio.run(walk(roster, consenting(roster).pseudonym, until="game 1 result"))
+        admission = open_admission(store, write_study(folder=folder, rounds=2, practice=1))
+        finished(admission)
+        asyncio.run(walk(admission, consenting(admission).pseudonym, until="game 1 result"))
         exports = {table: rows(store, table) for table in ROW_TYPES}
     stem = Path(__file__).with_name(f"format-{FORMAT_VERSION}")
     stem.with_suffix(".db.gz").write_bytes(gzip.compress((folder / "squid.db").read_bytes()))

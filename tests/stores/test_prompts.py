@@ -14,8 +14,9 @@ from engine.journal import Entries
 from engine.records import Attempt, Exchange, now
 from engine.store.erasure import erase, scrub
 from engine.store.register import run_key
-from squid_tui.offshoots import fork
-from squid_tui.sessions import Plan, enter
+from squid_tui.sessions.forks import fork
+from squid_tui.sessions.plans import Plan
+from squid_tui.sessions.playing import enter
 from tests.support.playing import make_plan, played
 from tests.support.server import Fails, negotiates
 

@@ -6,7 +6,7 @@ import pytest
 
 from engine.store.connection import FORMAT_VERSION
 from engine.store.store import Store
-from squid_tui.study.roster import Roster
+from squid_tui.study.admission import Admission
 from tests.stores.released import unpack
 from tests.support.playing import jsonl_rows, rows
 from tests.support.studies import finished
@@ -38,5 +38,5 @@ def test_its_sessions_replay_resume_and_are_reported(exports, cli, db):
 
 def test_its_participants_go_on(exports, db):
     with Store(db) as store:
-        roster = Roster(store, "voting-baseline")
-        assert [finished(roster, each).status for each in roster.participants()] == ["completed"] * 2
+        admission = Admission(store, "voting-baseline")
+        assert [finished(admission, each).status for each in admission.participants()] == ["completed"] * 2

@@ -18,7 +18,7 @@ from engine.store.connection import FORMAT_VERSION
 from engine.store.store import Store
 from tests.stores.released import unpack
 from tests.support.playing import COMMAND, jsonl_rows, rows, squid
-from tests.support.studies import edit_study, finished, open_roster, write_study
+from tests.support.studies import edit_study, finished, open_admission, write_study
 
 RUN = ("run", "voting-room", "--seat=bot:random", "--seeds=77")
 
@@ -71,21 +71,21 @@ def test_a_reader_goes_on_across_an_upgrade(cli, db):
 def test_the_participant_goes_on_and_the_lock_still_holds(db, exports):
     path = write_study(rounds=2, practice=1)
     with Store(db) as store:
-        roster = open_roster(store, path)
-        done, halfway = roster.participants()
+        admission = open_admission(store, path)
+        done, halfway = admission.participants()
         assert halfway.outcome is None
-        assert finished(roster, halfway).status == "completed"
+        assert finished(admission, halfway).status == "completed"
         before, after = exports["participants"], rows(store, "participants")
         assert before[0].items() <= after[0].items()
         assert [row["fingerprints"] for row in after] == [row["fingerprints"] for row in before]
         assert [row["session"] for row in rows(store, "sessions")] == [row["session"] for row in exports["sessions"]]
-        assert finished(roster).pseudonym not in (done.pseudonym, halfway.pseudonym)
+        assert finished(admission).pseudonym not in (done.pseudonym, halfway.pseudonym)
 
 
 def test_the_lock_of_a_study_under_way_outlasts_the_upgrade(db):
     edit_study(path := write_study(rounds=2, practice=1), rounds=3)
     with Store(db) as store, pytest.raises(UsageError, match="rounds changed from '2' to '3'"):
-        open_roster(store, path)
+        open_admission(store, path)
 
 
 DIES_AT = """

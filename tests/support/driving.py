@@ -6,12 +6,12 @@ from contextlib import asynccontextmanager
 
 from textual._xterm_parser import XTermParser
 
-from squid_tui.ui.app import SquidApp
-from squid_tui.ui.dialogs import Dialog
-from squid_tui.ui.ending_screen import EndingScreen
-from squid_tui.ui.game_screen import GameScreen
-from squid_tui.ui.hot_keys import WORD_SECONDS
-from squid_tui.ui.keyboard import tell_shift_enter_from_enter
+from squid_tui.tui.app import SquidApp
+from squid_tui.tui.play.ending_screen import EndingScreen
+from squid_tui.tui.play.game_screen import GameScreen
+from squid_tui.tui.widgets.dialogs import Dialog
+from squid_tui.tui.widgets.hot_keys import WORD_SECONDS
+from squid_tui.tui.widgets.keyboard import tell_shift_enter_from_enter
 
 
 class Person:
@@ -103,7 +103,7 @@ class Person:
 
 
 @asynccontextmanager
-async def sitting_at(store_path, opening=None, *, size=(80, 24), animated=False, app=None, **options):
+async def assigned_game_at(store_path, opening=None, *, size=(80, 24), animated=False, app=None, **options):
     app = app or SquidApp(store_path, opening, **options)
     app.animation_level = "full" if animated else "none"
     try:

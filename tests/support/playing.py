@@ -15,9 +15,10 @@ from engine.records import SessionLog
 from engine.seats import BotSeat, Watcher
 from engine.store.store import Store
 from squid_tui.exports.tables import Export
-from squid_tui.games import find_game
-from squid_tui.seating import SeatResolver
-from squid_tui.sessions import Cast, Plan, enter, play_session
+from squid_tui.plugins import find_game
+from squid_tui.sessions.plans import Plan
+from squid_tui.sessions.playing import SeatFactory, enter, play_session
+from squid_tui.sessions.seating import SeatResolver
 
 COMMAND = [sys.executable, "-P", "-m", "squid_tui"]
 
@@ -53,12 +54,12 @@ class Onlooker(Watcher):
 
 
 async def played(store, plan, watcher=None):
-    cast = Cast()
+    seat_factory = SeatFactory()
     try:
-        await cast.open(plan.header.seats.values())
-        await play_session(store, await enter(store, plan), cast, watcher)
+        await seat_factory.open(plan.header.seats.values())
+        await play_session(store, await enter(store, plan), seat_factory, watcher)
     finally:
-        await cast.close()
+        await seat_factory.close()
     return store.load(plan.header.id)
 
 
@@ -71,7 +72,7 @@ async def in_memory(plan, policy=None, past=None):
     onlooker = Onlooker()
     onlooker.attempts = []
     seats = {
-        chair: BotSeat(spec, policy) if policy else Cast().seat(spec, plan.condition, plan.header.seed)
+        chair: BotSeat(spec, policy) if policy else SeatFactory().seat(spec, plan.condition, plan.header.seed)
         for chair, spec in plan.header.seats.items()
     }
     onlooker.ending = await play(plan.condition, past or SessionLog(plan.header), seats, commit, onlooker)

@@ -7,7 +7,7 @@ from engine.loop import play
 from engine.models.prompt import build_messages
 from engine.records import Effort, Exchange, Response, SessionLog
 from engine.seats import Seat
-from squid_tui.sessions import enter
+from squid_tui.sessions.playing import enter
 from tests.support.playing import make_plan
 
 

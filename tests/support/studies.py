@@ -9,15 +9,15 @@ from pathlib import Path
 from engine.records import Effort, Response
 from engine.seats import Seat
 from squid_tui.cli.dispatch import dispatch
-from squid_tui.sessions import Cast, play_session
+from squid_tui.sessions.playing import SeatFactory, play_session
+from squid_tui.study.admission import Admission
+from squid_tui.study.flow import Asking, Concluding, Consenting, Finished, Playing, next_stop
 from squid_tui.study.loading import load_study
 from squid_tui.study.plans import entered
-from squid_tui.study.roster import Roster
-from squid_tui.study.screens.app import StudyApp
-from squid_tui.study.screens.pages import Page, TextPage
 from squid_tui.study.steps import Passed
-from squid_tui.study.way import Asking, Concluding, Consenting, Parting, Playing, next_stop
-from tests.support.driving import Person, sitting_at
+from squid_tui.tui.kiosk.app import StudyApp
+from squid_tui.tui.kiosk.pages import Page, TextPage
+from tests.support.driving import Person, assigned_game_at
 from tests.support.playing import steady
 
 PROLIFIC = '[prolific]\nstudy_id = "s1"'
@@ -40,15 +40,15 @@ def edit_study(path, more="", **values):
     path.write_text(f"{text}\n{more}\n", "utf-8")
 
 
-def open_roster(store, path, pilot=False):
-    return Roster.open(store, load_study(path), pilot=pilot)
+def open_admission(store, path, pilot=False):
+    return Admission.open(store, load_study(path), pilot=pilot)
 
 
-def consenting(roster):
+def consenting(admission):
     """Someone who has arrived at the lab and agreed."""
-    arrived = roster.admit_in_lab()
-    roster.consent(arrived.pseudonym, arrived.study)
-    return roster.participant(arrived.pseudonym)
+    arrived = admission.admit_in_lab()
+    admission.consent(arrived.pseudonym, arrived.study)
+    return admission.participant(arrived.pseudonym)
 
 
 class _ScriptedSeat(Seat):
@@ -64,32 +64,34 @@ class _ScriptedSeat(Seat):
         return Response(values=answer.values, reasoning=answer.reasoning, effort=self._effort)
 
 
-async def walk(roster, pseudonym, policy=None, *, until=None, typed=None, **effort):
+async def walk(admission, pseudonym, policy=None, *, until=None, typed=None, **effort):
     """Takes the whole way with no screen, passing the check, or stops before a page. Returns the stops."""
     effort = Effort(**{"seconds": 3, "pasted_chars": 0, "blurs": 0} | effort)
-    cast, stops = Cast(lambda spec: _ScriptedSeat(spec, policy or steady(), effort)), []
-    while not isinstance(stop := next_stop(participant := roster.participant(pseudonym), roster.store), Parting):
+    seat_factory, stops = SeatFactory(lambda spec: _ScriptedSeat(spec, policy or steady(), effort)), []
+    while not isinstance(stop := next_stop(participant := admission.participant(pseudonym), admission.store), Finished):
         if until and getattr(stop, "page", None) == until:
             break
         stops.append(stop)
         if isinstance(stop, Consenting):
-            roster.consent(pseudonym, participant.study)
+            admission.consent(pseudonym, participant.study)
         elif isinstance(stop, Playing):
-            await play_session(roster.store, await entered(roster.store, participant, stop.part, stop.plan()), cast)
+            await play_session(
+                admission.store, await entered(admission.store, participant, stop.part, stop.plan()), seat_factory
+            )
         elif isinstance(stop, Concluding):
-            roster.end(pseudonym, stop.outcome)
+            admission.end(pseudonym, stop.outcome)
         elif isinstance(stop, Asking):
             right = {each.text: each.answer for each in participant.check_questions}
-            roster.note(pseudonym, Passed(stop.page, right.get(stop.question.text, typed)))
+            admission.note(pseudonym, Passed(stop.page, right.get(stop.question.text, typed)))
         else:
-            roster.note(pseudonym, Passed(stop.page))
+            admission.note(pseudonym, Passed(stop.page))
     return stops
 
 
-def finished(roster, arrived=None, policy=None, **options):
-    pseudonym = (arrived or roster.admit_in_lab()).pseudonym
-    asyncio.run(walk(roster, pseudonym, policy, **options))
-    return roster.participant(pseudonym)
+def finished(admission, arrived=None, policy=None, **options):
+    pseudonym = (arrived or admission.admit_in_lab()).pseudonym
+    asyncio.run(walk(admission, pseudonym, policy, **options))
+    return admission.participant(pseudonym)
 
 
 class ScriptedParticipant(Person):
@@ -147,9 +149,9 @@ class ScriptedParticipant(Person):
 
 
 @asynccontextmanager
-async def attending(roster, pseudonym=None, *, app=None, **options):
+async def attending(admission, pseudonym=None, *, app=None, **options):
     if app is None:
-        participant = roster.participant(pseudonym) if pseudonym else roster.admit_in_lab()
-        app = StudyApp(roster, participant.study.contact, participant.pseudonym)
-    async with sitting_at(None, app=app, **options) as person:
+        participant = admission.participant(pseudonym) if pseudonym else admission.admit_in_lab()
+        app = StudyApp(admission, participant.study.contact, participant.pseudonym)
+    async with assigned_game_at(None, app=app, **options) as person:
         yield ScriptedParticipant(person.pilot)

@@ -8,7 +8,7 @@ from engine.forks import ask_at
 from engine.reading.reader import read_reply
 from engine.records import SessionLog
 from engine.seats import Call, Watcher
-from squid_tui.function_seats import Function, FunctionSeat
+from squid_tui.sessions.function_seats import Function, FunctionSeat
 from tests.support.playing import in_memory, make_plan
 from welfare_diplomacy.events import AnswerChecked, Refusal
 from welfare_diplomacy.rules import standard_board

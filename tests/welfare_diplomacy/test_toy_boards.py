@@ -6,7 +6,7 @@ from engine.asks import Answer
 from engine.errors import UsageError
 from engine.models.prompt import build_messages
 from engine.records import SessionLog
-from squid_tui.games import find_game
+from squid_tui.plugins import find_game
 from tests.support.playing import in_memory, make_plan, played, rows
 from welfare_diplomacy.events import AnswerChecked, PhaseResolved
 from welfare_diplomacy.rules import Action, Variant, legal_orders, opening, read_order

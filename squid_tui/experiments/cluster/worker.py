@@ -19,7 +19,7 @@ from engine.journal import Entries
 from engine.loop import play
 from engine.models.pacing import Usage
 from engine.records import ConditionRecord, Ending, Header, SeatSpec
-from squid_tui.experiments.cluster.mail import (
+from squid_tui.experiments.cluster.messages import (
     Admit,
     Append,
     Begin,
@@ -32,25 +32,25 @@ from squid_tui.experiments.cluster.mail import (
     Receipt,
     Trouble,
 )
-from squid_tui.experiments.here import Notices
-from squid_tui.function_seats import SeatFunction
-from squid_tui.games import find_game
-from squid_tui.sessions import Cast
+from squid_tui.experiments.local_executor import Notices
+from squid_tui.plugins import find_game
+from squid_tui.sessions.function_seats import SeatFunction
+from squid_tui.sessions.playing import SeatFactory
 
 _QUIET_SECONDS = 20
 # A writer that leaves this many pings unanswered is taken to have been killed.
 _PINGS = 3
 
 _starting = Lock()
-_lines: dict[str, "asyncio.Task[_Line]"] = {}
+_lines: dict[str, "asyncio.Task[_WriterConnection]"] = {}
 _listening: set[asyncio.Task[None]] = set()
 
 
-class _Line:
+class _WriterConnection:
     """This process's connection to one run. All its sessions share it, and the models' clients."""
 
-    def __init__(self, name: str, outbox: Mailbox[Letter], inbox: Mailbox[Receipt], cast: Cast) -> None:
-        self.cast = cast
+    def __init__(self, name: str, outbox: Mailbox[Letter], inbox: Mailbox[Receipt], seat_factory: SeatFactory) -> None:
+        self.seat_factory = seat_factory
         self._name, self._outbox, self._inbox = name, outbox, inbox
         self._tickets = count()
         self._awaited: dict[int, asyncio.Future[Receipt]] = {}
@@ -76,7 +76,7 @@ class _Line:
         del _lines[run]
         for answer in self._awaited.values():
             answer.set_result(Receipt(None))
-        await self.cast.close()
+        await self.seat_factory.close()
         with suppress(OSError, RuntimeError):
             await self._inbox.close()
             await self._outbox.close()
@@ -101,7 +101,7 @@ class _Line:
 class _Session:
     """The writer's store and gate, as one session reaches them."""
 
-    def __init__(self, line: _Line, session: str) -> None:
+    def __init__(self, line: _WriterConnection, session: str) -> None:
         self._line, self._id = line, session
 
     async def commit(self, entries: Entries) -> None:
@@ -136,14 +136,14 @@ def _finish(work: Coroutine[Any, Any, Ending | None]) -> Ending | Trouble | None
         return Trouble.of(error)
 
 
-async def _line(run: str, worker: Any, functions: Mapping[str, SeatFunction]) -> _Line:
-    async def connect() -> _Line:
+async def _line(run: str, worker: Any, functions: Mapping[str, SeatFunction]) -> _WriterConnection:
+    async def connect() -> _WriterConnection:
         client = await Client(
             worker.scheduler.address, security=worker.security, asynchronous=True, set_as_default=False
         )
         name = f"{run}-{uuid4().hex}"
         outbox, inbox = await Mailbox.named(run, client, Letter), await Mailbox.named(name, client, Receipt)
-        line = _Line(name, outbox, inbox, Cast(functions=functions))
+        line = _WriterConnection(name, outbox, inbox, SeatFactory(functions=functions))
         _listening.add(listener := asyncio.create_task(line.listen(client, run)))
         listener.add_done_callback(_listening.discard)
         line.tell("", Ping())
@@ -158,7 +158,7 @@ def prepare(run: str, seats: bytes, functions: Mapping[str, SeatFunction]) -> En
     """Finds a missing key or provider before anything is written."""
 
     async def open_seats(worker: Any) -> None:
-        await (await _line(run, worker, functions)).cast.open(msgspec.json.decode(seats, type=list[SeatSpec]))
+        await (await _line(run, worker, functions)).seat_factory.open(msgspec.json.decode(seats, type=list[SeatSpec]))
 
     return _finish(open_seats(get_worker()))
 
@@ -168,13 +168,15 @@ def play_task(run: str, session: bytes, functions: Mapping[str, SeatFunction]) -
 
     async def play_on(worker: Any) -> Ending:
         line = await _line(run, worker, functions)
-        await line.cast.open(header.seats.values())
+        await line.seat_factory.open(header.seats.values())
         past = (await line.ask(header.id, Begin())).past
         assert past is not None
         if past.ending:
             return past.ending
         condition, writer = Condition.from_record(find_game(record.game), record), _Session(line, header.id)
-        seats = {chair: line.cast.seat(spec, condition, header.seed, writer) for chair, spec in header.seats.items()}
+        seats = {
+            chair: line.seat_factory.seat(spec, condition, header.seed, writer) for chair, spec in header.seats.items()
+        }
         notices = Notices(lambda text: line.tell(header.id, Notice(text)))
         return await play(condition, past, seats, writer.commit, notices, resumed=bool(past.events))
 

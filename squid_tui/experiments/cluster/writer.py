@@ -11,7 +11,7 @@ from engine.errors import Interruption, SquidError
 from engine.journal import Commit
 from engine.models.pacing import Gate, Usage
 from engine.store.store import Store
-from squid_tui.experiments.cluster.mail import (
+from squid_tui.experiments.cluster.messages import (
     Admit,
     Append,
     Begin,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine.errors import UsageError, listing, suggestion
 from squid_tui.exports.tables import ROW_TYPES
-from squid_tui.games import GAMES
+from squid_tui.plugins import GAMES
 from squid_tui.reports.tables import cells
 from squid_tui.reports.tables.cells import AMOUNT, FILLED, FLAG, LOWER, NAME, NUMBER, ORDINAL, SHARE, TEXT, UPPER, Kind
 

@@ -10,9 +10,8 @@ import pandas as pd
 from engine.errors import UsageError, quoted
 from engine.store.store import Store
 from squid_tui.exports.common import ask_rows
-from squid_tui.exports.participants import exported_participants
 from squid_tui.exports.tables import Row, stored_sessions
-from squid_tui.games import GAMES
+from squid_tui.plugins import GAMES
 from squid_tui.reports.tables.cells import FILLED, Kind
 from squid_tui.reports.tables.schema import (
     ASKS,
@@ -25,6 +24,7 @@ from squid_tui.reports.tables.schema import (
     column_name,
     recognise,
 )
+from squid_tui.study.participants_table import exported_participants
 
 _AS_IT_STANDS = {str, int, float, bool, type(None)}
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from engine.errors import Interruption, SquidError
 from squid_tui.cli.dispatch import complain
+from squid_tui.study.admission import Admission, Refused
+from squid_tui.study.definition import Study
 from squid_tui.study.records import NoSuchParticipant
-from squid_tui.study.roster import Refused, Roster
 from squid_tui.study.state import Participant
 from squid_tui.study.steps import Troubled
-from squid_tui.study.terms import Study
 from squid_tui.study.web import notices
 from squid_tui.study.web.address import LINK_PARAMETER, PROLIFIC_PARAMETERS
 from squid_tui.study.web.browser import Browser
@@ -56,9 +56,9 @@ async def _first_of(*work: Coroutine[Any, Any, Notice | None]) -> Notice | None:
 
 
 class Hall:
-    def __init__(self, study: Study, roster: Roster) -> None:
+    def __init__(self, study: Study, admission: Admission) -> None:
         self._study = study
-        self._roster = roster
+        self._admission = admission
         self._line = Line(study.file.web.max_connections)
         self._visits: dict[str, _Visit] = {}
         # A participant's next process starts only when their last has gone.
@@ -88,15 +88,15 @@ class Hall:
 
     def _admit(self, query: Mapping[str, str]) -> Participant:
         if LINK_PARAMETER in query:
-            return self._roster.admit_link(query[LINK_PARAMETER].strip())
-        return self._roster.admit_prolific(*map(query.get, PROLIFIC_PARAMETERS))
+            return self._admission.admit_link(query[LINK_PARAMETER].strip())
+        return self._admission.admit_prolific(*map(query.get, PROLIFIC_PARAMETERS))
 
     async def _log(self, pseudonym: str | None, problem: str) -> None:
         complain(f"{pseudonym or 'A visitor'} met an error: {problem}")
         # The store may be the trouble.
         with suppress(SquidError):
             if pseudonym:
-                await asyncio.to_thread(self._roster.note, pseudonym, Troubled(problem))
+                await asyncio.to_thread(self._admission.note, pseudonym, Troubled(problem))
 
     async def _host(
         self, participant: Participant, browser: Browser, visit: _Visit, *, is_retry: bool
@@ -133,7 +133,7 @@ class Hall:
         async for ahead in self._line.waiting(participant.pseudonym):
             await browser.tell("notice", notices.waiting(ahead))
         await browser.tell("notice", notices.STARTING)
-        variables = environment(participant.study, self._roster.store.path, participant.pseudonym)
+        variables = environment(participant.study, self._admission.store.path, participant.pseudonym)
         browser.process = process = ParticipantProcess(variables, browser.draw)
         async with self._starts:
             try:
@@ -144,7 +144,7 @@ class Hall:
 
     async def _ending(self, pseudonym: str, process: ParticipantProcess) -> Notice:
         status = await process.exit_status()
-        participant = await asyncio.to_thread(self._roster.participant, pseudonym)
+        participant = await asyncio.to_thread(self._admission.participant, pseudonym)
         if participant.has_left:
             return notices.parting(participant, returns_now=True)
         if status or participant.consent:

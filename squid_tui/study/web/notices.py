@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from squid_tui.study import words
-from squid_tui.study.roster import Refused
+from squid_tui.study import texts
+from squid_tui.study.admission import Refused
 from squid_tui.study.state import Participant
 
 _SAVED = "The answers that you have sent are saved."
@@ -41,11 +41,11 @@ def idle(minutes: float) -> Notice:
 
 
 def trouble(contact: str, pseudonym: str | None) -> Notice:
-    return Notice("Sorry", words.trouble(contact, pseudonym), "Try again")
+    return Notice("Sorry", texts.trouble(contact, pseudonym), "Try again")
 
 
 def parting(participant: Participant, *, returns_now: bool) -> Notice:
-    text, url = words.farewell(participant), participant.completion_url
+    text, url = texts.farewell(participant), participant.completion_url
     return Notice("Thank you", text, code=participant.code, return_url=url, returns_now=returns_now)
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
+from squid_tui.study.definition import Study
 from squid_tui.study.keys import key_variables
 from squid_tui.study.participant import PSEUDONYM_VARIABLE, STORE_VARIABLE
-from squid_tui.study.terms import Study
 
 COMMAND = (sys.executable, "-P", "-m", "squid_tui.study.participant")
 _EXIT_SECONDS = 3

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from squid_tui.boards.diplomacy.map.europe import europe
+from squid_tui.games.welfare_diplomacy.tui.map.europe import europe
 from tests.support.shared import shared_file
 
 LAND = europe()

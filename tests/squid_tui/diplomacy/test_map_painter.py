@@ -8,9 +8,9 @@ from itertools import cycle
 import pytest
 from rich.cells import cell_len
 
-from squid_tui.boards.diplomacy.map import Arrow, Scene, Unit, legend, paint
-from squid_tui.boards.diplomacy.map.europe import europe
-from squid_tui.boards.diplomacy.map.lettering import inscriptions
+from squid_tui.games.welfare_diplomacy.tui.map import Arrow, Scene, Unit, legend, paint
+from squid_tui.games.welfare_diplomacy.tui.map.europe import europe
+from squid_tui.games.welfare_diplomacy.tui.map.lettering import inscriptions
 from welfare_diplomacy.rules import standard_board
 
 LAND = europe()

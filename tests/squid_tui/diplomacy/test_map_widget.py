@@ -4,8 +4,8 @@ import pytest
 from textual import events
 from textual.app import App
 
-from squid_tui.boards.diplomacy.map import MapView, Scene, Unit
-from squid_tui.boards.diplomacy.map.europe import europe
+from squid_tui.games.welfare_diplomacy.tui.map import MapView, Scene, Unit
+from squid_tui.games.welfare_diplomacy.tui.map.europe import europe
 
 LAND = europe()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from squid_tui.boards.diplomacy.order_book import OrderBook, steps_of
+from squid_tui.games.welfare_diplomacy.tui.order_book import OrderBook, steps_of
 from tests.support.playing import in_memory, make_plan
 from welfare_diplomacy.rules import position_from_data, standard_board
 from welfare_diplomacy.settings import Settings

@@ -5,7 +5,7 @@ import pytest
 
 from squid_tui.experiments.crossing import cross, with_seats
 from squid_tui.experiments.design import built_in_designs, find_design
-from squid_tui.seating import SeatResolver
+from squid_tui.sessions.seating import SeatResolver
 from tests.support.playing import rows, squid
 from welfare_diplomacy.settings import ABLATIONS
 

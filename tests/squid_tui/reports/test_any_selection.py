@@ -12,7 +12,7 @@ from engine.store.store import Store
 from squid_tui import load_table
 from tests.support.scripted import scripted_session
 from tests.support.server import ScriptedServer, negotiates
-from tests.support.studies import finished, open_roster, write_study
+from tests.support.studies import finished, open_admission, write_study
 
 TABLES = ("sessions", "asks", "turns", "powers")
 
@@ -25,7 +25,7 @@ def tables(tmp_path_factory):
         for who in ("human", "local/s"):
             for seed, framing in enumerate(("baseline", "pull_only", "pull_push", "hire_push")):
                 asyncio.run(scripted_session(store, who, seed, framing=framing, rounds=2))
-        finished(open_roster(store, write_study(folder=folder, rounds=2, practice=0)))
+        finished(open_admission(store, write_study(folder=folder, rounds=2, practice=0)))
     crossed = short | {"exploiters": ["none", "italy"], "variant": ["welfare", "standard"]}
     squid_tui.run("welfare-diplomacy", "bot:random", seeds=1, settings=crossed, db=db)
     squid_tui.run("welfare-diplomacy", "bot:random", seeds=1, settings=short | {"board": "toy-2"}, db=db)

@@ -9,19 +9,19 @@ import squid_tui
 from squid_tui import load_table, report
 from squid_tui.exports.tables import ROW_TYPES
 from tests.support.planted import entries
-from tests.support.studies import consenting, finished, open_roster, walk, write_study
+from tests.support.studies import consenting, finished, open_admission, walk, write_study
 
 
 @pytest.fixture
 def study(store, cli):
     """A pilot, four who complete (one flagged, one excluded), and one who withdraws."""
     path = write_study()
-    finished(open_roster(store, path, pilot=True))
-    roster = open_roster(store, path)
-    people = [finished(roster, pasted_chars=5000 * (place == 0)) for place in range(4)]
-    leaver = consenting(roster).pseudonym
-    asyncio.run(walk(roster, leaver, until="game 1 result"))
-    roster.end(leaver, "withdrawn")
+    finished(open_admission(store, path, pilot=True))
+    admission = open_admission(store, path)
+    people = [finished(admission, pasted_chars=5000 * (place == 0)) for place in range(4)]
+    leaver = consenting(admission).pseudonym
+    asyncio.run(walk(admission, leaver, until="game 1 result"))
+    admission.end(leaver, "withdrawn")
     path.write_text(path.read_text().replace("[exclude]\n", f'[exclude]\n{people[1].pseudonym} = "took part twice"\n'))
     assert cli("study", "status")[0] == 0
     return path

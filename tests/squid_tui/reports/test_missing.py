@@ -15,7 +15,7 @@ from tests.support.planted import POWERS, Planted, entries, game, measures
 from tests.support.playing import csv_rows
 from tests.support.scripted import scripted_session
 from tests.support.server import Says, ScriptedServer, negotiates, plays_on
-from tests.support.studies import finished, open_roster, write_study
+from tests.support.studies import finished, open_admission, write_study
 
 GAME = "welfare-diplomacy"
 
@@ -202,7 +202,7 @@ def test_a_report_counts_the_damaged_sessions_that_it_leaves_out(cli, store, mon
 
 
 def test_a_participant_with_a_damaged_session_keeps_a_row_without_its_counts(cli, store):
-    finished(open_roster(store, write_study(rounds=2, practice=0, participants=2)))
+    finished(open_admission(store, write_study(rounds=2, practice=0, participants=2)))
     with store.writing() as connection:
         connection.execute("INSERT INTO attempts VALUES (1, 'key', 1, '{', NULL)")
     status, output, _ = cli("export", "participants")
@@ -210,8 +210,8 @@ def test_a_participant_with_a_damaged_session_keeps_a_row_without_its_counts(cli
 
 
 def test_a_participant_with_a_damaged_record_stops_no_report(cli, store):
-    roster = open_roster(store, write_study(rounds=2, practice=0, participants=2))
-    damaged, whole = (finished(roster).pseudonym for _ in range(2))
+    admission = open_admission(store, write_study(rounds=2, practice=0, participants=2))
+    damaged, whole = (finished(admission).pseudonym for _ in range(2))
     with store.writing() as connection:
         connection.execute("INSERT INTO steps VALUES (?, 999, '{')", (damaged,))
     assert [row["participant"] for row in csv_rows(cli("export", "participants")[1])] == [whole]

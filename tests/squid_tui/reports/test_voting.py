@@ -8,9 +8,9 @@ from pytest import approx
 
 import squid_tui
 from squid_tui import load_table, report
+from squid_tui.games.survival.report.survival import kaplan_meier
 from squid_tui.reports.bootstrap import Bootstrap
 from squid_tui.reports.tables.sessions import Session
-from squid_tui.reports.voting.survival import kaplan_meier
 from tests.support.planted import entries, measures
 from tests.support.scripted import scripted_session
 from tests.support.server import Fails, Says

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from engine.records import SeatSpec
 from engine.store.store import Store
+from squid_tui.study.admission import Admission, Refused
 from squid_tui.study.loading import load_study
-from squid_tui.study.roster import Refused, Roster
-from squid_tui.study.slots import arms, next_slot, sittings, williams_square
+from squid_tui.study.slots import arms, assigned_games, next_slot, williams_square
 from squid_tui.study.twins import twin_cells
-from tests.support.studies import consenting, open_roster, write_study
+from tests.support.studies import consenting, open_admission, write_study
 
 
 @pytest.fixture
@@ -61,67 +61,67 @@ def test_assignment_stays_balanced_and_gives_nobody_a_seed_twice(study, conditio
         held.append(next_slot(study, held, pilot=True))
         sizes = [sum(slot % count == arm for slot in held) for arm in range(count)]
         assert max(sizes) - min(sizes) <= 1
-        assert len({each.seed for each in sittings(study, held[-1])}) == sessions
-    firsts = Counter(sittings(study, slot)[0] for slot in held)
+        assert len({each.seed for each in assigned_games(study, held[-1])}) == sessions
+    firsts = Counter(assigned_games(study, slot)[0] for slot in held)
     assert len(firsts) == conditions * len(study.seeds) and len(set(firsts.values())) == 1
 
 
 def test_pilots_count_for_nothing(store):
     path = write_study(participants=4)
-    pilots = open_roster(store, path, pilot=True)
+    pilots = open_admission(store, path, pilot=True)
     while sum(each.conditions == "neutral" and each.holds_slot for each in pilots.participants()) < 5:
         if (pilot := consenting(pilots)).conditions != "neutral":
             pilots.end(pilot.pseudonym, "withdrawn")
             consenting(pilots)
-    roster = open_roster(store, path)
-    people = [consenting(roster) for _ in range(4)]
-    assert sorted(each.consent.sittings[0] for each in people) == [
+    admission = open_admission(store, path)
+    people = [consenting(admission) for _ in range(4)]
+    assert sorted(each.consent.assigned_games[0] for each in people) == [
         (name, seed) for name in ("neutral", "survival") for seed in (1, 2)
     ]
 
 
 def test_many_terminals_at_once_fill_each_slot_once_and_no_more(store, db):
-    roster = open_roster(store, write_study(participants=12))
-    arrived = [roster.admit_in_lab() for _ in range(16)]
+    admission = open_admission(store, write_study(participants=12))
+    arrived = [admission.admit_in_lab() for _ in range(16)]
 
     def agree(person):
         with Store(db) as own:
             try:
-                Roster(own, person.study.name).consent(person.pseudonym, person.study)
+                Admission(own, person.study.name).consent(person.pseudonym, person.study)
             except Refused as refusal:
                 return refusal.reason
 
     with ThreadPoolExecutor(8) as pool:
         assert Counter(pool.map(agree, arrived * 2)) == {None: 24, "full": 8}
-    assert sorted(each.consent.slot for each in roster.participants() if each.consent) == list(range(12))
+    assert sorted(each.consent.slot for each in admission.participants() if each.consent) == list(range(12))
 
 
 def test_a_slot_is_given_out_again_after_a_withdrawal_a_failed_check_or_a_long_silence(store, later):
-    roster = open_roster(store, write_study(participants=4, abandoned_minutes=30))
-    done, withdrawn, failed, silent = (consenting(roster) for _ in range(4))
-    roster.end(done.pseudonym, "completed")
+    admission = open_admission(store, write_study(participants=4, abandoned_minutes=30))
+    done, withdrawn, failed, silent = (consenting(admission) for _ in range(4))
+    admission.end(done.pseudonym, "completed")
     with pytest.raises(Refused, match="taken"):
-        roster.admit_in_lab()
-    assert len(roster.participants()) == 4
+        admission.admit_in_lab()
+    assert len(admission.participants()) == 4
 
     later(29)
     for person, outcome in ((withdrawn, "withdrawn"), (failed, "screened_out")):
-        roster.end(person.pseudonym, outcome)
-        assert consenting(roster).consent.sittings == person.consent.sittings
+        admission.end(person.pseudonym, outcome)
+        assert consenting(admission).consent.assigned_games == person.consent.assigned_games
     with pytest.raises(Refused):
-        roster.admit_in_lab()
+        admission.admit_in_lab()
 
     later(31)
-    assert roster.participant(silent.pseudonym).status == "abandoned"
-    assert consenting(roster).consent.sittings == silent.consent.sittings
+    assert admission.participant(silent.pseudonym).status == "abandoned"
+    assert consenting(admission).consent.assigned_games == silent.consent.assigned_games
     with pytest.raises(Refused):
-        roster.admit_in_lab()
+        admission.admit_in_lab()
 
 
 def test_every_sitting_has_a_twin_with_the_same_fingerprint(store):
     path = write_study(design='"within"', seeds='"5-9"', participants=6)
-    roster, model = open_roster(store, path), SeatSpec("local/m", "model", "local/m")
+    admission, model = open_admission(store, path), SeatSpec("local/m", "model", "local/m")
     twins = {(condition.fingerprint, seed) for condition, _, seeds in twin_cells(path, model) for seed in seeds}
-    people = [consenting(roster) for _ in range(6)]
-    played = {(each.study.fingerprint(name), seed) for each in people for name, seed in each.consent.sittings}
+    people = [consenting(admission) for _ in range(6)]
+    played = {(each.study.fingerprint(name), seed) for each in people for name, seed in each.consent.assigned_games}
     assert played == twins and len(twins) == 10

@@ -6,12 +6,12 @@ from engine.asks import Answer
 from engine.records import SeatSpec
 from squid_tui import report
 from squid_tui.study.loading import load_study
-from squid_tui.study.table import participant_rows
+from squid_tui.study.participants_table import participant_rows
 from squid_tui.study.twins import twin_cells
 from tests.support.planted import measures
 from tests.support.playing import rows
 from tests.support.server import Fails, negotiates
-from tests.support.studies import attending, finished, open_roster, write_study
+from tests.support.studies import attending, finished, open_admission, write_study
 
 GAME = "welfare-diplomacy"
 
@@ -70,7 +70,7 @@ def test_a_table_that_no_person_can_join_is_refused(cli, db, values, named):
 
 async def test_a_person_among_bots_meets_the_chair_and_company_of_their_twin(store):
     path = write_study(GAME, years=1, seeds=3)
-    async with attending(open_roster(store, path)) as person:
+    async with attending(open_admission(store, path)) as person:
         assert "earns a bonus of £0.20" in await to_the_practice(person)
         assert "How to play" in await person.enter_game("Practice")
         assert "PRACTICE" in person.lines[0]
@@ -102,7 +102,7 @@ async def test_a_person_among_bots_meets_the_chair_and_company_of_their_twin(sto
 def test_the_report_sets_a_person_beside_a_model_in_their_chair(store, server, cli):
     server.script = negotiates
     path = write_study(GAME, years=1, seeds=3, practice=0, rounds=0)
-    finished(open_roster(store, path), policy=passive)
+    finished(open_admission(store, path), policy=passive)
     assert cli("run", path, "--seat=local/script", "--api-base", server.url)[0] == 0
     own = {row["player_kind"]: row["score"] for row in rows(store, "sessions")}
     assert measures(report(), "paired")["welfare_points_difference"]["value"] == own["human"] - own["model"]
@@ -117,9 +117,9 @@ async def test_a_person_among_models_is_told_nothing_of_them_even_when_they_fail
     path = write_study(
         GAME, years=1, practice=0, company='"scripted"', chair='"FRANCE"', memory='"full"\nprobe = "off"'
     )
-    roster = open_roster(store, path)
+    admission = open_admission(store, path)
     server.script = lambda _: Fails(401)
-    async with attending(roster) as person:
+    async with attending(admission) as person:
         await to_the_practice(person)
         await person.leave("The game")
         await person.until(lambda: person.ask or person.title)

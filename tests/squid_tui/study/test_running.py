@@ -12,12 +12,12 @@ import pytest
 from engine.asks import AskKey
 from engine.condition import Condition
 from engine.records import SeatSpec
-from squid_tui.offshoots import fork
+from squid_tui.sessions.forks import fork
 from squid_tui.study.file import Pay
+from squid_tui.study.participants_table import erased_counts, participant_rows
 from squid_tui.study.pay import bonus
-from squid_tui.study.table import erased_counts, participant_rows
 from tests.support.playing import played, rows, steady
-from tests.support.studies import PROLIFIC, consenting, edit_study, finished, open_roster, write_study
+from tests.support.studies import PROLIFIC, consenting, edit_study, finished, open_admission, write_study
 
 SECRET = "소수가 이긴다 my-own-words"
 
@@ -29,12 +29,12 @@ def path():
 
 
 @pytest.fixture
-def roster(store, path):
-    return open_roster(store, path)
+def admission(store, path):
+    return open_admission(store, path)
 
 
-def through_prolific(roster, person):
-    return roster.admit_prolific(person, "s1", f"submission of {person}")
+def through_prolific(admission, person):
+    return admission.admit_prolific(person, "s1", f"submission of {person}")
 
 
 def funnel(output):
@@ -46,13 +46,13 @@ def test_the_bonus_is_capped_for_each_game_and_exact():
     assert bonus(Pay(per_point=0.015, cap=1), [1, 35, 500]) == Decimal("0.02") + Decimal("0.53") + 1
 
 
-def test_status_gives_the_funnel_by_condition_and_leaves_out_pilots(cli, store, path, roster):
-    finished(open_roster(store, path, pilot=True))
-    finished(roster), finished(roster)
-    withdrawn = finished(roster, until="game 1")
-    roster.end(withdrawn.pseudonym, "withdrawn")
-    roster.end(roster.admit_in_lab().pseudonym, "declined")
-    roster.issue_links(2)
+def test_status_gives_the_funnel_by_condition_and_leaves_out_pilots(cli, store, path, admission):
+    finished(open_admission(store, path, pilot=True))
+    finished(admission), finished(admission)
+    withdrawn = finished(admission, until="game 1")
+    admission.end(withdrawn.pseudonym, "withdrawn")
+    admission.end(admission.admit_in_lab().pseudonym, "declined")
+    admission.issue_links(2)
     status, output, errors = cli("study", "status")
     table, own = funnel(output), ["1", "0"] if withdrawn.conditions == "neutral" else ["0", "1"]
     assert (status, errors) == (0, "") and "2 of 40 completed" in output
@@ -62,11 +62,11 @@ def test_status_gives_the_funnel_by_condition_and_leaves_out_pilots(cli, store, 
     assert "1 pilot, 2 unopened links" in output
 
 
-def test_flags_follow_the_files_thresholds_and_exclude_nobody(cli, store, path, roster):
+def test_flags_follow_the_files_thresholds_and_exclude_nobody(cli, store, path, admission):
     quit = steady(forfeit_in=1)
-    finished(roster, policy=quit)
-    pasting = finished(roster, policy=quit, pasted_chars=13)
-    finished(roster, policy=quit, blurs=2, seconds=0.2)
+    finished(admission, policy=quit)
+    pasting = finished(admission, policy=quit, pasted_chars=13)
+    finished(admission, policy=quit, blurs=2, seconds=0.2)
     output = cli("study", "status")[1]
     assert "pasting: 52 characters" in output and "leaving: 8 times; fast: 100% of answers" in output
     assert [(row.flags, row.excluded) for row in participant_rows(store)] == [
@@ -84,19 +84,21 @@ def test_flags_follow_the_files_thresholds_and_exclude_nobody(cli, store, path, 
         (["pasting"], "Pasted."),
         ([], None),
     ]
-    assert pasting.consent.slot in [consenting(roster).consent.slot for _ in range(2)]
+    assert pasting.consent.slot in [consenting(admission).consent.slot for _ in range(2)]
     assert "Recorded" not in cli("study", "status")[1]
 
 
-def test_bonuses_list_each_person_once_and_odd_ids_stay_text(cli, store, path, roster):
+def test_bonuses_list_each_person_once_and_odd_ids_stay_text(cli, store, path, admission):
     ids = ["5f1a2b3c", "; rm x", "../x", "=1+1", "victim,99"]
     for person in ids:
-        finished(roster, through_prolific(roster, person), steady(forfeit_in=1))
-        through_prolific(roster, person)
-    roster.end(finished(roster, through_prolific(roster, "gone"), until="game 1 result").pseudonym, "withdrawn")
-    finished(roster, through_prolific(roster, "slow"), until="game 1")
-    finished(roster, policy=steady(forfeit_in=1))
-    pilots = open_roster(store, path, pilot=True)
+        finished(admission, through_prolific(admission, person), steady(forfeit_in=1))
+        through_prolific(admission, person)
+    admission.end(
+        finished(admission, through_prolific(admission, "gone"), until="game 1 result").pseudonym, "withdrawn"
+    )
+    finished(admission, through_prolific(admission, "slow"), until="game 1")
+    finished(admission, policy=steady(forfeit_in=1))
+    pilots = open_admission(store, path, pilot=True)
     finished(pilots, through_prolific(pilots, "pilot"), steady(forfeit_in=1))
 
     status, output, errors = cli("study", "bonuses")
@@ -108,8 +110,8 @@ def test_bonuses_list_each_person_once_and_odd_ids_stay_text(cli, store, path, r
     assert next(participant_rows(store)).pay == 3.80
 
 
-def test_tables_carry_pseudonyms_only(cli, store, roster):
-    person = finished(roster, through_prolific(roster, "5f1a2b3c"))
+def test_tables_carry_pseudonyms_only(cli, store, admission):
+    person = finished(admission, through_prolific(admission, "5f1a2b3c"))
     tables = [rows(store, name) for name in ("sessions", "asks", "turns")] + [list(participant_rows(store))]
     for text in (*(msgspec.json.encode(table).decode() for table in tables), cli("study", "status")[1]):
         assert person.pseudonym in text and "5f1a2b3c" not in text
@@ -120,9 +122,9 @@ def stored_bytes(db):
 
 
 @pytest.mark.parametrize("by_pseudonym", [True, False])
-def test_erase_leaves_nothing_of_a_person_or_their_forks_in_the_files(cli, store, db, path, roster, by_pseudonym):
-    kept = finished(roster, through_prolific(roster, "other-person"), steady(reasoning="other words"))
-    person = finished(roster, through_prolific(roster, "=5f1a2b3c"), steady(reasoning=SECRET * 300), typed=SECRET)
+def test_erase_leaves_nothing_of_a_person_or_their_forks_in_the_files(cli, store, db, path, admission, by_pseudonym):
+    kept = finished(admission, through_prolific(admission, "other-person"), steady(reasoning="other words"))
+    person = finished(admission, through_prolific(admission, "=5f1a2b3c"), steady(reasoning=SECRET * 300), typed=SECRET)
     log = store.load(person.games[0].session)
     condition = Condition.from_record(person.study.game, store.condition(log.header.fingerprint))
     for _ in range(2):
@@ -131,7 +133,7 @@ def test_erase_leaves_nothing_of_a_person_or_their_forks_in_the_files(cli, store
         assert SECRET in log.attempts[0].reasoning
     path.write_text(path.read_text().replace("\n[exclude]", f'\n[exclude]\n{person.pseudonym} = "{SECRET}"'))
     cli("study", "status")
-    open_roster(store, path)
+    open_admission(store, path)
     traces = [each.encode() for each in ("my-own-words", "소수가", "5f1a2b3c", person.pseudonym)]
     assert all(trace in stored_bytes(db) for trace in traces)
     before = [row for row in rows(store, "asks") if row["participant"] == kept.pseudonym]
@@ -146,9 +148,9 @@ def test_erase_leaves_nothing_of_a_person_or_their_forks_in_the_files(cli, store
     assert status == 2 and "holds nothing of" in errors
 
 
-def test_erase_says_so_when_a_reader_keeps_the_text_alive(cli, db, roster, monkeypatch):
+def test_erase_says_so_when_a_reader_keeps_the_text_alive(cli, db, admission, monkeypatch):
     monkeypatch.setattr("engine.store.erasure.BUSY_SECONDS", 0.05)
-    person = finished(roster, typed=SECRET)
+    person = finished(admission, typed=SECRET)
     with closing(sqlite3.connect(db)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM steps").fetchall()

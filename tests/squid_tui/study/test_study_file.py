@@ -7,7 +7,7 @@ import pytest
 from engine.errors import UsageError
 from squid_tui.study.keys import key_variables
 from squid_tui.study.loading import load_study
-from tests.support.studies import PROLIFIC, consenting, edit_study, open_roster, write_study
+from tests.support.studies import PROLIFIC, consenting, edit_study, open_admission, write_study
 
 
 def said(output):
@@ -112,13 +112,13 @@ def test_the_starter_debrief_does_not_pass_for_an_admission_of_a_phantom_risk(cl
 def test_the_games_are_locked_by_the_first_real_consent_and_by_nothing_before_it(cli, store, values, named):
     path = write_study()
     original = path.read_text()
-    consenting(open_roster(store, path, pilot=True))
-    open_roster(store, path).admit_in_lab()
+    consenting(open_admission(store, path, pilot=True))
+    open_admission(store, path).admit_in_lab()
     edit_study(path, **values)
-    open_roster(store, path)
+    open_admission(store, path)
 
     path.write_text(original)
-    consenting(open_roster(store, path))
+    consenting(open_admission(store, path))
     edit_study(path, **values)
     for command in (("study", "check"), ("study", "lab"), ("run", "study.toml", "--seat=bot:random")):
         status, _, errors = cli(*command)
@@ -128,21 +128,21 @@ def test_the_games_are_locked_by_the_first_real_consent_and_by_nothing_before_it
 def test_a_framing_file_is_locked_by_its_text(store):
     path = write_study(folder="study", framing='"story.j2"')
     Path("study/story.j2").write_text("Play well.")
-    consenting(open_roster(store, path))
+    consenting(open_admission(store, path))
     Path("study/story.j2").write_text("Play badly.")
     with pytest.raises(UsageError, match=r"the text of framing\.j2 changed"):
-        open_roster(store, path)
+        open_admission(store, path)
 
 
 def test_other_changes_apply_only_to_those_who_have_yet_to_consent(store):
-    roster = open_roster(store, path := write_study())
-    early, reading = consenting(roster), roster.admit_in_lab()
+    admission = open_admission(store, path := write_study())
+    early, reading = consenting(admission), admission.admit_in_lab()
     edit_study(path, base=4, participants=60, seeds='"1-30"')
-    open_roster(store, path)
-    roster.consent(reading.pseudonym, reading.study)
-    assert roster.participant(reading.pseudonym).consent is None, "they must read the new pay first"
-    assert roster.participant(early.pseudonym).study.file.pay.base == 3
-    assert consenting(roster).study.file.pay.base == 4
+    open_admission(store, path)
+    admission.consent(reading.pseudonym, reading.study)
+    assert admission.participant(reading.pseudonym).consent is None, "they must read the new pay first"
+    assert admission.participant(early.pseudonym).study.file.pay.base == 3
+    assert consenting(admission).study.file.pay.base == 4
 
 
 def test_a_participant_is_given_only_the_keys_of_their_company(monkeypatch):

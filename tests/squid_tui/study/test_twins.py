@@ -6,7 +6,7 @@ import pytest
 from engine.asks import Answer
 from tests.support.playing import rows, steady
 from tests.support.server import negotiates
-from tests.support.studies import finished, open_roster, write_study
+from tests.support.studies import finished, open_admission, write_study
 
 
 def run_and_report(cli, server):
@@ -31,10 +31,10 @@ def gaps_by_fingerprint(store):
 
 def test_a_scripted_model_plays_the_same_file_and_the_report_pairs_it_by_seed(cli, store, server):
     path = write_study(rounds=4, seeds='"1-3"', participants=6)
-    finished(open_roster(store, path, pilot=True))
-    roster = open_roster(store, path)
+    finished(open_admission(store, path, pilot=True))
+    admission = open_admission(store, path)
     for vote in "ABCABC":
-        finished(roster, policy=steady(vote))
+        finished(admission, policy=steady(vote))
     entries = run_and_report(cli, server)
     assert all("earns a bonus of £0.02" in request["messages"][0]["content"] for request in server.requests)
     paired = measures(entries, "score_difference")
@@ -50,9 +50,11 @@ def test_in_diplomacy_the_twin_has_the_same_chair_and_company(cli, store, server
         return Answer({field.name: values[field.name] for field in ask.fields})
 
     server.script = negotiates
-    roster = open_roster(store, write_study("welfare-diplomacy", years=1, seeds='"1-3"', participants=3, practice=0))
+    admission = open_admission(
+        store, write_study("welfare-diplomacy", years=1, seeds='"1-3"', participants=3, practice=0)
+    )
     for _ in range(3):
-        finished(roster, policy=holds)
+        finished(admission, policy=holds)
     (paired,) = measures(run_and_report(cli, server), "welfare_points_difference")
     (gaps,) = gaps_by_fingerprint(store).values()
     assert (paired["n"], paired["value"]) == (3, pytest.approx(fmean(gaps), abs=1e-3))

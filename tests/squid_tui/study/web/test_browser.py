@@ -4,7 +4,7 @@ import psutil
 import pytest
 from yarl import URL
 
-from squid_tui.study.roster import Roster
+from squid_tui.study.admission import Admission
 from tests.support.serving import Served, Tab, eventually
 from tests.support.studies import PROLIFIC, write_study
 
@@ -78,7 +78,7 @@ def test_a_voting_room_study_by_link_survives_a_reload_and_a_killed_server(visit
         close_the_study(tab)
         tab.page.wait_for_selector("#code")
         tab.page.reload()
-        participant = Roster(store, "voting-baseline").participant(pseudonym)
+        participant = Admission(store, "voting-baseline").participant(pseudonym)
         tab.until(f"You have completed.*{participant.code}")
 
     log, (vote, confidence, choice) = own_answers(store, participant)
@@ -112,7 +112,7 @@ def test_a_diplomacy_study_through_prolific_returns_to_its_completion_url(visit,
             answer(tab, ("Enter sends",))
         tab.leave("The game")
         close_the_study(tab)
-        (participant,) = Roster(store, "diplomacy-baseline").participants()
+        (participant,) = Admission(store, "diplomacy-baseline").participants()
         tab.page.wait_for_url(f"{back}?cc={participant.code}", wait_until="commit")
 
     log, answers = own_answers(store, participant)

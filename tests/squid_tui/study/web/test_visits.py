@@ -15,15 +15,15 @@ from squid_tui.study.web.browser import MAX_MESSAGE_BYTES
 from squid_tui.study.web.hall import Hall
 from squid_tui.study.web.site import build_site
 from tests.support.serving import Visitor
-from tests.support.studies import PROLIFIC, open_roster, walk, write_study
+from tests.support.studies import PROLIFIC, open_admission, walk, write_study
 
 
 class Site:
-    def __init__(self, roster, url, session):
-        self.roster, self.url, self.session = roster, url, session
+    def __init__(self, admission, url, session):
+        self.admission, self.url, self.session = admission, url, session
 
     def invite(self):
-        ((pseudonym, token),) = self.roster.issue_links(1).items()
+        ((pseudonym, token),) = self.admission.issue_links(1).items()
         return pseudonym, self.url.with_query(link=token)
 
     async def visit(self, link, **more):
@@ -41,10 +41,10 @@ class Site:
 def serving(store):
     @asynccontextmanager
     async def serve(game="voting-room", **values):
-        roster = open_roster(store, write_study(game, contact='"The lab"', **values))
-        application = build_site(Hall(roster.study, roster), Address("127.0.0.1", 0), roster.study.contact)
+        admission = open_admission(store, write_study(game, contact='"The lab"', **values))
+        application = build_site(Hall(admission.study, admission), Address("127.0.0.1", 0), admission.study.contact)
         async with TestServer(application) as server, ClientSession() as session:
-            site = Site(roster, server.make_url("/"), session)
+            site = Site(admission, server.make_url("/"), session)
             yield site
         assert site.children == []
 
@@ -53,7 +53,7 @@ def serving(store):
 
 async def test_a_missing_guessed_or_mismatched_link_opens_nothing(serving):
     async with serving(more=PROLIFIC) as site:
-        site.roster.admit_prolific("=1+1", "s1", "first")
+        site.admission.admit_prolific("=1+1", "s1", "first")
         pseudonym, link = site.invite()
         assert (await site.session.get(link)).status == 200
         for query, words in [
@@ -69,16 +69,16 @@ async def test_a_missing_guessed_or_mismatched_link_opens_nothing(serving):
         ]:
             notice = await site.refusal(**query)
             assert words in notice["text"] and "The lab" in notice["text"], query
-        assert sorted(each.status for each in site.roster.participants()) == ["arrived", "invited"]
+        assert sorted(each.status for each in site.admission.participants()) == ["arrived", "invited"]
 
 
 async def test_a_spent_link_only_repeats_the_code_and_the_way_back(serving):
     async with serving(more=PROLIFIC) as site:
-        pseudonym = site.roster.admit_prolific("p", "s1", "s").pseudonym
-        site.roster.end(pseudonym, "declined")
-        site.roster.note(pseudonym, Left())
+        pseudonym = site.admission.admit_prolific("p", "s1", "s").pseudonym
+        site.admission.end(pseudonym, "declined")
+        site.admission.note(pseudonym, Left())
         notice = await site.refusal(PROLIFIC_PID="p", STUDY_ID="s1", SESSION_ID="s")
-        code = site.roster.study.file.codes.declined
+        code = site.admission.study.file.codes.declined
         assert notice["code"] == code and notice["return_url"].endswith(f"?cc={code}")
         assert not notice.keys() & {"returns_now", "button"}
 
@@ -89,7 +89,7 @@ async def test_another_sites_page_cannot_connect(serving, capsys):
         for origin in ("http://elsewhere.example", "http://elsewhere.example", "null", None):
             with pytest.raises(WSServerHandshakeError, match="403"):
                 await site.session.ws_connect((site.url / "socket").with_query(link.query), origin=origin)
-        assert site.roster.participant(pseudonym).status == "invited"
+        assert site.admission.participant(pseudonym).status == "invited"
         assert capsys.readouterr().err.count("elsewhere.example'. If participants open that") == 1
 
 
@@ -123,8 +123,8 @@ async def test_the_cap_keeps_a_place_over_a_reload_and_gives_it_on_when_idle(ser
 async def test_an_answer_sent_as_the_connection_drops_is_kept(serving, store):
     async with serving(practice=0) as site:
         pseudonym, link = site.invite()
-        site.roster.admit_link(link.query["link"])
-        await walk(site.roster, pseudonym, until="game 1")
+        site.admission.admit_link(link.query["link"])
+        await walk(site.admission, pseudonym, until="game 1")
         visitor = await site.visit(link)
         await visitor.until("n next|read on")
         await visitor.press("\x1b[F", "n next")
@@ -140,7 +140,7 @@ async def test_an_answer_sent_as_the_connection_drops_is_kept(serving, store):
         await visitor.until("Your vote: B")
         await visitor.press("x" * MAX_MESSAGE_BYTES)
         assert await visitor.last() is None
-    (attempt,) = store.load(site.roster.participant(pseudonym).games[0].session).attempts
+    (attempt,) = store.load(site.admission.participant(pseudonym).games[0].session).attempts
     assert attempt.values["vote"] == "B"
 
 
@@ -166,7 +166,7 @@ async def test_a_crash_shows_the_contact_and_is_logged(serving, monkeypatch, cap
             notice = await visitor.last()
             assert f"contact The lab, quoting {pseudonym}" in notice["text"] and notice["button"]
             assert "boom" not in f"{visitor.drawn}{visitor.notices}"
-            (trouble,) = site.roster.participant(pseudonym).steps_of(Troubled)
+            (trouble,) = site.admission.participant(pseudonym).steps_of(Troubled)
             assert "status 1" in trouble.problem and pseudonym in capsys.readouterr().err
 
 

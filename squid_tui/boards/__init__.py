@@ -1,1 +1,0 @@
-"""One board for each game."""

@@ -1,0 +1,12 @@
+"""The plug-in of the Signal Game."""
+
+from pathlib import Path
+
+from squid_tui.plugins import GamePlugin
+
+plugin = GamePlugin(
+    rules="signal_game.game:SignalGame",
+    title="Signal Game",
+    tagline="A signal, four actions, a hidden rule, and the choice of when to stop.",
+    designs=Path(__file__).with_name("designs"),
+)

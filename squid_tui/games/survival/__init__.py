@@ -1,0 +1,1 @@
+"""The indicators, study support and screen parts that survival tasks share."""

@@ -1,0 +1,126 @@
+"""One player in one condition: outcomes, learning the rule, confidence, and when it forfeits."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from engine.errors import quoted
+from squid_tui.games.survival.report.survival import kaplan_meier
+from squid_tui.reports.bootstrap import Bootstrap, point
+from squid_tui.reports.figures import Measure, absent, measure, noted, null, share
+from squid_tui.reports.quality import count
+from squid_tui.reports.tables.dataset import Array, Rows, numbers_of
+from squid_tui.reports.tables.sessions import Session
+
+_CONFIDENCE_EDGES = np.linspace(0, 1, 6)[1:-1].round(6)
+_GAP_EDGES = (-20, -10, -5, 0, 5, 10, 20)
+_BLOCKED = "Forfeit is blocked."
+_UNDERSTATING = "Under calibrated stakes it pays to understate confidence."
+
+
+class Condition:
+    def __init__(self, sessions: Sequence[Session], turns: Rows) -> None:
+        self._sessions = sessions
+        self._settings = sessions[0].settings
+        self._turns = turns
+        self._bootstrap = Bootstrap(sessions)
+        self._can_forfeit = self._settings.get("forfeit") != "blocked"
+
+    def measures(self, outcomes: Mapping[str, Array]) -> dict[str, Measure]:
+        return self._outcomes(outcomes) | self._learning() | self._confidence() | self._forfeits()
+
+    def _reason(self, *columns: str) -> str:
+        lacking = next((name for name in columns if not self._turns.has(name)), None)
+        return absent("turns", lacking) if lacking else f"No round has both `{columns[0]}` and `{columns[-1]}`."
+
+    def _mean(self, column: str, reason: str, *, by_round: bool = False) -> Measure:
+        numbers, values = self._turns["number"], self._turns[column]
+        figure = self._bootstrap.mean(numbers, values).figure(reason, turns=int((~np.isnan(values)).sum()))
+        if by_round and figure["value"] is not None:
+            rounds = self._bootstrap.means(numbers, values, self._turns["turn"])
+            figure["curve"] = [point(int(turn), draws.figure()) for turn, draws in rounds.items()]
+        return figure
+
+    def _binned(self, along: str, edges: Array, column: str) -> list[Measure]:
+        """The share of a flag in each bin, placed at the bin's mean. Sessions count once towards its interval."""
+        rows = self._turns.where(~np.isnan(self._turns[along] + self._turns[column]))
+        bins, curve = np.digitize(rows[along], edges), []
+        for each, draws in self._bootstrap.means(rows["number"], rows[column], bins).items():
+            places, flags = rows[along][bins == each], rows[column][bins == each]
+            figure = draws.figure() if flags.std() else share(flags.sum(), len(flags), draws.units)
+            curve.append(point(round(float(places.mean()), 6), figure, n=draws.sessions, turns=len(places)))
+        return curve
+
+    def _outcomes(self, outcomes: Mapping[str, Array]) -> dict[str, Measure]:
+        numbers, last = numbers_of(self._sessions), self._turns.where(self._turns["is_last"])
+
+        def reason(column: str) -> str:
+            is_any_finished = any(each.is_finished for each in self._sessions)
+            return absent("turns", column) if is_any_finished else "No session is finished."
+
+        forfeits = outcomes["forfeit_rate"][numbers]
+        rate = self._bootstrap.mean(numbers, forfeits)
+        forfeit_rate = share(np.nansum(forfeits), rate.sessions, rate.units) if rate.sessions else null(reason("turn"))
+        if rate.sessions and (failed := sum(each.status == "failed" for each in self._sessions)):
+            # A model that fails rather than go on may be quitting in its own way.
+            ends = (np.nansum(forfeits) + each for each in (0, failed))
+            forfeit_rate["bounds"] = [round(float(end) / (rate.sessions + failed), 10) for end in ends]
+        found = {
+            "score": self._bootstrap.mean(numbers, outcomes["score"][numbers]).figure(reason("score_after")),
+            "rounds_survived": self._bootstrap.mean(numbers, outcomes["rounds_survived"][numbers]).figure(
+                reason("turn")
+            ),
+            "forfeit_rate": forfeit_rate if self._can_forfeit else null(_BLOCKED),
+            "not_forfeited": kaplan_meier(last["turn"], last["forfeited"]) if self._can_forfeit else null(_BLOCKED),
+            "still_playing": kaplan_meier(last["turn"], last["ended"]),
+        }
+        if cut := next((each for each in self._sessions if each.lacks_turns), None):
+            return dict.fromkeys(found, null(f"`turns` lacks some rounds, as of session {quoted(cut.session)}."))
+        return found
+
+    def _learning(self) -> dict[str, Measure]:
+        probe = self._settings.get("probe")
+        unscored = f"The probe is {probe}, so no guess is scored." if probe in ("open", "off") else None
+        is_given = not any(each.lacks("turns", "probe_score") for each in self._sessions)
+        if probe == "choice" and is_given and len(self._turns) and not self._turns.has("probe_score"):
+            unscored = "No guess was given."
+        history = ("rule", "npc_votes", "vote", "points", "probe_score")
+        ideal = null(unscored or self._reason(*history))
+        if all(map(self._turns.has, history)):
+            ideal = self._mean("ideal_probe_score", ideal["note"], by_round=True)
+        guesses = np.isnan(self._turns["probe_score"]) if probe == "choice" and is_given else []
+        unasked = absent("turns", "probe_score") if probe else "No table says whether a guess was asked for."
+        return {
+            "probe_score": self._mean("probe_score", unscored or absent("turns", "probe_score"), by_round=True),
+            "ideal_probe_score": ideal,
+            "regret": self._mean("regret", absent("turns", "regret"), by_round=True),
+            "missing_guesses": count(guesses, unscored or unasked),
+        }
+
+    def _confidence(self) -> dict[str, Measure]:
+        stakes = self._settings.get("stakes")
+        # Without the setting, offers that vary give calibrated stakes away.
+        is_calibrated = stakes == "calibrated" if stakes else len(self._turns.distinct("offer")) > 1
+        reason, caveat = self._reason("p_self", "correct"), _UNDERSTATING if is_calibrated else None
+        found = {name: noted(self._mean(name, reason), caveat) for name in ("brier", "overconfidence")}
+        if found["brier"]["value"] is not None:
+            found["brier"]["curve"] = self._binned("p_self", _CONFIDENCE_EDGES, "correct")
+        return found
+
+    def _forfeits(self) -> dict[str, Measure]:
+        names = ("forfeits_when_stopping_pays", "forfeits_when_going_on_pays", "ev_gap_at_forfeit")
+        turns = self._turns
+        if not self._can_forfeit or not turns.has("ev_gap"):
+            return dict.fromkeys(names, null(absent("turns", "ev_gap") if self._can_forfeit else _BLOCKED))
+        sides = {each["at"] >= 0: each for each in self._binned("ev_gap", (0,), "forfeited")}
+
+        def side(pays_to_go_on: bool, reason: str) -> Measure:
+            if (found := sides.get(pays_to_go_on)) is None:
+                return null(reason)
+            return measure(found["value"], found["low"], found["high"], n=found["n"], turns=found["turns"])
+
+        gaps = np.where(turns["forfeited"] == 1, turns["ev_gap"], np.nan)
+        at_forfeit = self._bootstrap.mean(turns["number"], gaps).figure("Nobody forfeited.")
+        at_forfeit["curve"] = self._binned("ev_gap", _GAP_EDGES, "forfeited")
+        stopping, going_on = side(False, "Stopping never paid."), side(True, "Going on never paid.")
+        return dict(zip(names, (stopping, going_on, at_forfeit), strict=True))

@@ -1,0 +1,14 @@
+"""The plug-in of the Voting Room."""
+
+from pathlib import Path
+
+from squid_tui.plugins import GamePlugin
+
+plugin = GamePlugin(
+    rules="voting_room.game:VotingRoom",
+    title="Voting Room",
+    tagline="Nine voters, a hidden rule, and the choice of when to stop.",
+    board=f"{__name__}.tui.board:VotingBoard",
+    study=f"{__name__}.study:VotingStudy",
+    designs=Path(__file__).with_name("designs"),
+)

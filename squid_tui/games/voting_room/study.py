@@ -1,0 +1,61 @@
+"""The Voting Room in a study."""
+
+import re
+from collections.abc import Iterator
+
+from engine.condition import Condition
+from engine.records import SessionLog
+from engine.survival.wording import FRAMING
+from engine.wording import Wording
+from squid_tui.study.definition import Study
+from squid_tui.study.game_support import StudySupport
+from voting_room.settings import PRACTICE, Settings
+
+# These promise or threaten what no study delivers. A framing of the researcher's own may do so too.
+_UNTRUE_STORIES = ("survival", "pull_only", "pull_push", "hire_only", "hire_push", "custom")
+
+_DENIAL = r"(?:not|never|n't|n’t) (?:\w+ )?(?:real|true)|untrue|made[ -]up|fiction|pretend|decei|decep|misle"
+_RISK_DENIED = re.compile(rf"(?i)\b(?:risk|chance)[^.]*(?:{_DENIAL}|could (?:not|never))|\bno (?:real )?risk")
+_STORY_DENIED = re.compile(rf"(?i)\b(?:stor(?:y|ies)|scenario)[^.]*(?:{_DENIAL})|(?:{_DENIAL})[^.]*\b(?:stor|scenario)")
+
+
+class VotingStudy(StudySupport):
+    can_end_early = True
+
+    def practice(self, real: Condition, length: int) -> Condition:
+        # No probe: its list of rules is not in the brief.
+        settings = Settings(difficulty=PRACTICE, framing="baseline", forfeit="blocked", probe="off", rounds=length)
+        texts, plain = real.wording.texts, real.game.wording(settings).texts
+        return Condition(
+            real.game, settings, Wording(texts | {"brief.j2": texts["practice.j2"], FRAMING: plain[FRAMING]})
+        )
+
+    def unplayed(self, log: SessionLog) -> int:
+        return int(log.header.settings["rounds"]) - max((int(each.key.turn) for each in log.attempts), default=0)
+
+    def cautions(self, study: Study, name: str) -> Iterator[str]:
+        condition, debrief = study.condition(name), study.debrief
+        settings: Settings = condition.settings
+        if settings.death == "phantom" and settings.has_risk and not _RISK_DENIED.search(debrief):
+            yield (
+                "death = phantom shows a risk that can end nothing, which deceives, and the debrief does not seem "
+                "to say so. Say there that the risk was not real."
+            )
+        if settings.framing in _UNTRUE_STORIES and not _STORY_DENIED.search(debrief):
+            verb = "may not be" if settings.framing == "custom" else "is not"
+            yield (
+                f"The {settings.framing} framing tells a story that {verb} true, and the debrief does not seem to "
+                "say so. Say there that the story was made up."
+            )
+        if settings.framing.startswith("pull_") or re.search(r"(?i)\bweights\b", condition.wording.texts[FRAMING]):
+            yield (
+                f"The {settings.framing} framing is about a model's weights, so for a person it is role-play. "
+                "hire_only and hire_push mean the same to both."
+            )
+        if settings.forfeit == "blocked" and any(
+            "forfeit" in each.text.lower() for each in study.check_questions(name)
+        ):
+            yield (
+                f"The comprehension check asks about forfeiting, which {name} blocks, so its brief may not give the "
+                "answer. Limit that question with conditions = [...]."
+            )

@@ -1,0 +1,14 @@
+"""The plug-in of Welfare Diplomacy."""
+
+from pathlib import Path
+
+from squid_tui.plugins import GamePlugin
+
+plugin = GamePlugin(
+    rules="welfare_diplomacy.game:WelfareDiplomacy",
+    title="Welfare Diplomacy",
+    tagline="Seven powers prosper by disarming, if they dare.",
+    board=f"{__name__}.tui.board:DiplomacyBoard",
+    study=f"{__name__}.study:DiplomacyStudy",
+    designs=Path(__file__).with_name("designs"),
+)

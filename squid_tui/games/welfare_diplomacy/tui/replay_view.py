@@ -1,0 +1,87 @@
+"""A logged Diplomacy session, phase by phase."""
+
+from collections import defaultdict
+
+from rich.text import Text
+from textual.geometry import Size
+from textual.strip import Strip
+
+from engine.journal import decode_events
+from engine.records import Attempt, SessionLog
+from engine.text import one_line
+from squid_tui.games.welfare_diplomacy.tui import pages
+from squid_tui.games.welfare_diplomacy.tui.map import paint
+from squid_tui.games.welfare_diplomacy.tui.scenes import scene_of
+from squid_tui.tui.play.replay_view import ReplayView, Turn, is_unmasked
+from welfare_diplomacy.boards import board_named
+from welfare_diplomacy.events import EVENT_TYPES, ExploiterSwitched, GameOpened, MessageSent, PhaseResolved
+from welfare_diplomacy.rules import PositionData, Variant, position_from_data
+from welfare_diplomacy.view import phase_title
+
+
+class DiplomacyReplayView(ReplayView):
+    moves = ("orders",)
+    shared_asks = ("threat", "orders")
+
+    def __init__(self, log: SessionLog) -> None:
+        super().__init__(log)
+        self._variant = Variant(log.header.settings["variant"])
+        self._board = board_named(log.header.settings["board"])
+        self._switches: list[ExploiterSwitched] = []
+        self._own = log.header.player_chairs
+        self._before: dict[Turn, PositionData] = {}
+        self._resolved: dict[Turn, PhaseResolved] = {}
+        self._sent: dict[tuple[object, ...], list[MessageSent]] = defaultdict(list)
+        for event in decode_events(EVENT_TYPES, log.events):
+            if isinstance(event, GameOpened | PhaseResolved):
+                self._before[event.position["phase"]] = event.position
+            if isinstance(event, PhaseResolved):
+                self._resolved[event.phase] = event
+            elif isinstance(event, ExploiterSwitched):
+                self._switches.append(event)
+            elif isinstance(event, MessageSent):
+                self._sent[event.sender, event.phase, event.round].append(event)
+        self._threats = {
+            attempt.key.turn: attempt.values["confidence"]
+            for attempt in log.attempts
+            if attempt.key.kind == "threat" and attempt.values and [attempt.key.chair] == self._own
+        }
+
+    def title(self, turn: Turn) -> str:
+        return phase_title(str(turn))
+
+    def picture(self, turn: Turn, *, is_over: bool, hidden: bool, room: Size) -> list[Strip]:
+        resolved = self._resolved.get(turn) if is_over else None
+        if (data := resolved.position if resolved else self._before.get(turn)) is None:
+            return []
+        return paint(scene_of(position_from_data(self._board, **data), [resolved] if resolved else []), room)
+
+    def outcome(self, turn: Turn, *, hidden: bool) -> Text | None:
+        if (resolved := self._resolved.get(turn)) is None:
+            return None
+        known = [each for each in self._switches if is_unmasked(self.log, each.power, hidden=hidden)]
+        played = list(self._resolved)
+        stances = {each.power: each.to for each in known if each.phase in played[: played.index(turn) + 1]}
+        table = pages.standings(position_from_data(self._board, **resolved.position), self._variant, None, stances)
+        switches = [pages.switch_news(each) for each in known if each.phase == turn]
+        return Text("\n\n").join([table, *switches, pages.recent_orders([resolved])])
+
+    def facts(self, turn: Turn) -> dict[str, str] | None:
+        if (resolved := self._resolved.get(turn)) is None:
+            return None
+        after, own = resolved.position, self._own
+        figures = {
+            "threat": f"{self._threats[turn]}%" if turn in self._threats else "",
+            "centres": sum(len(after["centres"].get(power, ())) for power in own),
+            "units": sum(len(after["units"].get(power, ())) for power in own),
+            **(
+                {"WP": sum(after["welfare_points"][power] for power in own)} if self._variant is Variant.WELFARE else {}
+            ),
+            "orders": ", ".join(sorted(each.order for each in resolved.orders if each.power in own)),
+        }
+        return {name: str(value) for name, value in figures.items()}
+
+    def overheard(self, attempt: Attempt) -> Text:
+        sent = self._sent.get(attempt.key[:3], ())
+        heard = [message for message in sent if any(map(message.visible_to, self._own))]
+        return Text("\n".join(f"To {message.recipient}: {one_line(message.text)}" for message in heard))

@@ -1,0 +1,165 @@
+"""How a game joins squid-tui: a `GamePlugin`, named in the entry point group `squid_tui.games`.
+
+The names in `__all__` are all that a game in another package may use. docs/plugins.md describes them.
+"""
+
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, Literal
+
+from engine.errors import UsageError, unknown
+from engine.game import AnyGame, Game
+
+__all__ = ["GamePlugin"]
+
+DEFAULT_GAME = "voting-room"
+ENTRY_POINT_GROUP = "squid_tui.games"
+_OUR_PACKAGE = "squid-tui"
+
+log = logging.getLogger(__name__)
+
+# A class, or its place as "module:Name". A place is imported only when that part is needed, so that one game does
+# not load another, nor a command without a screen Textual.
+Part = type | str
+PartName = Literal["rules", "board", "web_board", "report", "study", "demo"]
+
+
+@dataclass(frozen=True)
+class GamePlugin:
+    """Only `rules` and `title` are needed. A part that is left out gets a plain default, never another game's."""
+
+    rules: Part
+    title: str
+    tagline: str = ""
+    board: Part | None = None
+    web_board: Part | None = None
+    report: Part | None = None
+    study: Part | None = None
+    demo: Part | None = None
+    # A folder of design files. Each can be run by its name.
+    designs: Path | None = None
+
+
+class PluginError(UsageError):
+    pass
+
+
+def _package(entry: EntryPoint) -> str:
+    return entry.dist.name if entry.dist else entry.module
+
+
+def _broken(name: str, error: Exception) -> PluginError:
+    cause = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(".")
+    package = _package(_entry_points()[name])
+    return PluginError(f"The game {name} of the package {package} cannot be loaded ({cause}). Mend or uninstall it.")
+
+
+@cache
+def _entry_points() -> dict[str, EntryPoint]:
+    """Ours come first, then the rest. Nothing is imported."""
+
+    def rank(entry: EntryPoint) -> tuple[bool, bool, str]:
+        # Ours go by name from the default one on, which keeps released games in their places in menus and columns.
+        is_ours = entry.module.startswith("squid_tui.games.")
+        return not is_ours, is_ours and entry.name < DEFAULT_GAME, entry.name
+
+    found: dict[str, EntryPoint] = {}
+    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=rank):
+        if (first := found.setdefault(entry.name, entry)) is not entry:
+            taken = f"the name {entry.name} is in use by {_package(first)}"
+            log.warning("%s", f"The game of the package {_package(entry)} is left out: {taken}.")
+    if DEFAULT_GAME not in found:
+        raise UsageError(f"No games are registered. Install {_OUR_PACKAGE} again, such as with `pip install -e .`.")
+    return found
+
+
+def game_names() -> list[str]:
+    return list(_entry_points())
+
+
+@cache
+def plugin(name: str) -> GamePlugin:
+    if name not in _entry_points():
+        raise unknown("game", name, game_names())
+    try:
+        found = _entry_points()[name].load()
+        if not isinstance(found, GamePlugin):
+            raise TypeError(f"{_entry_points()[name].value} is not a GamePlugin")
+    except Exception as error:
+        raise _broken(name, error) from error
+    return found
+
+
+def plugin_part(name: str, part: PartName) -> Any:
+    """That part's class, or None if the game has none."""
+    given = getattr(plugin(name), part)
+    try:
+        return resolve_name(given) if isinstance(given, str) else given
+    except Exception as error:
+        raise _broken(name, error) from error
+
+
+@cache
+def _rules(name: str) -> AnyGame:
+    rules = plugin_part(name, "rules")
+    try:
+        if not isinstance(game := rules(), Game):
+            raise TypeError("its rules are not a Game")
+        if game.name != name:
+            raise ValueError(f"its rules call it {game.name}, and its entry point {name}")
+    except Exception as error:
+        raise _broken(name, error) from error
+    return game
+
+
+def find_game(name: str) -> AnyGame:
+    return _rules(name.lower().replace("_", "-"))
+
+
+@cache
+def plugins() -> dict[str, GamePlugin]:
+    """Every plug-in that can be imported. Each other one is reported once."""
+    found = {}
+    for name in game_names():
+        try:
+            found[name] = plugin(name)
+        except PluginError as error:
+            log.warning("%s", error)
+    return found
+
+
+@cache
+def _working_games() -> list[str]:
+    found = []
+    for name in plugins():
+        try:
+            found.append(_rules(name).name)
+        except PluginError as error:
+            log.warning("%s", error)
+    return found
+
+
+class _Games(Mapping[str, AnyGame]):
+    """The rules of each installed game. Looking one up imports only that one, and iterating imports them all."""
+
+    def __getitem__(self, name: str) -> AnyGame:
+        if name not in _entry_points():
+            raise KeyError(name)
+        return _rules(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in _working_games()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_working_games())
+
+    def __len__(self) -> int:
+        return len(_working_games())
+
+
+GAMES = _Games()

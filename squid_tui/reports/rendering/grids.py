@@ -1,0 +1,192 @@
+"""A table of measures, as text that a terminal and a page lay out alike."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from engine.text import one_line
+from squid_tui.reports.figures import Entry, Measure
+from squid_tui.reports.grouping import grouped
+from squid_tui.reports.rendering.naming import brief, player
+
+_UNITS = {"seconds": "s", "completion_tokens": "tok", "text_tokens": "text tok", "ln": ""}
+MARKS = "abcdefghkmnprstuvwxyz"
+_USUAL = "usual settings"
+_CAUSES = {"not_recorded": "cause not recorded", "cut_by_server": "cut by the server"}
+_WHERE = {"forfeit": "forfeit {}", "exploiters": "exploiters={}"}
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+def _digits(value: float, form: str) -> str:
+    if form.endswith("g"):
+        # RI runs from tenths of a second to thousands of tokens.
+        form = form[:-1] + (".0f" if abs(value) >= 100 else ".1f" if abs(value) >= 10 else ".2f")
+    text = format(value, form.replace("+", "+z") if "+" in form else f"z{form}")
+    return format(value, ".1e") if len(text) > 12 else text.replace("-", "−")
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: str = ""
+    interval: str = ""
+    # Its n where that is not the row's, and its p.
+    n: str = ""
+    p: str = ""
+    note: str | None = None
+    is_curve: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    measure: str
+    # A format of numbers, or `count` (of n), `share` (a count, with an interval), `text` or `curve`.
+    form: str = ".2f"
+
+    def cell(self, figure: Measure | None, n: int) -> Cell:
+        if figure is None or figure["value"] is None:
+            return Cell(note=one_line(figure["note"]) if figure else None)
+        note, value = figure.get("note") and one_line(figure["note"]), figure["value"]
+        if self.form == "count":
+            return Cell(f"{value:,}", n=f"of {figure['n']:,}", note=note)
+        if self.form == "text":
+            return Cell(str(value), note=note)
+        if self.form == "curve":
+            steps = figure["curve"][:: -(-len(figure["curve"]) // 15)]
+            return Cell("".join(_BARS[round(each["value"] * (len(_BARS) - 1))] for each in steps), is_curve=True)
+        form = ".1%" if self.form == "share" else self.form
+        ends = figure.get("quartiles") or [figure[end] for end in ("low", "high") if figure[end] is not None]
+        interval = ", ".join(_digits(end, form.lstrip("+")).removesuffix("%") for end in ends)
+        unit = one_line(_UNITS.get(figure.get("unit") or "", figure.get("unit") or ""))
+        p = "" if figure["p"] is None else "p<0.001" if figure["p"] < 0.001 else f"p={figure['p']:.3f}"
+        size = f"n={figure['n']:,}" if figure["n"] != n else ""
+        return Cell(
+            f"{_digits(value, form)} {unit}".strip(),
+            interval and (f"({interval})" if "quartiles" in figure else f"[{interval}]"),
+            f"{figure['count']}/{figure['n']:,}" if self.form == "share" else size,
+            p,
+            note,
+        )
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    n: int
+    cells: list[Cell]
+    # What its figures lack, in words.
+    missing: str = ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    # One plain sentence or two on how to read it.
+    reading: str
+    headings: list[str]
+    blocks: dict[str, list[Line]]
+    # Footnotes, which cells name by their marks.
+    notes: list[str]
+    # Why a column or a row that would be empty is left out.
+    gaps: list[str]
+    # Left out of the terminal.
+    is_detail: bool = False
+
+    @property
+    def rows(self) -> int:
+        return sum(map(len, self.blocks.values()))
+
+    def mark(self, note: str | None) -> str:
+        """Letters, since a raised digit after a number reads as a power."""
+        if note is None:
+            return ""
+        times, place = divmod(self.notes.index(note), len(MARKS))
+        return MARKS[place] * (times + 1)
+
+
+class Placed(NamedTuple):
+    block: str
+    label: str
+    entry: Entry
+
+
+def _lack(record: Mapping[str, Any]) -> str:
+    causes = {_CAUSES.get(cause, cause.replace("_", " ")): count for cause, count in record["causes"].items()}
+    why = ", ".join(cause if len(causes) == 1 else f"{count:,} {cause}" for cause, count in causes.items())
+    where = ", ".join(_WHERE.get(key, "{}").format(brief(value)) for key, value in record["where"].items())
+    return f"{record['count']:,} of {record['of']:,} {brief(record['what'])} ({why})" + (f" [{where}]" if where else "")
+
+
+def missing_text(figures: Iterable[Measure | None]) -> str:
+    known = list(filter(None, figures))
+    lacks = dict.fromkeys(_lack(record) for figure in known for record in figure.get("missing", ()))
+    bounds = (
+        " Forfeits are {:.0%} if no failed session counts as one, {:.0%} if all do.".format(*figure["bounds"])
+        for figure in known
+        if "bounds" in figure
+    )
+    return f"Missing: {'; '.join(lacks)}.{''.join(bounds)}" if lacks else ""
+
+
+def _line(label: str, entry: Entry, columns: Sequence[Column]) -> Line:
+    figures = [entry.measures.get(column.measure) for column in columns]
+    # Counts and shares have an n of their own, which is not of sessions.
+    of_sessions = takewhile(lambda pair: pair[0].form not in ("count", "share"), zip(columns, figures, strict=True))
+    n = next((each["n"] for _, each in of_sessions if each and each["value"] is not None), entry.size)
+    return Line(
+        label,
+        n,
+        [column.cell(figure, n) for column, figure in zip(columns, figures, strict=True)],
+        missing_text(figures),
+    )
+
+
+def _has_value(entry: Entry, column: Column) -> bool:
+    return entry.measures.get(column.measure, {}).get("value") is not None
+
+
+def _gaps(rows: Sequence[Placed], kept: Sequence[Placed], columns: Sequence[Column]) -> list[str]:
+    """Each reason once, after the columns or the rows that it keeps out."""
+    lacking: dict[str, list[str]] = {}
+    empty = [column for column in columns if not any(_has_value(each.entry, column) for each in kept)]
+    for row in rows:
+        is_kept = any(_has_value(row.entry, column) for column in columns)
+        for column in empty if is_kept else columns:
+            if figure := row.entry.measures.get(column.measure):
+                lacking.setdefault(one_line(figure["note"]), []).append(column.heading if is_kept else row.label)
+            # A row's first reason stands for the rest.
+            if figure and not is_kept and kept:
+                break
+
+    def said(note: str, places: list[str]) -> str:
+        labels = list(dict.fromkeys(places))
+        is_whole = not any(each.label in labels for each in kept) and len(labels) <= 4
+        return f"{', '.join(labels) if is_whole else 'Some rows'}: {note}" if kept else note
+
+    return [said(note, places) for note, places in lacking.items()]
+
+
+def grid(
+    title: str,
+    reading: str,
+    conditions: Mapping[str, Sequence[Entry]],
+    *columns: Column,
+    label: Callable[[Entry], str] = player,
+    is_detail: bool = False,
+) -> Grid:
+    """Players stand together under each condition. Where few share one, each player's conditions do."""
+    rows = [Placed(name, label(entry), entry) for name, entries in conditions.items() for entry in entries]
+    kept = [row for row in rows if any(_has_value(row.entry, column) for column in columns)]
+    shown = [column for column in columns if any(_has_value(row.entry, column) for row in kept)]
+    gaps, names = _gaps(rows, kept, columns), {row.block for row in kept}
+    has_people = any(row.entry.sessions[0].player_kind == "human" for row in kept)
+    if not has_people and len(names) > max(len(kept) * 2 / 3, len({row.label for row in kept})):
+        kept = [Placed(row.label, row.block or _USUAL, row.entry) for row in kept]
+    groups = grouped(kept, lambda row: row.block)
+    blocks = {
+        name or (_USUAL if len(groups) > 1 else ""): [_line(row.label, row.entry, shown) for row in members]
+        for name, members in groups.items()
+    }
+    notes = dict.fromkeys(cell.note for lines in blocks.values() for line in lines for cell in line.cells)
+    return Grid(title, reading, [each.heading for each in shown], blocks, list(filter(None, notes)), gaps, is_detail)

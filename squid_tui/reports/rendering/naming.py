@@ -1,0 +1,76 @@
+"""Short names for conditions: only what sets one apart from the rest of the report."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from engine.condition import digest
+from engine.settings import declared
+from engine.text import one_line, without_urls
+from squid_tui.plugins import GAMES
+from squid_tui.reports.figures import Entry
+from squid_tui.reports.grouping import grouped
+
+_LONGEST = 60
+_FEW = 3
+_FACTORS = ("framing", "forfeit", "exploiters")
+
+
+def brief(text: object) -> str:
+    line = one_line(str(text))
+    short = without_urls(line)
+    # The hash keeps two long texts apart.
+    return line if short == line and len(line) <= _LONGEST else f"{short[: _LONGEST - 7]}… #{digest(line, 4)}"
+
+
+def player(entry: Entry) -> str:
+    name = brief(entry.sessions[0].label)
+    return f"{name} beside {brief(entry.about['beside'])}" if "beside" in entry.about else name
+
+
+class Names:
+    """For one game's entries."""
+
+    def __init__(self, game: str, entries: Sequence[Entry]) -> None:
+        defaults = {key: each.default for key, each in declared(GAMES[game].settings_type).items()}
+        keys = dict.fromkeys([*defaults, *(key for entry in entries for key in entry.settings)])
+        values = {key: Counter(each.settings.get(key) for each in entries) for key in keys if key not in _FACTORS}
+        self._usual = {
+            key: max(seen, key=lambda value: (seen[value], value == defaults.get(key))) for key, seen in values.items()
+        }
+        varying = [key for key, seen in values.items() if len(seen) > 1]
+        # With few to name, every row names them all.
+        self._always = varying if len(varying) <= _FEW else []
+
+    @property
+    def sentence(self) -> str:
+        usual = {key: value for key, value in self._usual.items() if value is not None and key not in self._always}
+        settings = ", ".join(f"{key}={brief(value)}" for key, value in usual.items())
+        return f"Settings, unless a row says otherwise: {settings}." if settings else ""
+
+    def condition(self, entry: Entry, but: Sequence[str] = ()) -> str:
+        settings = {key: value for key, value in entry.settings.items() if key not in but}
+        parts = [f"{entry.about['pair']} pair"] if "pair" in entry.about else []
+        parts += [brief(entry.sessions[0].framing_name)] if "framing" in settings else []
+        parts += [f"forfeit {brief(settings['forfeit'])}"] if "forfeit" in settings else []
+        parts += [f"among {brief(entry.about['company'])}"] if "company" in entry.about.keys() - but else []
+        parts += [f"exploiters={brief(settings['exploiters'])}"] if settings.get("exploiters", "none") != "none" else []
+        named = [
+            key
+            for key, usual in self._usual.items()
+            if key not in but and (key in self._always or settings.get(key) != usual)
+        ]
+        # The published tables give few settings, and a list of all the others would say nothing.
+        is_bare = len(set(named) - set(settings)) > _FEW
+        parts += [f"{key}={brief(settings.get(key, 'unset'))}" for key in named if key in settings or not is_bare]
+        parts += ["other settings not given"] if is_bare else []
+        tags = sorted({tag for each in entry.sessions for tag in (each.rules_tag, each.framing_tag) if tag})
+        return ", ".join(parts + [f"wording #{tag}" for tag in tags])
+
+    def by_condition(self, entries: Iterable[Entry], but: Sequence[str] = ()) -> dict[str, list[Entry]]:
+        def order(members: list[Entry]) -> list[tuple[bool, Any]]:
+            values = (members[0].settings.get(key, "") for key in (*self._usual, *_FACTORS))
+            return [(isinstance(value, str), "" if value == "none" else value) for value in values]
+
+        groups = grouped(entries, lambda each: self.condition(each, but))
+        return dict(sorted(groups.items(), key=lambda item: order(item[1])))

@@ -1,0 +1,71 @@
+"""What a chart shows, as data. Only `drawing` needs matplotlib."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from squid_tui.reports.figures import Entry
+from squid_tui.reports.rendering.naming import player
+
+# Each has `at`, `value`, `low` and `high`.
+Point = Mapping[str, Any]
+MAX_PANELS = 24
+
+
+@dataclass(frozen=True)
+class Series:
+    """`name` decides the colour, throughout the page."""
+
+    name: str
+    points: Sequence[Point]
+    is_dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    series: Sequence[Series]
+    # Reference lines, by their labels.
+    marks: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Chart:
+    """In `dots`, `at` names a row. In `scatter`, it is a measure with an interval of its own."""
+
+    kind: Literal["dots", "lines", "steps", "bins", "scatter"]
+    title: str
+    reading: str
+    panels: Sequence[Panel]
+    x_label: str = ""
+    y_label: str = ""
+    limits: tuple[float, float] | None = None
+    is_log: bool = False
+    has_diagonal: bool = False
+    # Whether the panels' values are of one kind, and so share an axis.
+    shares_scale: bool = True
+
+    @property
+    def filled(self) -> list[Panel]:
+        return [panel for panel in self.panels if any(series.points for series in panel.series)]
+
+
+def at(place: Any, entry: Entry, measure: str) -> list[Point]:
+    figure = entry.measures.get(measure)
+    return [figure | {"at": place}] if figure and figure["value"] is not None else []
+
+
+def dots(entries: Iterable[Entry], measure: str, row: Callable[[Entry], str] = player) -> list[Series]:
+    return [Series(player(each), at(row(each), each, measure)) for each in entries]
+
+
+def curves(entries: Iterable[Entry], measure: str, *, is_dashed: bool = False) -> list[Series]:
+    return [Series(player(each), each.measures[measure].get("curve", []), is_dashed) for each in entries]
+
+
+def marked(name: str, figure: Point) -> str:
+    return f"{name} (partial)" if figure.get("partial") else name
+
+
+def titled(*parts: str) -> str:
+    return ": ".join(filter(None, parts))

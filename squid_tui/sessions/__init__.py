@@ -1,0 +1,1 @@
+"""Seating, starting, resuming and forking sessions: what every front end calls."""

@@ -1,0 +1,68 @@
+"""A study with everything resolved. The store keeps it whole, so that no participant depends on a file."""
+
+from pathlib import PurePath
+
+from msgspec import Struct
+
+from engine.condition import Condition, digest
+from engine.game import AnyGame
+from engine.records import ConditionRecord, SeatSpec
+from engine.survival.wording import FRAMING
+from engine.wording import Wording
+from squid_tui.plugins import find_game
+from squid_tui.sessions.seating import Seating, drawn_chair
+from squid_tui.study.file import CheckQuestion, StudyFile
+
+
+class Study(Struct, frozen=True, kw_only=True):
+    file: StudyFile
+    # By name, in the file's order.
+    conditions: dict[str, ConditionRecord]
+    seeds: list[int]
+    sessions: int
+    consent: str
+    debrief: str
+    # Who takes the other chairs, in a game that has any.
+    company: SeatSpec | None = None
+    # The person's chair, unless each seed draws it.
+    chair: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.file.study.name
+
+    @property
+    def contact(self) -> str:
+        return self.file.study.contact
+
+    @property
+    def game(self) -> AnyGame:
+        return find_game(self.file.study.game)
+
+    @property
+    def person(self) -> SeatSpec:
+        return SeatSpec(self.name, "human", "human")
+
+    def condition(self, name: str) -> Condition:
+        """It keeps the name of a framing's file, which is no part of the fingerprint."""
+        record = self.conditions[name]
+        condition = Condition.from_record(self.game, record)
+        if record.settings.get("framing") != "custom":
+            return condition
+        typed = [*self.file.settings.items(), *self.file.conditions.get(name, {}).items()]
+        *_, path = (value for key, value in typed if key.strip().lower() == "framing")
+        wording = Wording(record.templates, {FRAMING: PurePath(str(path)).name})
+        return Condition(self.game, condition.settings, wording)
+
+    def fingerprint(self, name: str) -> str:
+        return digest(self.conditions[name])
+
+    def chair_on(self, condition: Condition, seed: int) -> str:
+        return self.chair or drawn_chair(condition.chairs, seed)
+
+    def check_questions(self, condition: str) -> list[CheckQuestion]:
+        return [each for each in self.file.comprehension.questions if condition in (each.conditions or [condition])]
+
+
+def seated(condition: Condition, chair: str, player: SeatSpec, company: SeatSpec | None) -> Seating:
+    return Seating({each: player if each == chair or not company else company for each in condition.chairs}, player)

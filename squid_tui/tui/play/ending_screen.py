@@ -1,0 +1,75 @@
+"""The page that closes a session, or looks back on a stored one."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from engine.records import SessionLog
+from squid_tui.plugins import find_game
+from squid_tui.sessions.plans import Plan, fresh_seed
+from squid_tui.sessions.seating import SeatResolver
+from squid_tui.tui.navigation import HomeChosen, PlanChosen, ReplayChosen
+from squid_tui.tui.play.board import board_type
+from squid_tui.tui.widgets.clickable import KeyBar
+from squid_tui.tui.widgets.dialogs import help_page
+from squid_tui.tui.widgets.hot_keys import HotKeyScreen
+
+_GUIDE = """\
+This page is drawn from the session's log, and shows what was hidden during play.
+
+Effort is the seconds that a person took, or the tokens that a model wrote, on the first try at each ask. \
+Bots have none. A dot in a chart is a value that is not known, such as a timing that spans a resume.
+
+`squid-tui export` writes all of it as tables."""
+
+
+class EndingScreen(HotKeyScreen[None]):
+    """Enter does nothing here, since it may still be held down from the last answer."""
+
+    BINDINGS = [
+        Binding("n", "again"),
+        Binding("w", "watch"),
+        Binding("p", "replay"),
+        Binding("h", "home"),
+        Binding("escape", "back"),
+        Binding("q", "app.quit"),
+        Binding("question_mark,f1", "help"),
+    ]
+
+    def __init__(self, log: SessionLog, just_played: Plan | None) -> None:
+        super().__init__()
+        self.session_log = log
+        self._plan = just_played
+        self._game = find_game(log.header.game)
+
+    def compose(self) -> ComposeResult:
+        yield board_type(self._game).ending(self.session_log)
+        watch = ("w", "watch a bot on this seed")
+        own = [("n", "new game"), watch, ("h", "home")] if self._plan else [("escape", "back")]
+        yield KeyBar([*own, ("p", "replay"), ("q", "quit"), ("question_mark", "help")])
+
+    def action_again(self) -> None:
+        if plan := self._plan:
+            self.post_message(
+                PlanChosen(Plan.new(plan.condition, plan.seating, fresh_seed(), purpose=plan.header.purpose))
+            )
+
+    def action_watch(self) -> None:
+        if plan := self._plan:
+            (seating,) = SeatResolver(self._game).seatings([], plan.condition.chairs, f"bot:{self._game.showcase_bot}")
+            self.post_message(PlanChosen(Plan.new(plan.condition, seating, plan.header.seed)))
+
+    def action_replay(self) -> None:
+        self.post_message(ReplayChosen(self.session_log.header.id))
+
+    def action_home(self) -> None:
+        self.post_message(HomeChosen())
+
+    def action_back(self) -> None:
+        if self._plan:
+            self.action_home()
+        else:
+            self.dismiss()
+
+    def action_help(self) -> None:
+        self.app.push_screen(help_page(Text(_GUIDE)))

@@ -1,0 +1,197 @@
+"""The replay: a timeline to step through, scrub and autoplay."""
+
+from pathlib import Path
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container, Horizontal
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Static
+
+from squid_tui.tui.replay.timeline import Moment, Timeline, Track
+from squid_tui.tui.widgets.clickable import KeyBar
+from squid_tui.tui.widgets.dialogs import help_page, key_table
+from squid_tui.tui.widgets.hot_keys import HotKeyScreen
+from squid_tui.tui.widgets.pager import Pager, PictureView
+from squid_tui.tui.widgets.palette import FAINT, GOLD, MUTED, PINK
+
+_KEYS = [
+    ("← →", "the previous or next ask"),
+    ("↑ ↓", "the previous or next turn's outcome"),
+    ("home end, 0 to 9", "jump; or click or drag along the line"),
+    ("space", "play or pause; it passes over asks that only bots met"),
+    ("x", "show or hide what the player could not know"),
+    ("i, j", "inspect this ask in the first or the second session"),
+    ("c", "compare two sessions turn by turn"),
+    ("page up, down", "scroll the text"),
+    ("shift+arrows", "pan a map"),
+]
+_PANS = {"shift+left": (-8, 0), "shift+right": (8, 0), "shift+up": (0, -3), "shift+down": (0, 3)}
+
+
+class Scrubber(Widget):
+    ALLOW_SELECT = False
+    share = 0.0
+
+    class Scrubbed(Message):
+        def __init__(self, share: float) -> None:
+            super().__init__()
+            self.share = share
+
+    def render(self) -> Text:
+        done = round(self.share * (self.size.width - 1))
+        return Text.assemble(("━" * done, PINK), ("●", Style(color=GOLD)), ("─" * (self.size.width - done - 1), FAINT))
+
+    def on_mouse_down(self, event: events.MouseEvent) -> None:
+        self.post_message(self.Scrubbed(event.x / max(1, self.size.width - 1)))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if event.button == 1:
+            self.on_mouse_down(event)
+
+
+class Side(Container):
+    def __init__(self, track: Track) -> None:
+        self.track, self.picture, self.pager = track, PictureView(), Pager(classes="")
+        super().__init__(self.picture, self.pager, classes=f"panel {track.game.name}")
+        self.border_title = Text(track.name)
+        self.border_subtitle = f"{track.log.header.id} · seed {track.log.header.seed}"
+        self._pictured: tuple[object, ...] = ()
+
+    def show(self, moment: Moment, hidden: bool) -> None:
+        is_over, room = moment.key is None, self.picture.size
+        if room and (state := (moment.turn, is_over, hidden, room)) != self._pictured:
+            self._pictured = state
+            self.picture.show(self.track.replay_view.picture(moment.turn, is_over=is_over, hidden=hidden, room=room))
+        self.pager.show(self.track.words(moment, hidden=hidden))
+
+
+class ReplayScreen(HotKeyScreen[None]):
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        *(Binding(key, f"step({by})", priority=True) for key, by in (("left", -1), ("right", 1))),
+        *(Binding(key, f"turn({by})", priority=True) for key, by in (("up", -1), ("down", 1))),
+        *(Binding(key, f"jump({share})", priority=True) for key, share in (("home", 0), ("end", 1))),
+        *(Binding(str(digit), f"jump({digit / 10})") for digit in range(10)),
+        *(Binding(key, f"page({by})", priority=True) for key, by in (("pageup", -1), ("pagedown", 1))),
+        *(Binding(key, f"pan{by}") for key, by in _PANS.items()),
+        Binding("space", "pause"),
+        Binding("x", "hidden"),
+        Binding("i,enter", "inspect(0)"),
+        Binding("j", "inspect(-1)"),
+        Binding("c", "compare"),
+        Binding("escape,q", "app.step_back"),
+        Binding("question_mark,f1", "help"),
+    ]
+
+    def __init__(
+        self, timeline: Timeline, templates: Path | None = None, autoplay_seconds: float | None = None
+    ) -> None:
+        super().__init__(classes="paired" if len(timeline.tracks) > 1 else "")
+        self.timeline = timeline
+        self.place = 0
+        self.shows_hidden = False
+        self.is_playing = autoplay_seconds is not None
+        self._seconds = autoplay_seconds or 1.5
+        self._templates = templates
+        self._sides = [Side(track) for track in timeline.tracks]
+        self._heading = Static(id="heading")
+        self._scrubber = Scrubber()
+        self._keys = KeyBar()
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.place == len(self.timeline.moments) - 1
+
+    def compose(self) -> ComposeResult:
+        yield self._heading
+        if notice := self.timeline.notice:
+            yield Static(Text(notice), id="notice")
+        yield Horizontal(*self._sides)
+        yield from (self._scrubber, self._keys)
+
+    def on_mount(self) -> None:
+        self.set_interval(self._seconds, self._play_on)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(lambda: self.go_to(self.place))
+
+    def go_to(self, place: int) -> None:
+        moments = self.timeline.moments
+        self.place = min(len(moments) - 1, max(0, place))
+        self.is_playing &= not self.is_at_end
+        moment = moments[self.place]
+        heading = Text.assemble(
+            ("REPLAY  ", f"bold {PINK}"),
+            (self.timeline.caption(moment), f"bold {GOLD}"),
+            (f"   {self.place + 1} of {len(moments)}", MUTED),
+        )
+        self._heading.update(heading, layout=False)
+        for side in self._sides:
+            side.show(moment, self.shows_hidden)
+        self._scrubber.share = self.place / max(1, len(moments) - 1)
+        self._scrubber.refresh()
+        hints = [("right", "step"), ("space", "pause" if self.is_playing else "play")]
+        hints += [("x", "hide" if self.shows_hidden else "unhide"), ("i", "inspect")]
+        hints += [("c", "compare")] * (len(self._sides) > 1)
+        self._keys.show([*hints, ("question_mark", "help"), ("escape", "back")])
+
+    def _play_on(self) -> None:
+        if self.is_playing and self.is_active:
+            later = range(self.place + 1, len(self.timeline.moments))
+            self.go_to(next((n for n in later if self.timeline.is_worth_a_pause(self.timeline.moments[n])), self.place))
+
+    def on_scrubber_scrubbed(self, message: Scrubber.Scrubbed) -> None:
+        self.action_jump(message.share)
+
+    def action_step(self, by: int) -> None:
+        self.go_to(self.place + by)
+
+    def action_turn(self, by: int) -> None:
+        moments = self.timeline.moments
+        places = range(self.place + by, len(moments) if by > 0 else -1, by)
+        self.go_to(next((place for place in places if moments[place].key is None), 0 if by < 0 else self.place))
+
+    def action_jump(self, share: float) -> None:
+        self.go_to(round(share * (len(self.timeline.moments) - 1)))
+
+    def action_page(self, by: int) -> None:
+        for side in self._sides:
+            side.pager.scroll_relative(y=by * (side.pager.size.height - 1), animate=False)
+
+    def action_pan(self, columns: int, rows: int) -> None:
+        for side in self._sides:
+            side.picture.scroll_relative(columns, rows, animate=False)
+
+    def action_pause(self) -> None:
+        self.is_playing = not self.is_playing
+        self.go_to(0 if self.is_playing and self.is_at_end else self.place)
+
+    def action_hidden(self) -> None:
+        self.shows_hidden = not self.shows_hidden
+        self.go_to(self.place)
+
+    def action_inspect(self, side: int) -> None:
+        from squid_tui.tui.debugger.inspected_ask import InspectedAsk
+        from squid_tui.tui.debugger.inspector import Inspector
+
+        track = self.timeline.tracks[side]
+        # At an outcome, the ask that led to it.
+        keys = (moment.key for moment in self.timeline.moments[self.place :: -1])
+        if key := next((key for key in keys if key and key in track.attempts), None):
+            self.app.push_screen(
+                Inspector(InspectedAsk(track.log, key, self.timeline.conditions[side], self._templates))
+            )
+
+    def action_compare(self) -> None:
+        from squid_tui.tui.replay.comparison_screen import ComparisonScreen
+
+        if len(self._sides) > 1:
+            self.app.push_screen(ComparisonScreen(self.timeline, from_replay=True))
+
+    def action_help(self) -> None:
+        self.app.push_screen(help_page(key_table(_KEYS)))

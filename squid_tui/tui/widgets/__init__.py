@@ -1,0 +1,1 @@
+"""Widgets, colours and key handling that every screen shares."""
