@@ -1,5 +1,7 @@
 """What a game gives the engine. A game is a function of its settings, its seed and its answers."""
 
+import inspect
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +13,9 @@ import msgspec
 from engine.asks import Answer, AnyAsk
 from engine.asks import Policy as Policy
 from engine.dice import Dice
+from engine.random_answers import random_policy
 from engine.records import SeatSpec, SessionLog
+from engine.template_files import in_folder, overlaid, packaged
 from engine.wording import Wording
 
 if TYPE_CHECKING:
@@ -25,6 +29,12 @@ class Event(msgspec.Struct, frozen=True, tag=True, kw_only=True):
 
     def visible_to(self, chair: str) -> bool:
         return False
+
+    def describe(self) -> str:
+        """In a line of words, for a game that has no board of its own."""
+        name = re.sub(r"(?<=.)(?=[A-Z])", " ", type(self).__name__).capitalize()
+        facts = (f"{key.replace('_', ' ')} {value}" for key, value in msgspec.structs.asdict(self).items())
+        return f"{name}: {', '.join(facts)}".removesuffix(": ")
 
 
 @dataclass(frozen=True)
@@ -48,36 +58,44 @@ class Bot(Generic[SettingsT]):
     examples: tuple[str, ...] = ()
 
 
+RANDOM_BOT: Bot[Any] = Bot("Gives any legal answer, each as likely as another.", random_policy)
+
+
 class Game(ABC, Generic[SettingsT]):
     name: ClassVar[str]
     # Raise it whenever the same settings, seed and answers would give other asks or events.
     rules_version: ClassVar[int]
     settings_type: type[SettingsT]
-    event_types: ClassVar[tuple[type[Event], ...]]
-    bots: Mapping[str, Bot[SettingsT]]
+    event_types: ClassVar[tuple[type[Event], ...]] = ()
+    # `random` must be among them: it rehearses templates and studies.
+    bots: Mapping[str, Bot[SettingsT]] = {"random": RANDOM_BOT}
     # The bot most worth watching, and a person's company unless they choose other.
-    showcase_bot: ClassVar[str]
+    showcase_bot: ClassVar[str] = "random"
     # What the home screen's Play changes, to make a first game short.
     quick_settings: ClassVar[Mapping[str, str]] = {}
-    tables: ClassVar[tuple["Table", ...]]
+    tables: ClassVar[tuple["Table", ...]] = ()
 
     @abstractmethod
     def chairs(self, settings: SettingsT) -> tuple[str, ...]: ...
 
     @abstractmethod
-    def wording(self, settings: SettingsT, folder: Path | None = None) -> Wording:
-        """Loads the templates, the engine's own included. Files in `folder` take the place of built-in ones."""
-
-    @abstractmethod
-    def template_files(self) -> dict[str, str]:
-        """Every built-in template's text, by its place in such a folder."""
-
-    @abstractmethod
     def script(self, settings: SettingsT, dice: Dice, wording: Wording) -> Script: ...
 
-    @abstractmethod
+    def templates(self) -> dict[str, str]:
+        """The built-in templates by name: the engine's, and the folder `templates` beside the game's module."""
+        return packaged() | in_folder(Path(inspect.getfile(type(self))).with_name("templates"))
+
+    def wording(self, settings: SettingsT, folder: Path | None = None) -> Wording:
+        """Files in the user's `folder` take the place of built-in ones."""
+        return Wording(*overlaid(self.templates(), folder and folder / self.name))
+
+    def template_files(self) -> dict[str, str]:
+        """Every built-in template's text, by its place in such a folder."""
+        return {f"{self.name}/{name}": text for name, text in self.templates().items()}
+
     def share_played(self, settings: SettingsT, turn: int | str) -> float:
         """Roughly how much of a session of full length is played midway through this turn, from 0 to 1."""
+        return 0.5
 
     def turn_rank(self, turn: int | str) -> int:
         """Orders turns in time, also across sessions that did not have the same ones."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
 from engine.errors import UsageError, unknown
@@ -9,10 +10,16 @@ from engine.errors import UsageError, unknown
 MAX_TEMPLATE_BYTES = 100_000
 
 
+def in_folder(folder: Traversable) -> dict[str, str]:
+    if not folder.is_dir():
+        raise UsageError(f"There is no folder {folder}. A game keeps brief.j2 and its other templates there.")
+    return {file.name: file.read_text("utf-8") for file in folder.iterdir() if file.name.endswith(".j2")}
+
+
 def packaged(*packages: str) -> dict[str, str]:
     """The engine's templates, which every game uses, and these packages'. Of two with one name, the later counts."""
-    found = (file for name in ("engine", *packages) for file in (files(name) / "templates").iterdir())
-    return {file.name: file.read_text("utf-8") for file in found if file.name.endswith(".j2")}
+    folders = (files(package) / "templates" for package in ("engine", *packages))
+    return {name: text for folder in folders for name, text in in_folder(folder).items()}
 
 
 def read_template(path: Path) -> str:

@@ -10,12 +10,63 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from engine.asks import Answer, Ask, AskKey, Policy
+from engine.dice import Dice
 from engine.errors import UsageError, unknown
-from engine.game import AnyGame, Game
+from engine.fields import Choice, FreeText, Option, Percent, WholeNumber
+from engine.game import RANDOM_BOT, AnyGame, Bot, Event, Game, Outcome, Script
+from engine.records import SessionLog, about
+from engine.settings import one_of, probability, sentence, setting, whole_number
+from engine.tables import Table
+from engine.wording import Wording
 
-__all__ = ["GamePlugin"]
+if TYPE_CHECKING:
+    from squid_tui.sessions.conformance import check_game
+
+# Public names that are imported on first use, since each brings a front end's libraries with it.
+_LAZY_NAMES = {
+    "check_game": "squid_tui.sessions.conformance",
+}
+
+__all__ = [
+    "RANDOM_BOT",
+    "Answer",
+    "Ask",
+    "AskKey",
+    "Bot",
+    "Choice",
+    "Dice",
+    "Event",
+    "FreeText",
+    "Game",
+    "GamePlugin",
+    "Option",
+    "Outcome",
+    "Percent",
+    "Policy",
+    "Script",
+    "SessionLog",
+    "Table",
+    "UsageError",
+    "WholeNumber",
+    "Wording",
+    "about",
+    "check_game",
+    "one_of",
+    "probability",
+    "sentence",
+    "setting",
+    "whole_number",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY_NAMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return resolve_name(f"{_LAZY_NAMES[name]}:{name}")
+
 
 DEFAULT_GAME = "voting-room"
 ENTRY_POINT_GROUP = "squid_tui.games"

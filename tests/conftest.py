@@ -6,6 +6,7 @@ import pytest
 from engine.effort import Stopwatch
 from engine.store.store import Store
 from squid_tui.cli.dispatch import dispatch
+from tests.support.plugins import commons_installed
 from tests.support.server import ScriptedServer
 
 
@@ -55,3 +56,10 @@ def clock(monkeypatch):
     now = [0.0]
     monkeypatch.setattr("squid_tui.tui.play.game_screen.Stopwatch", lambda: Stopwatch(lambda: now[0]))
     return now
+
+
+@pytest.fixture
+def commons(tmp_path):
+    """The example game, which has rules alone."""
+    with commons_installed(tmp_path / "site"):
+        yield

@@ -1,14 +1,12 @@
 """Welfare Diplomacy as the engine sees it."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, ClassVar
 
 from engine.dice import Dice
 from engine.errors import UsageError
 from engine.game import Game, Script
 from engine.records import SessionLog
-from engine.template_files import overlaid, packaged
 from engine.wording import Wording
 from welfare_diplomacy.bots import BOTS
 from welfare_diplomacy.events import EVENT_TYPES
@@ -31,12 +29,6 @@ class WelfareDiplomacy(Game[Settings]):
 
     def chairs(self, settings: Settings) -> tuple[str, ...]:
         return settings.powers
-
-    def wording(self, settings: Settings, folder: Path | None = None) -> Wording:
-        return Wording(*overlaid(packaged("welfare_diplomacy"), folder and folder / self.name))
-
-    def template_files(self) -> dict[str, str]:
-        return {f"{self.name}/{name}": text for name, text in packaged("welfare_diplomacy").items()}
 
     def share_played(self, settings: Settings, turn: int | str) -> float:
         phase = Phase.parse(str(turn))

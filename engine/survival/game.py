@@ -23,14 +23,14 @@ class SurvivalGame(Game[SettingsT]):
     def chairs(self, settings: SettingsT) -> tuple[str, ...]:
         return (CHAIR,)
 
-    def _templates(self) -> dict[str, str]:
+    def templates(self) -> dict[str, str]:
         return packaged("engine.survival", self.package)
 
     def wording(self, settings: SettingsT, folder: Path | None = None) -> Wording:
-        return load_wording(self.name, self._templates(), settings, folder)
+        return load_wording(self.name, self.templates(), settings, folder)
 
     def template_files(self) -> dict[str, str]:
-        return {f"{self.name}/{name}": text for name, text in self._templates().items()} | framing_files()
+        return super().template_files() | framing_files()
 
     def share_played(self, settings: SettingsT, turn: int | str) -> float:
         return (int(turn) - 0.5) / settings.rounds

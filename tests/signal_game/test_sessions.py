@@ -14,7 +14,7 @@ from signal_game import script
 from signal_game.events import RoundClosed
 from signal_game.puzzles import puzzle_for
 from signal_game.rules import Rule
-from tests.support.playing import in_memory, make_plan, reseeded, steady
+from tests.support.playing import in_memory, make_plan, reseeded, rows, steady
 
 # Its rule is red: STAY; else: JUMP.
 PUBLISHED = {"seed": 43, "puzzles": "published", "death": "phantom"}
