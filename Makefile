@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: play install test lint bench docs constraints
+.PHONY: play install test test-browser lint bench docs constraints
 
 play: $(INSTALLED)
 	@$(BIN)/squid-tui
@@ -11,6 +11,11 @@ install: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+# These need a chromium on PATH.
+test-browser: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[browser]'
+	$(BIN)/pytest -q -n auto --maxprocesses 4 -m browser
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
