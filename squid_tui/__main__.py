@@ -4,15 +4,15 @@
 import os
 import sys
 
-_PACKAGES = ("engine", "framings", "voting_room", "signal_game", "welfare_diplomacy")
-
 
 def _shadowing() -> str | None:
     """Our packages have common names, which a user's own module may take."""
     from importlib.util import find_spec
     from pathlib import Path
 
-    for name in _PACKAGES:
+    # Each built-in game's rules are in a package that is named like its folder.
+    games = [folder.parent.name for folder in Path(__file__).parent.glob("games/*/designs")]
+    for name in ("engine", "framings", *games):
         spec = find_spec(name)
         if spec and spec.origin and Path(spec.origin).resolve().parents[1] != Path(__file__).resolve().parents[1]:
             return (

@@ -104,7 +104,7 @@ def _package(entry: EntryPoint) -> str:
     return entry.dist.name if entry.dist else entry.module
 
 
-def _broken(name: str, error: Exception) -> PluginError:
+def _broken(name: str, error: BaseException) -> PluginError:
     cause = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(".")
     package = _package(_entry_points()[name])
     return PluginError(f"The game {name} of the package {package} cannot be loaded ({cause}). Mend or uninstall it.")
@@ -141,7 +141,7 @@ def plugin(name: str) -> GamePlugin:
         found = _entry_points()[name].load()
         if not isinstance(found, GamePlugin):
             raise TypeError(f"{_entry_points()[name].value} is not a GamePlugin")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise _broken(name, error) from error
     return found
 
@@ -151,7 +151,7 @@ def plugin_part(name: str, part: PartName) -> Any:
     given = getattr(plugin(name), part)
     try:
         return resolve_name(given) if isinstance(given, str) else given
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise _broken(name, error) from error
 
 
@@ -163,7 +163,7 @@ def _rules(name: str) -> AnyGame:
             raise TypeError("its rules are not a Game")
         if game.name != name:
             raise ValueError(f"its rules call it {game.name}, and its entry point {name}")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise _broken(name, error) from error
     return game
 

@@ -10,7 +10,7 @@ import msgspec
 from engine.asks import Answer, AnyAsk, AskKey, Policy
 from engine.condition import Condition
 from engine.dice import Dice
-from engine.errors import UsageError
+from engine.errors import DamagedRecord, UsageError
 from engine.game import Event, Outcome
 from engine.journal import Entries, decode_events
 from engine.loop import play
@@ -155,8 +155,11 @@ def _replay_equals_play(condition: Condition) -> None:
     log = SessionLog(
         header, [a for each in written for a in each.attempts], [event for each in written for _, event in each.events]
     )
+    logged = None
+    with suppress(DamagedRecord):
+        logged = decode_events(condition.game.event_types, log.events)
     _require(
-        decode_events(condition.game.event_types, log.events) == trace.events,
+        logged == trace.events,
         "The events changed on their way through the log. Give their fields types that JSON can hold.",
     )
     _require(session(log, refuse)[0].scores == ending.scores, "A replay gave other scores than the session.")
