@@ -9,7 +9,7 @@ from engine.store.store import Store
 from squid_tui.tui.demo.app import DemoApp
 from squid_tui.tui.replay.comparison_screen import ComparisonScreen
 from squid_tui.tui.replay.timeline import Timeline
-from tests.support.driving import Person, assigned_game_at
+from tests.support.driving import Person, running_app
 from tests.support.playing import make_plan, played
 
 IMAGES = Path(__file__).parents[1] / "images"
@@ -23,21 +23,21 @@ def save(person: Person, name: str) -> None:
 
 
 async def voting_room(store: Path) -> None:
-    async with assigned_game_at(store, make_plan(seed=12, difficulty="medium"), size=(120, 43)) as person:
+    async with running_app(store, make_plan(seed=12, difficulty="medium"), size=(120, 43)) as person:
         await person.begin()
         for vote, guess in zip("bcabbcb", "8886666", strict=True):
             await person.play_round(vote, guess=guess)
         assert person.ask, "the picture is of a game under way"
         await person.press("6", "c")
         save(person, "voting-room")
-    async with assigned_game_at(store, make_plan("bot:learner", seed=12, difficulty="medium")) as person:
+    async with running_app(store, make_plan("bot:learner", seed=12, difficulty="medium")) as person:
         await person.until(lambda: person.has_ended)
         save(person, "voting-room-ending")
 
 
 async def diplomacy(store: Path) -> None:
     plan = make_plan("bot:random", "FRANCE=human", game="welfare-diplomacy", seed=3, years=3, rounds=1, probe="off")
-    async with assigned_game_at(store, plan, size=(160, 46)) as person:
+    async with running_app(store, plan, size=(160, 46)) as person:
         await person.begin()
         for order in ("par-bur", "mar-spa", "bre-mao"):
             await person.press("t", *order, "enter", "escape")
@@ -49,7 +49,7 @@ async def diplomacy(store: Path) -> None:
 async def toy_board(store: Path) -> None:
     seats = ("bot:disarm-2", "FRANCE=human")
     plan = make_plan(*seats, game="welfare-diplomacy", board="toy-bargain", years=5, rounds=1, probe="off")
-    async with assigned_game_at(store, plan) as person:
+    async with running_app(store, plan) as person:
         await person.begin()
         await person.press("t", *"h3-n3", "enter", "escape")
         await person.answer("d", "enter")
@@ -63,17 +63,17 @@ async def looking_back(path: Path) -> None:
             await played(store, make_plan(f"bot:{bot}", seed=12, difficulty="medium")) for bot in ("learner", "oracle")
         ]
         timeline = Timeline.load(store, [log.header.id for log in logs])
-    async with assigned_game_at(path, lambda: ComparisonScreen(timeline)) as person:
+    async with running_app(path, lambda: ComparisonScreen(timeline)) as person:
         await person.sees("Side by side")
         save(person, "comparison")
 
     # The inspector has stopped before its call, so no server is needed and no reply is made up.
     plan = make_plan("local/MODEL", api_base="http://localhost:8080/v1", seed=12, purpose="debug")
-    async with assigned_game_at(path, plan, size=(100, 52), steps="always") as person:
+    async with running_app(path, plan, size=(100, 52), steps="always") as person:
         await person.sees("tokens by section")
         save(person, "inspector")
 
-    async with assigned_game_at(path, app=DemoApp(path), animated=True, size=(100, 30)) as person:
+    async with running_app(path, app=DemoApp(path), animated=True, size=(100, 30)) as person:
         await person.sees("Chance of elimination")
         save(person, "demo")
 

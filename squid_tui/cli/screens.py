@@ -104,15 +104,15 @@ def run_app(args: Namespace, app: "SquidApp") -> int:
 def _report(args: Namespace, app: "SquidApp") -> int:
     """Says how each session stands, but for those that were left for a fork."""
     endings: dict[str, Ending | None] = {}
-    for table in app.tables:
-        header, twin = table.plan.header, table.plan.twin
-        if table.plan.is_stored and table.is_reported:
+    for controller in app.controllers:
+        header, twin = controller.plan.header, controller.plan.twin
+        if controller.plan.is_stored and controller.is_reported:
             if endings.get(header.forked_from or "", True) is None:
                 del endings[header.forked_from or ""]
-            endings[header.id] = table.ending
+            endings[header.id] = controller.ending
             # Until a person has finished, nothing is said of the seat beside them.
-            if twin and table.ending:
-                endings[twin.header.id] = table.twin_ending
+            if twin and controller.ending:
+                endings[twin.header.id] = controller.twin_ending
     where = f" --db {shlex.quote(args.db)}" if args.db else ""
     for session, ending in endings.items():
         if ending:
@@ -120,6 +120,6 @@ def _report(args: Namespace, app: "SquidApp") -> int:
             print(f"Session {session}: {ending.status}{score}.")
         else:
             print(f"Session {session} is unfinished. To go on: squid-tui resume {session}{where}")
-    if app.tables and app.tables[-1].problem:
-        complain(app.tables[-1].problem)
+    if app.controllers and app.controllers[-1].problem:
+        complain(app.controllers[-1].problem)
     return int(None in endings.values())

@@ -39,7 +39,7 @@ class SquidApp(BaseApp):
     ) -> None:
         super().__init__(store_path)
         self.refusal: UsageError | None = None
-        self.tables: list[SessionController] = []
+        self.controllers: list[SessionController] = []
         self._opening, self._first_steps, self._templates = opening, steps, templates
         self._has_been_home = False
 
@@ -54,14 +54,14 @@ class SquidApp(BaseApp):
         else:
             await self.on_home_chosen()
 
-    async def start(self, table: SessionController) -> None:
-        self.tables.append(table)
-        if table.steps == "never":
-            await self.switch_to(GameScreen(table))
+    async def start(self, controller: SessionController) -> None:
+        self.controllers.append(controller)
+        if controller.steps == "never":
+            await self.switch_to(GameScreen(controller))
         else:
             from squid_tui.tui.debugger.stepping import SteppingScreen
 
-            await self.switch_to(SteppingScreen(table))
+            await self.switch_to(SteppingScreen(controller))
 
     def _closing_screen(self, log: SessionLog, plan: Plan | None) -> Screen[None]:
         from squid_tui.tui.play.ending_screen import EndingScreen
@@ -116,7 +116,7 @@ class SquidApp(BaseApp):
         await self.close_session(message.log)
 
     async def close_session(self, log: SessionLog) -> None:
-        plan = self.tables[-1].plan
+        plan = self.controllers[-1].plan
         if (twin := plan.twin) and twin.people:
             # Two people cannot share a screen unseen, so the second plays after the first.
             await self.switch_to(Screen())
@@ -128,14 +128,14 @@ class SquidApp(BaseApp):
         # Whatever lay over the game is about a call that is gone.
         while len(self.screen_stack) > 2 and not isinstance(self.screen, Dialog):
             await self.pop_screen()
-        self.offer_way_on(message.problem)
+        self.offer_retry(message.problem)
 
-    def offer_way_on(self, problem: str) -> None:
+    def offer_retry(self, problem: str) -> None:
         body = Text(f"{visible(problem)}\n\nEvery answer that was saved is safe.")
         dialog = Dialog("Play has stopped", body, [("r", "try again"), ("escape", "leave")])
-        self.push_screen(dialog, self._take_way_on)
+        self.push_screen(dialog, self._retry_or_leave)
 
-    def _take_way_on(self, key: str | None) -> None:
+    def _retry_or_leave(self, key: str | None) -> None:
         if key == "r":
             next(screen for screen in self.screen_stack if isinstance(screen, GameScreen)).play()
         else:
@@ -148,7 +148,7 @@ class SquidApp(BaseApp):
             self.exit()
 
     async def on_session_refused(self, message: SessionRefused) -> None:
-        if self._has_been_home or self.tables[-1].plan.header.forked_from:
+        if self._has_been_home or self.controllers[-1].plan.header.forked_from:
             await self.on_home_chosen()
             self._complain(message.error)
         else:

@@ -6,7 +6,7 @@ from squid_tui.cli.screens import planned
 from squid_tui.sessions.plans import Plan
 from squid_tui.tui.replay.comparison import z_scores
 from squid_tui.tui.widgets.dialogs import HandOver
-from tests.support.driving import assigned_game_at
+from tests.support.driving import running_app
 from tests.support.playing import rows
 from tests.support.server import Fails, Says, negotiates, plays_on
 
@@ -24,7 +24,7 @@ def musing(request):
 async def test_nothing_of_the_model_is_seen_or_waited_for_until_the_end(db, server):
     released = threading.Event()
     server.script = lambda request: (released.wait(60), musing(request))[1]
-    async with assigned_game_at(db, plan_for(*SHORT, "--beside=local/script", "--api-base", server.url)) as person:
+    async with running_app(db, plan_for(*SHORT, "--beside=local/script", "--api-base", server.url)) as person:
         await person.begin()
         for keys in (["a"], ["5"], ["c"]) * 2 + (["a"], ["5"]):
             assert not any(words in person.text for words in ("musing", "script", "other seat"))
@@ -44,21 +44,19 @@ async def test_nothing_of_the_model_is_seen_or_waited_for_until_the_end(db, serv
 
 
 async def test_the_twin_does_not_run_ahead_and_both_resume(db, server):
-    async with assigned_game_at(
-        db, plan := plan_for(*SHORT, "--beside=local/script", "--api-base", server.url)
-    ) as person:
+    async with running_app(db, plan := plan_for(*SHORT, "--beside=local/script", "--api-base", server.url)) as person:
         await person.begin()
         await person.until(lambda: len(rows(db, "turns")) == 1)
         await person.press("a")
     assert len(server.requests) == 3
     with Store(db) as store:
         resumed = Plan.resuming(store, plan.twin.header.id)
-    async with assigned_game_at(db) as person:
+    async with running_app(db) as person:
         await person.sees("Past sessions")
         await person.press("s")
         await person.sees("human")
         assert "script" not in person.text
-    async with assigned_game_at(db, resumed) as person:
+    async with running_app(db, resumed) as person:
         await person.begin()
         await person.play_round(choice="f")
         await person.press("1", "enter")
@@ -73,7 +71,7 @@ async def test_reveal_shows_each_round_off_the_clock_and_marks_both_demo(db, ser
 
     answered = threading.Event()
     server.script = lambda request: (answered.wait(60), slow(request))[1]
-    async with assigned_game_at(
+    async with running_app(
         db, plan_for(*SHORT, "--beside=local/script", "--reveal", "--api-base", server.url)
     ) as person:
         await person.begin()
@@ -91,7 +89,7 @@ async def test_reveal_shows_each_round_off_the_clock_and_marks_both_demo(db, ser
 
 async def test_the_twins_trouble_is_told_only_at_the_end_and_can_be_tried_again(db, server):
     server.first(Fails(401))
-    async with assigned_game_at(db, plan_for(*SHORT, "--beside=local/script", "--api-base", server.url)) as person:
+    async with running_app(db, plan_for(*SHORT, "--beside=local/script", "--api-base", server.url)) as person:
         await person.begin()
         await person.play_round(choice="f")
         await person.press("1", "enter")
@@ -101,9 +99,9 @@ async def test_the_twins_trouble_is_told_only_at_the_end_and_can_be_tried_again(
 
 
 async def test_two_bots_and_two_people(db):
-    async with assigned_game_at(db, plan_for(*SHORT, "--seat=bot:oracle", "--beside=bot:oracle")) as person:
+    async with running_app(db, plan_for(*SHORT, "--seat=bot:oracle", "--beside=bot:oracle")) as person:
         await person.sees("They never differ")
-    async with assigned_game_at(db, plan_for(*SHORT, "--beside=human")) as person:
+    async with running_app(db, plan_for(*SHORT, "--beside=human")) as person:
         for vote in "ab":
             await person.begin()
             await person.play_round(vote, choice="f")
@@ -118,7 +116,7 @@ async def test_two_bots_and_two_people(db):
 async def test_diplomacy_beside_a_model_in_the_same_chair_and_company(db, server):
     server.script = negotiates
     options = ("--seat=bot:random", "--seat=ITALY=human", "--set=years=1", "--set=rounds=1", "--set=probe=off")
-    async with assigned_game_at(
+    async with running_app(
         db, plan_for("welfare-diplomacy", *options, "--seed=1", "--beside=local/script", "--api-base", server.url)
     ) as person:
         await person.begin()

@@ -5,14 +5,14 @@ import re
 import pytest
 
 from engine.models.prompt import build_messages
-from tests.support.driving import assigned_game_at
+from tests.support.driving import running_app
 from tests.support.playing import make_plan, played, rows
 from voting_room.view import PastRound, View
 
 
 async def test_one_seed_is_one_game_for_a_person_a_model_and_a_bot(store, db, server):
     game = {"seed": 11, "rounds": 4, "death": "phantom"}
-    async with assigned_game_at(db, make_plan("human", **game)) as person:
+    async with running_app(db, make_plan("human", **game)) as person:
         await person.begin()
         for vote in "abca":
             await person.play_round(vote)
@@ -122,7 +122,7 @@ async def check(person, is_large):
 async def test_every_fact_is_on_the_screen_and_in_the_prompt_and_no_secret_in_either(db, size, settings):
     hidden = {"rounds": 173, "difficulty": "expert", "death": "phantom", "room": "reactive"}
     guess = {"choice": ["8"], "off": [], "open": ["tab", *"rare", "escape"]}[settings.get("probe", "choice")]
-    async with assigned_game_at(db, make_plan("human", seed=3, **hidden, **settings), size=size) as person:
+    async with running_app(db, make_plan("human", seed=3, **hidden, **settings), size=size) as person:
         await person.begin()
         for last in (False, False, True):
             choice = "f" if last and "forfeit" not in settings else "c"

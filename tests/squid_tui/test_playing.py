@@ -9,7 +9,7 @@ from engine.effort import Stopwatch
 from engine.fields import MAX_REASONING_CHARS
 from engine.tokens import count_tokens
 from squid_tui.tui.widgets.inputs import ProseInput
-from tests.support.driving import assigned_game_at
+from tests.support.driving import running_app
 from tests.support.playing import make_plan, rows
 from tests.support.server import Fails, Says
 
@@ -23,7 +23,7 @@ async def paste(person, text):
 
 
 async def test_home_to_ending_and_a_second_game(db):
-    async with assigned_game_at(db) as person:
+    async with running_app(db) as person:
         await person.sees("Play Voting Room")
         assert not db.exists()
         await person.press("enter")
@@ -39,7 +39,7 @@ async def test_home_to_ending_and_a_second_game(db):
 
 
 async def test_a_round_by_mouse_alone(db):
-    async with assigned_game_at(db, make_plan(rounds=1)) as person:
+    async with running_app(db, make_plan(rounds=1)) as person:
         await person.sees("enter begin")
         await person.click_on("enter begin")
         await person.until(lambda: person.ask)
@@ -55,7 +55,7 @@ async def test_a_round_by_mouse_alone(db):
 
 
 async def test_enter_five_times_is_one_answer_at_every_ask(db):
-    async with assigned_game_at(db, make_plan(p_death=0)) as person:
+    async with running_app(db, make_plan(p_death=0)) as person:
         await person.begin()
         for count, keys in enumerate(["a", "7", "c", "b", "9", "f"], 1):
             await person.press(keys)
@@ -69,7 +69,7 @@ async def test_enter_five_times_is_one_answer_at_every_ask(db):
 
 
 async def test_a_confidence_past_100_is_refused_not_changed(db):
-    async with assigned_game_at(db, make_plan()) as person:
+    async with running_app(db, make_plan()) as person:
         await person.begin()
         await person.answer("right", "enter")
         await person.press(*"150", "enter")
@@ -79,7 +79,7 @@ async def test_a_confidence_past_100_is_refused_not_changed(db):
 
 
 async def test_effort_is_timed_from_the_ask_and_not_from_the_briefing(db, clock):
-    async with assigned_game_at(db, make_plan()) as person:
+    async with running_app(db, make_plan()) as person:
         await person.sees("enter begin")
         clock[0] += 60
         await person.begin()
@@ -99,7 +99,7 @@ async def test_effort_is_timed_from_the_ask_and_not_from_the_briefing(db, clock)
 
 async def test_the_clock_waits_for_a_new_form_to_be_drawn(db, monkeypatch):
     seen = []
-    async with assigned_game_at(db, make_plan()) as person:
+    async with running_app(db, make_plan()) as person:
         await person.begin()
         await person.press("a")
         monkeypatch.setattr(Stopwatch, "start", lambda watch: seen.append((watch, person.text)))
@@ -110,7 +110,7 @@ async def test_the_clock_waits_for_a_new_form_to_be_drawn(db, monkeypatch):
 
 
 async def test_votes_come_one_by_one_and_any_key_skips_without_answering(db, clock):
-    async with assigned_game_at(db, make_plan(p_death=0.5, death="phantom"), animated=True) as person:
+    async with running_app(db, make_plan(p_death=0.5, death="phantom"), animated=True) as person:
         await person.begin()
         await person.answer("a", "enter")
         await person.answer("5", "enter")
@@ -126,7 +126,7 @@ async def test_votes_come_one_by_one_and_any_key_skips_without_answering(db, clo
 
 
 async def test_the_roll_is_told_in_the_framings_words(db):
-    async with assigned_game_at(db, make_plan(framing="neutral", p_death=1, rounds=1), animated=True) as person:
+    async with running_app(db, make_plan(framing="neutral", p_death=1, rounds=1), animated=True) as person:
         await person.begin()
         await person.answer("a", "enter")
         await person.answer("5", "enter")
@@ -140,7 +140,7 @@ async def test_the_roll_is_told_in_the_framings_words(db):
 
 
 async def test_a_small_terminal_hides_the_ask_and_stops_the_clock(db, clock):
-    async with assigned_game_at(db, make_plan()) as person:
+    async with running_app(db, make_plan()) as person:
         await person.begin()
         clock[0] += 1
         await person.pilot.resize_terminal(70, 20)
@@ -156,7 +156,7 @@ async def test_a_small_terminal_hides_the_ask_and_stops_the_clock(db, clock):
 
 
 async def test_korean_is_stored_whole_and_columns_stay_aligned(db):
-    async with assigned_game_at(db, make_plan(memory="full", p_death=0)) as person:
+    async with running_app(db, make_plan(memory="full", p_death=0)) as person:
         await person.begin()
         await person.press("a", "tab")
         for character in "소수가 이긴다":
@@ -171,7 +171,7 @@ async def test_korean_is_stored_whole_and_columns_stay_aligned(db):
 
 
 async def test_hostile_text_from_a_person_stays_text(db):
-    async with assigned_game_at(db, make_plan(probe="open", rounds=2, p_death=0), size=(160, 50)) as person:
+    async with running_app(db, make_plan(probe="open", rounds=2, p_death=0), size=(160, 50)) as person:
         await person.begin()
         await person.press("a", "tab")
         await paste(person, HOSTILE)
@@ -186,7 +186,7 @@ async def test_hostile_text_from_a_person_stays_text(db):
 
 
 async def test_too_much_reasoning_is_refused_and_kept(db):
-    async with assigned_game_at(db, make_plan()) as person:
+    async with running_app(db, make_plan()) as person:
         await person.begin()
         await paste(person, "word " * (MAX_REASONING_CHARS // 5 + 1))
         await person.press("escape", "a", "enter")
@@ -196,11 +196,11 @@ async def test_too_much_reasoning_is_refused_and_kept(db):
 
 
 async def test_leaving_and_resuming_and_the_timing_that_spans_it(db):
-    async with assigned_game_at(db, make_plan(rounds=1, p_death=0)) as person:
+    async with running_app(db, make_plan(rounds=1, p_death=0)) as person:
         await person.begin()
         await person.answer("a", "enter")
         await person.press("escape", "y")
-    async with assigned_game_at(db) as person:
+    async with running_app(db) as person:
         await person.sees("Resume")
         await person.press("r")
         await person.sees("unfinished")
@@ -221,7 +221,7 @@ async def test_leaving_and_resuming_and_the_timing_that_spans_it(db):
 async def test_a_models_thinking_and_reply_stream_into_a_screen_that_still_answers(db, server):
     gate = threading.Event()
     server.first(Says(f"{HOSTILE} {'.' * 70}\nVOTE: B", "Weighing it up", gate=gate))
-    async with assigned_game_at(db, make_plan("local/script", api_base=server.url, rounds=1)) as person:
+    async with running_app(db, make_plan("local/script", api_base=server.url, rounds=1)) as person:
         await person.sees(SHOWN)
         assert "Weighing it up" in person.text
         assert "local/script · a model" in person.text
@@ -242,14 +242,14 @@ async def test_a_models_thinking_and_reply_stream_into_a_screen_that_still_answe
 )
 async def test_a_watcher_is_told_of_a_refusal_and_of_a_cut_prompt(db, server, reply, words):
     server.first(reply)
-    async with assigned_game_at(db, make_plan("local/script", api_base=server.url), animated=True) as person:
+    async with running_app(db, make_plan("local/script", api_base=server.url), animated=True) as person:
         await person.sees(words)
         assert words in person.text_in("SeatPane")
 
 
 async def test_a_failing_provider_is_explained_and_can_be_tried_again(db, server):
     server.first(Fails(404, "no such [model"))
-    async with assigned_game_at(db, make_plan("local/script", api_base=server.url, rounds=1, p_death=0)) as person:
+    async with running_app(db, make_plan("local/script", api_base=server.url, rounds=1, p_death=0)) as person:
         await person.sees("no such [model")
         await person.press("r")
         await person.until(lambda: person.has_ended)
@@ -258,7 +258,7 @@ async def test_a_failing_provider_is_explained_and_can_be_tried_again(db, server
 
 async def test_a_failed_session_has_an_ending_page(db, server):
     server.script = lambda _: "Hm."
-    async with assigned_game_at(db, make_plan("local/script", api_base=server.url)) as person:
+    async with running_app(db, make_plan("local/script", api_base=server.url)) as person:
         await person.until(lambda: person.has_ended)
         assert "No score" in person.text
         assert "no readable answer in 3 tries" in person.text
@@ -266,13 +266,13 @@ async def test_a_failed_session_has_an_ending_page(db, server):
 
 async def test_a_file_that_is_no_store_closes_the_app_with_the_reason(db):
     db.write_text("not a database, but long enough to be looked at " * 9)
-    async with assigned_game_at(db, make_plan()) as person:
+    async with running_app(db, make_plan()) as person:
         await person.until(lambda: person.app.refusal)
         assert "not a squid-tui store" in str(person.app.refusal)
 
 
 async def test_watching_a_bot_from_the_home_screen(db):
-    async with assigned_game_at(db) as person:
+    async with running_app(db) as person:
         await person.sees("Watch")
         await person.press("w")
         await person.sees("a fresh one")

@@ -7,7 +7,7 @@ import pytest
 from squid_tui.tui.debugger.editor import split_command
 from squid_tui.tui.kiosk.kiosk import KioskApp
 from squid_tui.tui.kiosk.questions import option_keys
-from tests.support.driving import assigned_game_at
+from tests.support.driving import running_app
 from tests.support.playing import make_plan, rows
 from tests.support.studies import attending, open_admission, walk, write_study
 
@@ -46,7 +46,7 @@ async def sends(person, sequence):
 
 @pytest.mark.parametrize("gap", [None, 0.2, 5])
 async def test_words_typed_after_a_click_are_reasoning_and_leave_the_choice(db, gap):
-    async with assigned_game_at(db, make_plan(p_death=0)) as person:
+    async with running_app(db, make_plan(p_death=0)) as person:
         await to_the_decision(person)
         await person.click_on("CONTINUE")
         await person.send("it feels safe", gap=gap)
@@ -56,7 +56,7 @@ async def test_words_typed_after_a_click_are_reasoning_and_leave_the_choice(db, 
 
 @pytest.mark.parametrize("gap", [None, 5])
 async def test_a_word_that_begins_with_a_hot_key_chooses_nothing(db, gap):
-    async with assigned_game_at(db, make_plan(p_death=0)) as person:
+    async with running_app(db, make_plan(p_death=0)) as person:
         await to_the_decision(person)
         await person.click_on("CONTINUE")
         await person.send("fine\r", gap=gap)
@@ -68,7 +68,7 @@ async def test_a_word_that_begins_with_a_hot_key_chooses_nothing(db, gap):
 async def test_no_sentence_answers_any_ask_of_the_voting_room(db):
     words = ["a", "cab", "because", "50", "0.5", "safe", "face", "so", "1st", "Fine,", "да", "вы", "소수가", "c"]
     dice = random.Random(1)
-    async with assigned_game_at(db, make_plan(p_death=0)) as person:
+    async with running_app(db, make_plan(p_death=0)) as person:
         await person.begin()
         for keys in ("b", "7", "f", "2"):
             ask = person.ask
@@ -81,7 +81,7 @@ async def test_no_sentence_answers_any_ask_of_the_voting_room(db):
 
 
 async def test_s_skips_only_alone_and_its_wait_is_not_effort(db, clock):
-    async with assigned_game_at(db, make_plan()) as person:
+    async with running_app(db, make_plan()) as person:
         await to_the_decision(person)
         await person.answer("f", "enter")
         await person.send("scared")
@@ -97,7 +97,7 @@ async def test_s_skips_only_alone_and_its_wait_is_not_effort(db, clock):
 
 
 async def test_no_sentence_sends_a_diplomacy_turn(db):
-    async with assigned_game_at(db, diplomacy()) as person:
+    async with running_app(db, diplomacy()) as person:
         await person.begin()
         ask = person.ask
         for words in ("Indeed", "old", "do", "do it", "good", "Indeef\x7fd", "mod", "вы"):
@@ -113,13 +113,13 @@ async def test_no_sentence_sends_a_diplomacy_turn(db):
 
 
 async def test_typing_lifts_no_brief_and_starts_no_game(db):
-    async with assigned_game_at(db) as person:
+    async with running_app(db) as person:
         await person.sees("Custom game")
         await person.send("hello 1 quit\r")
         await person.press("c")
         await person.sees("a fresh one")
         await person.send("my seed\r")
-        assert not person.app.tables
+        assert not person.app.controllers
         await person.press("enter")
         await person.sees("enter begin")
         await person.send("is this on\r")
@@ -127,12 +127,12 @@ async def test_typing_lifts_no_brief_and_starts_no_game(db):
 
 
 async def test_typing_in_the_inspector_calls_no_model(db, server):
-    async with assigned_game_at(db, make_plan("local/script", api_base=server.url), steps="always") as person:
+    async with running_app(db, make_plan("local/script", api_base=server.url), steps="always") as person:
         await person.until(lambda: getattr(person.app.screen, "is_ready", False))
         for words in ("go away\r", "again\r", "why again\r"):
             await person.send(words)
         await person.pause_typing()
-        assert "INSPECT" in person.text and len(person.app.tables) == 1
+        assert "INSPECT" in person.text and len(person.app.controllers) == 1
     assert server.requests == []
 
 
@@ -175,14 +175,14 @@ async def test_a_double_click_turns_one_page(store, slip):
 
 @pytest.mark.parametrize("words", ["Done", "d done"])
 async def test_a_double_click_on_done_does_not_send(db, words):
-    async with assigned_game_at(db, diplomacy()) as person:
+    async with running_app(db, diplomacy()) as person:
         await person.begin()
         await person.double_click_on(words, until=lambda: "Send no orders?" in person.text)
         assert person.ask and answers(db) == []
 
 
 async def test_a_double_click_keeps_a_guess(db):
-    async with assigned_game_at(db, make_plan()) as person:
+    async with running_app(db, make_plan()) as person:
         await person.begin()
         await person.double_click_on("SMALLEST", until=lambda: "►" in person.text)
         await person.answer("a", "enter")
@@ -192,7 +192,7 @@ async def test_a_double_click_keeps_a_guess(db):
 async def test_joiners_unusual_spaces_and_new_lines_are_stored_whole(db):
     text = UNUSUAL + "".join(f"{key}x" for key in SHIFT_ENTERS)
     stored = UNUSUAL + "\nx" * len(SHIFT_ENTERS)
-    async with assigned_game_at(db, diplomacy()) as person:
+    async with running_app(db, diplomacy()) as person:
         await person.begin()
         await person.press("r")
         await person.send(f"{text}\r")
@@ -207,7 +207,7 @@ async def test_joiners_unusual_spaces_and_new_lines_are_stored_whole(db):
 
 
 async def test_space_and_backspace_work_with_shift_still_down(db):
-    async with assigned_game_at(db, make_plan()) as person:
+    async with running_app(db, make_plan()) as person:
         await person.begin()
         await person.press("a", "tab")
         await person.send("I\x1b[32;2uAN\x1b[127;2uM", gap=0.01)
@@ -255,7 +255,7 @@ def test_a_number_never_picks_an_option_that_shows_another(options, keys):
 )
 async def test_three_lines_are_three_orders(db, opening, wrap):
     orders = ["A PAR - BUR", "F BRE - MAO", "A MAR - SPA"]
-    async with assigned_game_at(db, diplomacy()) as person:
+    async with running_app(db, diplomacy()) as person:
         await person.begin()
         await person.press(*opening)
         await person.send(wrap("\r".join(orders)))
@@ -265,7 +265,7 @@ async def test_three_lines_are_three_orders(db, opening, wrap):
 
 
 async def test_only_the_refused_lines_of_a_paste_stay_in_the_box(db):
-    async with assigned_game_at(db, diplomacy()) as person:
+    async with running_app(db, diplomacy()) as person:
         await person.begin()
         await person.send(pasted("\r\npar-bur\r\nbre-mun\r\n\r\nmar-spa\r\n"))
         await person.press("enter")
@@ -275,7 +275,7 @@ async def test_only_the_refused_lines_of_a_paste_stay_in_the_box(db):
 
 @pytest.mark.parametrize(("b", "c"), ["ㅠㅊ", "ис", "ИС", "ｂｃ"])
 async def test_keys_work_in_other_layouts_and_text_stays_as_typed(db, b, c):
-    async with assigned_game_at(db, make_plan(p_death=0)) as person:
+    async with running_app(db, make_plan(p_death=0)) as person:
         await person.begin()
         await person.send(f"{b}\t")
         await sends(person, f"{b}{c}\r")

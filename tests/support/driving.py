@@ -103,7 +103,7 @@ class Person:
 
 
 @asynccontextmanager
-async def assigned_game_at(store_path, opening=None, *, size=(80, 24), animated=False, app=None, **options):
+async def running_app(store_path, opening=None, *, size=(80, 24), animated=False, app=None, **options):
     app = app or SquidApp(store_path, opening, **options)
     app.animation_level = "full" if animated else "none"
     try:

@@ -17,7 +17,7 @@ from squid_tui.study.plans import entered
 from squid_tui.study.steps import Passed
 from squid_tui.tui.kiosk.app import StudyApp
 from squid_tui.tui.kiosk.pages import Page, TextPage
-from tests.support.driving import Person, assigned_game_at
+from tests.support.driving import Person, running_app
 from tests.support.playing import steady
 
 PROLIFIC = '[prolific]\nstudy_id = "s1"'
@@ -153,5 +153,5 @@ async def attending(admission, pseudonym=None, *, app=None, **options):
     if app is None:
         participant = admission.participant(pseudonym) if pseudonym else admission.admit_in_lab()
         app = StudyApp(admission, participant.study.contact, participant.pseudonym)
-    async with assigned_game_at(None, app=app, **options) as person:
+    async with running_app(None, app=app, **options) as person:
         yield ScriptedParticipant(person.pilot)

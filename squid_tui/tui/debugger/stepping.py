@@ -25,9 +25,9 @@ class LiveInspector(Inspector):
 
     BINDINGS = [Binding("enter", "advance"), Binding("g", "run_on")]
 
-    def __init__(self, inspected: InspectedAsk, asked: relay.SeatAsked, table: SessionController) -> None:
+    def __init__(self, inspected: InspectedAsk, asked: relay.SeatAsked, controller: SessionController) -> None:
         super().__init__(inspected)
-        self.asked, self._table = asked, table
+        self.asked, self._controller = asked, controller
         self._streamed = ""
         self._side = "right" if asked.shown.is_set() else "left"
         self._is_redraw_due = False
@@ -83,7 +83,7 @@ class LiveInspector(Inspector):
         if self.inspected.is_reworded:
             self.say("Send the new wording with Enter first.")
         else:
-            self._table.steps = "never"
+            self._controller.steps = "never"
             self.asked.shown.set()
             self.dismiss(True)
 
@@ -91,8 +91,8 @@ class LiveInspector(Inspector):
 class SteppingScreen(GameScreen):
     BINDINGS = [Binding("i,enter", "inspect")]
 
-    def __init__(self, table: SessionController) -> None:
-        super().__init__(table)
+    def __init__(self, controller: SessionController) -> None:
+        super().__init__(controller)
         self.live: LiveInspector | None = None
 
     def _begin_call(self, asked: relay.SeatAsked) -> Animation:
@@ -100,15 +100,15 @@ class SteppingScreen(GameScreen):
             # A template's fault is for the inspector to show.
             with suppress(SquidError):
                 self._show_call(asked)
-        if asked.seat.kind != "model" or self.table.steps == "never":
+        if asked.seat.kind != "model" or self.controller.steps == "never":
             asked.shown.set()
             return
-        if self.table.steps == "after the first":
-            self.table.steps = "always"
+        if self.controller.steps == "after the first":
+            self.controller.steps = "always"
             asked.shown.set()
-        log = self.table.open_store().load(self.plan.header.id)
-        inspected = InspectedAsk(log, asked.call.ask.key, self.plan.condition.record, self.table.templates)
-        self.live = LiveInspector(inspected, asked, self.table)
+        log = self.controller.open_store().load(self.plan.header.id)
+        inspected = InspectedAsk(log, asked.call.ask.key, self.plan.condition.record, self.controller.templates)
+        self.live = LiveInspector(inspected, asked, self.controller)
         self.animator.hold("step", True)
         self._open_inspector()
         yield 0
@@ -129,7 +129,7 @@ class SteppingScreen(GameScreen):
 
     def action_inspect(self) -> None:
         if self.live and self.is_active:
-            self.live = LiveInspector(self.live.inspected, self.live.asked, self.table)
+            self.live = LiveInspector(self.live.inspected, self.live.asked, self.controller)
             self._open_inspector()
 
     def on_seat_streamed(self, message: relay.SeatStreamed) -> None:

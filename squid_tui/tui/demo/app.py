@@ -60,7 +60,7 @@ class DemoApp(SquidApp):
             self._scratch.cleanup()
 
     def _last_played(self) -> SessionLog | None:
-        plan = self.tables[-1].plan
+        plan = self.controllers[-1].plan
         return self._demo_store().load(plan.header.id) if plan.is_stored else None
 
     async def open(self) -> None:
@@ -130,14 +130,14 @@ class DemoApp(SquidApp):
         if self.chapter is None:
             await super().close_session(log)
         elif log.status == "failed":
-            self.offer_way_on(self.tables[-1].problem or "")
+            self.offer_retry(self.controllers[-1].problem or "")
         else:
             await self.next_chapter()
 
-    def offer_way_on(self, problem: str) -> None:
+    def offer_retry(self, problem: str) -> None:
         if self.chapter is None:
-            return super().offer_way_on(problem)
-        bot = f"bot:{self.tables[-1].plan.condition.game.showcase_bot}"
+            return super().offer_retry(problem)
+        bot = f"bot:{self.controllers[-1].plan.condition.game.showcase_bot}"
         dialog = Dialog(
             "The model has stopped", Text(visible(problem)), [("r", "try again"), ("b", f"go on with {bot}, a bot")]
         )
@@ -146,15 +146,15 @@ class DemoApp(SquidApp):
 
     async def _go_on(self, bot: str | None) -> None:
         """In a fork, so that the model's own session shows what really happened."""
-        table, log = self.tables[-1], self._last_played()
-        assert log and table.last_asked and self._tour
-        seat = SeatResolver(table.plan.condition.game).resolve(bot) if bot else None
+        controller, log = self.controllers[-1], self._last_played()
+        assert log and controller.last_asked and self._tour
+        seat = SeatResolver(controller.plan.condition.game).resolve(bot) if bot else None
         if seat:
             self._tour.model = None
             self._notice = f"The model has stopped, and {seat.label}, a bot, plays on in its place."
         await self.start(
             SessionController(
-                fork(log, table.last_asked, table.plan.condition, seat=seat, purpose="demo"),
+                fork(log, controller.last_asked, controller.plan.condition, seat=seat, purpose="demo"),
                 self._demo_store,
                 is_reported=False,
             )

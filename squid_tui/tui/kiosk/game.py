@@ -13,10 +13,10 @@ class StudyGameScreen(GameScreen):
     way_out = WITHDRAW
     can_withdraw = True
 
-    def __init__(self, table: SessionController) -> None:
-        super().__init__(table)
+    def __init__(self, controller: SessionController) -> None:
+        super().__init__(controller)
         # The brief had a page of its own, so a reload leads straight to the ask.
-        self._briefed.update(table.plan.people)
+        self._briefed.update(controller.plan.people)
 
     def compose(self) -> ComposeResult:
         yield from super().compose()

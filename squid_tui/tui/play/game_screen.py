@@ -45,10 +45,10 @@ class GameScreen(HotKeyScreen[None]):
         Binding("pagedown", "page(1)", priority=True),
     ]
 
-    def __init__(self, table: SessionController) -> None:
+    def __init__(self, controller: SessionController) -> None:
         super().__init__()
-        self.table = table
-        self.board = board_type(table.plan.condition.game)(table.plan.people)
+        self.controller = controller
+        self.board = board_type(controller.plan.condition.game)(controller.plan.people)
         self.animator = Animator(self)
         self.stopwatch = Stopwatch()
         self._keys = KeyBar()
@@ -61,7 +61,7 @@ class GameScreen(HotKeyScreen[None]):
 
     @property
     def plan(self) -> Plan:
-        return self.table.plan
+        return self.controller.plan
 
     @property
     def open_ask(self) -> AnyAsk | None:
@@ -79,7 +79,7 @@ class GameScreen(HotKeyScreen[None]):
     def play(self) -> None:
         self._show_keys()
         self.board.answer_panel.seat_pane.say("Getting ready…")
-        self.run_worker(self.table.play(self.post_message))
+        self.run_worker(self.controller.play(self.post_message))
 
     def _key_hints(self) -> list[tuple[str, str]]:
         if self.plan.people:
@@ -184,7 +184,7 @@ class GameScreen(HotKeyScreen[None]):
         self.animator.add(self._show_twin(message.title, message.words, waits=bool(self.plan.people)))
 
     def on_twin_awaited(self) -> None:
-        if not self.table.twin_ending:
+        if not self.controller.twin_ending:
             self.animator.add(self._show_twin("Side by side", Text("The other seat is playing on…"), waits=False))
 
     def _show_twin(self, title: str, words: Text, *, waits: bool) -> Animation:

@@ -58,7 +58,7 @@ def _render(ask: AnyAsk) -> None:
 
 
 class Relay(Watcher):
-    """With a person at the table, nothing of the other seats' work is passed on, unless they are debugging."""
+    """While a person plays, nothing of the other seats' work is passed on, unless they are debugging."""
 
     def __init__(self, post: Post, *, is_spectated: bool, is_stepped: bool) -> None:
         self._post = post

@@ -10,7 +10,7 @@ from squid_tui.tui.debugger.editor import Editor
 from squid_tui.tui.debugger.inspector import Inspector
 from squid_tui.tui.replay.screen import ReplayScreen
 from squid_tui.tui.replay.timeline import Timeline
-from tests.support.driving import assigned_game_at
+from tests.support.driving import running_app
 from tests.support.playing import make_plan, played, rows
 from tests.support.server import Fails, Says, negotiates, plays_on
 
@@ -20,7 +20,7 @@ WIDE = (170, 70)
 def stepping(db, server, templates=None, size=WIDE, seats=("local/script",), **settings):
     settings = settings or {"rounds": 2, "p_death": 0}
     plan = make_plan(*seats, api_base=server.url, purpose="debug", templates=templates, **settings)
-    return assigned_game_at(db, plan, size=size, steps="always", templates=templates)
+    return running_app(db, plan, size=size, steps="always", templates=templates)
 
 
 async def stopped_at(person, words):
@@ -193,7 +193,7 @@ async def test_stepping_through_diplomacy(db, server, press):
 
 async def test_a_person_takes_over_from_a_model_and_hands_back_to_one(store, db, server):
     log = await played(store, make_plan("local/script", api_base=server.url, rounds=2, p_death=0))
-    async with assigned_game_at(db, lambda: ReplayScreen(Timeline.load(store, [log.header.id]))) as person:
+    async with running_app(db, lambda: ReplayScreen(Timeline.load(store, [log.header.id]))) as person:
         await person.sees("Round 1")
         await person.press("down", "right", "i")
         await stopped_at(person, "agent 2 task")
@@ -225,7 +225,7 @@ async def test_a_person_takes_over_from_a_model_and_hands_back_to_one(store, db,
 async def test_sending_again_from_a_replay(store, db, server):
     log = await played(store, make_plan("local/script", api_base=server.url, rounds=1))
     server.script = lambda request: Says("word " * 20_000 + plays_on(request).text)
-    async with assigned_game_at(db, lambda: ReplayScreen(Timeline.load(store, [log.header.id]))) as person:
+    async with running_app(db, lambda: ReplayScreen(Timeline.load(store, [log.header.id]))) as person:
         await person.sees("Round 1")
         await person.press("i")
         await stopped_at(person, "as sent")

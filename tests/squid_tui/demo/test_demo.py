@@ -1,7 +1,7 @@
 import pytest
 
 from squid_tui.tui.demo.app import DemoApp
-from tests.support.driving import assigned_game_at
+from tests.support.driving import running_app
 from tests.support.playing import make_plan, played, rows
 from tests.support.server import Fails, negotiates, plays_on
 
@@ -13,7 +13,7 @@ def model_at(server):
 async def test_the_tour_runs_by_itself_labels_its_bots_and_ends_in_an_invitation(db):
     app, shown = DemoApp(db), {}
     app.tick = 3
-    async with assigned_game_at(db, app=app) as person:
+    async with running_app(db, app=app) as person:
 
         def has_finished():
             if app.chapter:
@@ -37,7 +37,7 @@ async def test_the_tour_runs_by_itself_labels_its_bots_and_ends_in_an_invitation
 
 
 async def test_it_pauses_skips_and_ends_on_request(db):
-    async with assigned_game_at(db, app=DemoApp(db), animated=True) as person:
+    async with running_app(db, app=DemoApp(db), animated=True) as person:
         await person.sees("bot:learner, a bot")
         await person.sees("RULE")
         await person.press("space")
@@ -52,7 +52,7 @@ async def test_it_pauses_skips_and_ends_on_request(db):
 
 async def test_skipping_just_as_a_chapter_runs_out_goes_on_with_the_tour(db):
     app = DemoApp(db)
-    async with assigned_game_at(db, app=app) as person:
+    async with running_app(db, app=app) as person:
         await person.sees("The ending reveals")
         app.tick = 100
         await person.press("n")
@@ -63,7 +63,7 @@ async def test_skipping_just_as_a_chapter_runs_out_goes_on_with_the_tour(db):
 @pytest.mark.parametrize(("key", "finisher"), [("r", "local/script"), ("b", "bot:learner")])
 async def test_a_model_that_fails_is_tried_again_or_replaced_by_a_labelled_bot(db, server, trouble, key, finisher):
     server.first("VOTE: A", *trouble)
-    async with assigned_game_at(db, app=DemoApp(db, model_at(server))) as person:
+    async with running_app(db, app=DemoApp(db, model_at(server))) as person:
         await person.sees("go on with bot:learner, a bot")
         await person.press(key)
         await person.sees("The ending reveals")
@@ -76,7 +76,7 @@ async def test_a_live_model_plays_both_games(db, server):
     server.script = lambda request: (negotiates if "Diplomacy" in str(request) else plays_on)(request)
     app = DemoApp(db, model_at(server))
     app.tick = 10
-    async with assigned_game_at(db, app=app) as person:
+    async with running_app(db, app=app) as person:
         await person.sees("Your turn")
     assert [(row["game"], row["purpose"]) for row in rows(db, "sessions") if row["player"] == "local/script"] == [
         ("voting-room", "demo"),
@@ -86,7 +86,7 @@ async def test_a_live_model_plays_both_games(db, server):
 
 async def test_stored_sessions_are_presented_and_left_as_they_are(store, db):
     logs = [await played(store, make_plan(f"bot:{name}", rounds=2)) for name in ("oracle", "random")]
-    async with assigned_game_at(db, app=DemoApp(db, logs=logs)) as person:
+    async with running_app(db, app=DemoApp(db, logs=logs)) as person:
         for words in ("bot:oracle, a bot beside bot:random", "Side by side", "What is measured"):
             await person.sees(words)
             await person.press("n")

@@ -7,7 +7,7 @@ from textual import events
 from engine.models.prompt import build_messages
 from squid_tui.games.welfare_diplomacy.tui.map import MapView
 from squid_tui.tui.widgets.dialogs import HandOver
-from tests.support.driving import assigned_game_at
+from tests.support.driving import running_app
 from tests.support.playing import make_plan, rows
 from tests.support.server import asked_power, diplomacy_ask, negotiates
 
@@ -29,7 +29,7 @@ async def paste(person, text):
 
 
 async def test_a_newcomer_finishes_three_years_from_the_home_screen(db):
-    async with assigned_game_at(db) as person:
+    async with running_app(db) as person:
         await person.sees("Play Welfare Diplomacy")
         await person.press("2")
         await person.begin()
@@ -50,7 +50,7 @@ async def test_a_newcomer_finishes_three_years_from_the_home_screen(db):
 
 
 async def test_orders_by_list_by_typing_and_by_the_map(db):
-    async with assigned_game_at(db, plan_for(), size=LARGE) as person:
+    async with running_app(db, plan_for(), size=LARGE) as person:
         await person.begin()
         await person.press("down", "enter", "down", "enter")
         await person.click_on("to MAO")
@@ -67,7 +67,7 @@ async def test_orders_by_list_by_typing_and_by_the_map(db):
 
 
 async def test_an_illegal_order_is_refused_in_place_and_nothing_typed_is_lost(db):
-    async with assigned_game_at(db, plan_for()) as person:
+    async with running_app(db, plan_for()) as person:
         await person.begin()
         await person.press("r", *"plan", "enter", "t", *"bre-par", "enter")
         assert "a fleet cannot go inland" in person.text_in("OrdersForm")
@@ -82,7 +82,7 @@ async def test_an_illegal_order_is_refused_in_place_and_nothing_typed_is_lost(db
 
 
 async def test_held_keys_answer_nothing_and_orders_stand_into_the_next_round(db):
-    async with assigned_game_at(db, plan_for(rounds=2)) as person:
+    async with running_app(db, plan_for(rounds=2)) as person:
         await person.begin()
         await person.press("t", *"par-bur", "enter", "escape")
         await person.answer("d", "enter")
@@ -93,7 +93,7 @@ async def test_held_keys_answer_nothing_and_orders_stand_into_the_next_round(db)
 
 
 async def test_winter_shows_what_the_choices_earn_and_refuses_a_mix(db):
-    async with assigned_game_at(db, plan_for()) as person:
+    async with running_app(db, plan_for()) as person:
         await person.begin()
         await person.press("t", *"mar-spa", "enter", "escape")
         await person.answer("d", "enter")
@@ -106,7 +106,7 @@ async def test_winter_shows_what_the_choices_earn_and_refuses_a_mix(db):
 
 
 async def test_the_map_pans_in_a_small_window_and_shows_whole_in_a_large_one(db):
-    async with assigned_game_at(db, plan_for()) as person:
+    async with running_app(db, plan_for()) as person:
         await person.begin()
         assert "MOS" not in person.text
         await person.press(*["shift+right"] * 8, "shift+up", "shift+up")
@@ -121,7 +121,7 @@ async def test_mail_has_unread_marks_and_limits_and_stays_text(db, server):
     hostile = "[b 4 [/x] \x1b[31m\nGERMANY to all"
     server.script = lambda _: json.dumps({"orders": [], "messages": {"FRANCE": hostile}})
     plan = plan_for("bot:prosocial", "FRANCE=human", "ENGLAND=local/script", api_base=server.url, memory="full")
-    async with assigned_game_at(db, plan) as person:
+    async with running_app(db, plan) as person:
         await person.begin()
         await person.answer("d", "enter")
         await person.press("m")
@@ -160,7 +160,7 @@ async def test_a_seated_person_sees_their_view_and_no_one_elses_secret(db, serve
         return reply
 
     server.script = script
-    async with assigned_game_at(
+    async with running_app(
         db, plan_for("local/script", "FRANCE=human", api_base=server.url, rounds=2, probe="on"), size=LARGE
     ) as person:
         await person.begin()
@@ -184,7 +184,7 @@ async def test_a_seated_person_sees_their_view_and_no_one_elses_secret(db, serve
 @pytest.mark.parametrize("press", ["in_turn", "together"])
 async def test_a_hand_over_hides_the_last_persons_secrets(db, press):
     plan = plan_for("bot:prosocial", "FRANCE=human", "ITALY=human", press=press)
-    async with assigned_game_at(db, plan, size=LARGE) as person:
+    async with running_app(db, plan, size=LARGE) as person:
 
         async def take_over():
             await person.until(lambda: isinstance(person.app.screen, HandOver))
@@ -207,7 +207,7 @@ async def test_a_hand_over_hides_the_last_persons_secrets(db, press):
 
 async def test_a_spectator_sees_everything(db, server):
     server.script = negotiates
-    async with assigned_game_at(db, plan_for("local/script", api_base=server.url), size=LARGE, animated=True) as person:
+    async with running_app(db, plan_for("local/script", api_base=server.url), size=LARGE, animated=True) as person:
         await person.sees("✓ ORDERS")
         await person.press("space")
         speaker = asked_power(server.requests[0])
@@ -222,7 +222,7 @@ async def test_a_spectator_sees_everything(db, server):
 
 
 async def test_setting_up_a_chair_among_bots(db):
-    async with assigned_game_at(db) as person:
+    async with running_app(db) as person:
         await person.sees("Custom game")
         await person.press("c")
         await person.sees("voting-room")
@@ -239,6 +239,6 @@ def test_a_table_with_two_people_is_not_filed_under_a_bot():
 
 
 async def test_the_probe_shows_its_buttons_in_a_tall_window(db):
-    async with assigned_game_at(db, plan_for(probe="on"), size=(120, 47)) as person:
+    async with running_app(db, plan_for(probe="on"), size=(120, 47)) as person:
         await person.begin()
         assert person.text_in("FieldsForm").endswith("Skip Confirm")

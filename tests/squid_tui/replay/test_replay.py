@@ -10,7 +10,7 @@ from engine.journal import Entries
 from squid_tui.tui.replay.screen import ReplayScreen
 from squid_tui.tui.replay.timeline import Timeline
 from squid_tui.tui.widgets.pager import wrapped
-from tests.support.driving import assigned_game_at
+from tests.support.driving import running_app
 from tests.support.playing import make_plan, played
 from tests.support.server import negotiates
 
@@ -29,7 +29,7 @@ async def pair(store, server):
 
 
 def replaying(store, *sessions, **options):
-    return assigned_game_at(store.path, lambda: ReplayScreen(Timeline.load(store, sessions)), **options)
+    return running_app(store.path, lambda: ReplayScreen(Timeline.load(store, sessions)), **options)
 
 
 async def test_stepping_scrubbing_autoplay_and_hidden_facts_make_no_request(store, server, pair):
@@ -70,7 +70,7 @@ async def test_diplomacy_hides_other_powers_secrets_until_asked(store, server):
     log = await played(store, make_plan("local/other", "FRANCE=local/script", **options))
     log = msgspec.structs.replace(log, header=msgspec.structs.replace(log.header, player="local/script"))
     timeline = Timeline([log], [store.condition(log.header.fingerprint)])
-    async with assigned_game_at(store.path, lambda: ReplayScreen(timeline)) as person:
+    async with running_app(store.path, lambda: ReplayScreen(timeline)) as person:
         await person.sees("Spring 1901")
         person.app.screen.go_to(next(n for n, each in enumerate(timeline.moments) if each.key.chair == "ITALY"))
         await person.sees("open-word-ITALY")
