@@ -21,7 +21,7 @@ from squid_tui.study.admission import Admission
 from squid_tui.study.definition import Study
 from squid_tui.study.file import MAX_PARTICIPANTS
 from squid_tui.study.texts import counted
-from squid_tui.study.web.address import Address, checked_public_url
+from squid_tui.web.address import Address, checked_public_url
 
 
 def serve(args: Namespace) -> int:

@@ -16,7 +16,7 @@ from squid_tui.study.records import NoSuchParticipant
 from squid_tui.study.state import Participant
 from squid_tui.study.steps import Troubled
 from squid_tui.study.web import notices
-from squid_tui.study.web.address import LINK_PARAMETER, PROLIFIC_PARAMETERS
+from squid_tui.web.address import LINK_PARAMETER, PROLIFIC_PARAMETERS
 from squid_tui.study.web.browser import Browser
 from squid_tui.study.web.line import Line
 from squid_tui.study.web.notices import Notice

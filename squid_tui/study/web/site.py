@@ -9,7 +9,7 @@ from jinja2 import Template
 
 from engine.errors import quoted
 from squid_tui.cli.dispatch import complain
-from squid_tui.study.web.address import Address
+from squid_tui.web.address import Address
 from squid_tui.study.web.browser import MAX_COLUMNS, MAX_MESSAGE_BYTES, MAX_ROWS, Browser
 from squid_tui.study.web.hall import Hall
 

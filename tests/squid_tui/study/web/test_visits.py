@@ -10,7 +10,7 @@ from aiohttp import ClientSession, WSServerHandshakeError
 from aiohttp.test_utils import TestServer
 
 from squid_tui.study.steps import Left, Troubled
-from squid_tui.study.web.address import Address
+from squid_tui.web.address import Address
 from squid_tui.study.web.browser import MAX_MESSAGE_BYTES
 from squid_tui.study.web.hall import Hall
 from squid_tui.study.web.site import build_site

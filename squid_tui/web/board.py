@@ -1,0 +1,51 @@
+"""How a game is drawn on a web page, and how its form is read."""
+
+import inspect
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import ClassVar
+
+from engine.asks import AnyAsk
+from engine.fields import Values
+from engine.game import Event
+from squid_tui.plugins import plugin_part
+from squid_tui.web.forms import Form, Gettext, read_fields
+
+
+class WebBoard:
+    """One chair's page. It is given only the ask and the events that the chair may see, so it can leak nothing.
+
+    As it stands it serves any game. A subclass keeps `templates/`, `static/` and `locale/` beside its module, and
+    its `board.html`, `news.html`, `fields.html`, `buttons.html` and `guide.html` take the place of the plain ones.
+    """
+
+    # Files in `static/`. The Content-Security-Policy allows no inline style or script.
+    styles: ClassVar[tuple[str, ...]] = ()
+    scripts: ClassVar[tuple[str, ...]] = ()
+    # Whether the brief starts folded away. It is on the page either way.
+    folds_brief: ClassVar[bool] = False
+
+    def __init__(self, ask: AnyAsk, events: Sequence[Event], news: Sequence[Event], gettext: Gettext) -> None:
+        # The open ask or, while the chair waits and once the game is over, the last one that it answered.
+        self.ask = ask
+        self.events = events
+        # The end of `events`: what has happened since the chair last answered.
+        self.news = news
+        self.gettext = gettext
+
+    def read(self, form: Form) -> Values:
+        """The value of each of the ask's fields, from the posted form. Raises FormError to show the page again."""
+        return read_fields(self.ask.fields, form, self.gettext)
+
+
+def web_board_type(game: str) -> type[WebBoard]:
+    board: type[WebBoard] | None = plugin_part(game, "web_board")
+    return board or WebBoard
+
+
+@cache
+def board_folders(board: type[WebBoard]) -> tuple[Path, ...]:
+    """Its own folder, then those of its base classes."""
+    own = (each for each in board.__mro__ if issubclass(each, WebBoard) and each is not WebBoard)
+    return tuple(dict.fromkeys(Path(inspect.getfile(each)).parent for each in own))
