@@ -92,7 +92,12 @@ class _Loop:
         return self._seats[ask.key.chair]
 
     async def _settle_batch(self, asks: Sequence[AnyAsk]) -> None:
-        unanswered = [ask for ask in asks if not is_settled(self._journal.attempts(ask.key))]
+        unanswered = []
+        for ask in asks:
+            if is_settled(self._journal.attempts(ask.key)):
+                self._watcher.recalled(ask)
+            else:
+                unanswered.append(ask)
         if not unanswered:
             return
         self._is_catching_up = False

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from engine.asks import AskKey
 
 SeatKind = Literal["human", "model", "bot"]
+Medium = Literal["terminal", "browser"]
 Purpose = Literal["data", "practice", "pilot", "demo", "debug"]
 Status = Literal["completed", "forfeited", "died", "withdrawn", "failed", "unfinished"]
 # Why an attempt gave no answer.
@@ -170,6 +171,8 @@ class Response(Struct, frozen=True, kw_only=True, omit_defaults=True):
     failure: Failure | None = None
     effort: Effort = Effort()
     exchange: Exchange | None = None
+    # Only a browser's seat sets it. `Attempt.person_medium` gives it for every person.
+    medium: Medium | None = None
 
 
 class Attempt(Response, frozen=True, kw_only=True, omit_defaults=True):
@@ -190,6 +193,11 @@ class Attempt(Response, frozen=True, kw_only=True, omit_defaults=True):
         if self.problem is None:
             return "declined" if self.values is None else "read"
         return self.failure or _FORMAT_1_FAILURES.get(self.exchange.finish_reason if self.exchange else None)
+
+    @property
+    def person_medium(self) -> Medium | None:
+        """Where a person answered. The first release's browser page streamed a terminal, and counts as one."""
+        return (self.medium or "terminal") if self.player_kind == "human" and not self.is_dictated else None
 
     @property
     def is_dictated(self) -> bool:

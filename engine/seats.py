@@ -1,7 +1,9 @@
 """Who answers for a chair, and who looks on."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,9 +18,14 @@ class Watcher:
     """Hears of a session as it is played. The loop waits for the async methods, so they set its pace."""
 
     wants_stream = False
+    # Where bots think, if not on the event loop. A server sets it, so that one game's search holds up no page.
+    bot_executor: Executor | None = None
 
     async def happened(self, event: Event, *, replayed: bool) -> None:
         """`replayed` marks what a resumed session, or a fork's parent, had already lived through."""
+
+    def recalled(self, ask: AnyAsk) -> None:
+        """A resumed session has come to an ask whose answer is in the log."""
 
     async def asking(self, call: "Call", seat: SeatSpec) -> None: ...
 
@@ -60,7 +67,10 @@ class BotSeat(Seat):
         self._policy = policy
 
     async def respond(self, call: Call) -> Response:
-        answer = self._policy(call.ask)
+        if executor := call.watcher.bot_executor:
+            answer = await asyncio.get_running_loop().run_in_executor(executor, self._policy, call.ask)
+        else:
+            answer = self._policy(call.ask)
         return Response(values=answer.values, reasoning=answer.reasoning) if answer else Response()
 
 

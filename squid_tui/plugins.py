@@ -24,9 +24,13 @@ from engine.wording import Wording
 
 if TYPE_CHECKING:
     from squid_tui.sessions.conformance import check_game
+    from squid_tui.web.board import WebBoard
+    from squid_tui.web.forms import FormError
 
 # Public names that are imported on first use, since each brings a front end's libraries with it.
 _LAZY_NAMES = {
+    "FormError": "squid_tui.web.forms",
+    "WebBoard": "squid_tui.web.board",
     "check_game": "squid_tui.sessions.conformance",
 }
 
@@ -39,6 +43,7 @@ __all__ = [
     "Choice",
     "Dice",
     "Event",
+    "FormError",
     "FreeText",
     "Game",
     "GamePlugin",
@@ -50,6 +55,7 @@ __all__ = [
     "SessionLog",
     "Table",
     "UsageError",
+    "WebBoard",
     "WholeNumber",
     "Wording",
     "about",

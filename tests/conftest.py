@@ -6,6 +6,7 @@ import pytest
 from engine.effort import Stopwatch
 from engine.store.store import Store
 from squid_tui.cli.dispatch import dispatch
+from tests.support.browser import chromium, new_page  # noqa: F401
 from tests.support.plugins import commons_installed
 from tests.support.server import ScriptedServer
 

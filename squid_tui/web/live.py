@@ -82,6 +82,8 @@ class LiveSession(Watcher):
             return
 
         log = await asyncio.to_thread(store.load, self.plan.header.id)
+        for chair in self.chairs.values():
+            chair.events.clear()
         await play(self.plan.condition, replace(log, ending=None), {}, discard, self)
 
     async def stop(self) -> None:

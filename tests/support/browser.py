@@ -25,7 +25,7 @@ def chromium():
 
 @pytest.fixture
 def new_page(chromium):
-    """Opens a page with cookies of its own, as in `new_page(**PHONE)`. A script error or a blocked file fails the test."""
+    """Opens a page with its own cookies, as in `new_page(**PHONE)`. A script error or a CSP breach fails the test."""
     errors = []
 
     def note(message):

@@ -16,11 +16,11 @@ from squid_tui.study.records import NoSuchParticipant
 from squid_tui.study.state import Participant
 from squid_tui.study.steps import Troubled
 from squid_tui.study.web import notices
-from squid_tui.web.address import LINK_PARAMETER, PROLIFIC_PARAMETERS
 from squid_tui.study.web.browser import Browser
 from squid_tui.study.web.line import Line
 from squid_tui.study.web.notices import Notice
 from squid_tui.study.web.process import ParticipantProcess, environment
+from squid_tui.web.address import LINK_PARAMETER, PROLIFIC_PARAMETERS
 
 # How long a place is kept for someone whose connection has gone, so that a reload does not cost them it.
 HOLD_SECONDS = 20.0

@@ -9,9 +9,9 @@ from jinja2 import Template
 
 from engine.errors import quoted
 from squid_tui.cli.dispatch import complain
-from squid_tui.web.address import Address
 from squid_tui.study.web.browser import MAX_COLUMNS, MAX_MESSAGE_BYTES, MAX_ROWS, Browser
 from squid_tui.study.web.hall import Hall
+from squid_tui.web.address import Address
 
 _OURS = Path(__file__).with_name("static")
 _THEIRS = Path(textual_serve.server.__file__).with_name("static")

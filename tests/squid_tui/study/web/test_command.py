@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from squid_tui.study.loading import load_study
-from squid_tui.web.address import Address, checked_public_url
 from squid_tui.study.web.process import environment
+from squid_tui.web.address import Address, checked_public_url
 from tests.support.serving import Served
 from tests.support.studies import PROLIFIC, write_study
 

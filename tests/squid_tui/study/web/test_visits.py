@@ -10,10 +10,10 @@ from aiohttp import ClientSession, WSServerHandshakeError
 from aiohttp.test_utils import TestServer
 
 from squid_tui.study.steps import Left, Troubled
-from squid_tui.web.address import Address
 from squid_tui.study.web.browser import MAX_MESSAGE_BYTES
 from squid_tui.study.web.hall import Hall
 from squid_tui.study.web.site import build_site
+from squid_tui.web.address import Address
 from tests.support.serving import Visitor
 from tests.support.studies import PROLIFIC, open_admission, walk, write_study
 
