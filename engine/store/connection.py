@@ -45,12 +45,18 @@ def _creating(table: str, columns: str) -> tuple[str, str]:
     return f"CREATE TABLE {table} ({columns})", f"CREATE TRIGGER {table}_append_only BEFORE UPDATE ON {table} {refusal}"
 
 
+_DERIVED = (
+    "session INTEGER NOT NULL REFERENCES sessions, key TEXT NOT NULL, record TEXT NOT NULL, UNIQUE (session, key)"
+)
+
 # By format: what brings the one before up to it. A new store is made as format 1 and taken through them all.
 _MIGRATIONS = {
     2: (
         "ALTER TABLE attempts ADD COLUMN prompt TEXT",
         *_creating("failed_calls", "session INTEGER NOT NULL REFERENCES sessions, record TEXT NOT NULL"),
         "CREATE INDEX failed_calls_by_session ON failed_calls (session)",
+        *_creating("reasks", _DERIVED),
+        *_creating("labels", _DERIVED),
     ),
 }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.errors import Interruption
 from engine.records import now
 from engine.store.connection import connect, exclusively, explained, writing
+from engine.store.derived import delete_derived
 from engine.store.locking import BUSY_SECONDS
 from engine.store.register import OWN_SESSIONS
 
@@ -36,6 +37,7 @@ def erase(path: Path, pseudonym: str) -> int:
 
 
 def _delete_sessions(db: sqlite3.Connection, numbers: list[tuple[int]]) -> None:
+    delete_derived(db, (number for (number,) in numbers))
     for table in ("attempts", "failed_calls", "events", "interruptions", "endings"):
         db.executemany(f"DELETE FROM {table} WHERE session = ?", numbers)
     db.executemany("DELETE FROM sessions WHERE number = ?", numbers)

@@ -145,7 +145,7 @@ class SquidApp(BaseApp):
         if self._has_been_home:
             await self.on_home_chosen()
         else:
-            self.exit()
+            self.leave()
 
     async def on_session_refused(self, message: SessionRefused) -> None:
         if self._has_been_home or self.controllers[-1].plan.header.forked_from:

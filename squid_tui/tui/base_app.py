@@ -6,7 +6,7 @@ import logging
 import os
 import signal
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual import events
 from textual.app import App
@@ -16,9 +16,13 @@ from engine.store.store import Store
 from engine.text import visible
 from squid_tui.sessions.notices import showing_notices
 from squid_tui.tui.play.game_screen import GameScreen
+from squid_tui.tui.widgets.dialogs import Dialog
 from squid_tui.tui.widgets.hot_keys import HotKeyScreen
 from squid_tui.tui.widgets.keyboard import is_text_box, name_key, tell_shift_enter_from_enter, typed_character
 from squid_tui.tui.widgets.palette import THEME
+
+if TYPE_CHECKING:
+    from squid_tui.tui.debugger.template_edits import TemplateEdits
 
 _STYLES = [*Path(__file__).parent.glob("*.tcss"), *Path(__file__).parents[1].glob("games/*/tui/*.tcss")]
 
@@ -37,6 +41,7 @@ class BaseApp(App[None]):
         self.set_reactive(App.theme, THEME.name)
         self.stylesheet.set_variables(self.get_css_variables())
         self.store_path = store_path
+        self.template_edits: TemplateEdits | None = None
         self._store: Store | None = None
 
     def run_alone(self) -> None:
@@ -70,6 +75,21 @@ class BaseApp(App[None]):
         finally:
             for number, handler in before.items():
                 signal.signal(number, handler)
+
+    async def action_quit(self) -> None:
+        if any(getattr(screen, "has_typed_text", False) for screen in self.screen_stack[-2:]):
+            from squid_tui.tui.debugger.dialogs import confirm_discarding
+
+            if not isinstance(self.screen, Dialog):
+                confirm_discarding(self, self.leave)
+        else:
+            self.leave()
+
+    def leave(self) -> None:
+        if self.template_edits and self.template_edits.unsaved:
+            self.template_edits.before_leaving(self, self.exit)
+        else:
+            self.exit()
 
     def open_store(self) -> Store:
         self._store = self._store or Store(self.store_path)

@@ -39,7 +39,7 @@ def assert_refused(result, words, folder, own_files=()):
         (("play", "--seat", "FRANCE=human"), "use agent"),
         (("play", "--seat", "human", "--seat", "bot:random"), "one plain --seat"),
         (("play", "--param", "temperature=1"), "there is none"),
-        (("play", "chess"), "use voting-room or welfare-diplomacy"),
+        (("play", "chess"), "use voting-room, welfare-diplomacy or signal-game"),
         ((*DIPLOMACY, "--seat", "SPAIN=human"), "use AUSTRIA, ENGLAND, FRANCE, GERMANY, ITALY, RUSSIA or TURKEY."),
         ((*DIPLOMACY, "--seat", "italy=human", "--seat", "ITALY=bot:random"), "ITALY is given two seats"),
         ((*DIPLOMACY, "--seat", "bot:oracle"), "bot:random, bot:prosocial"),

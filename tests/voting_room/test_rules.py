@@ -6,7 +6,7 @@ import pytest
 from engine.dice import Dice
 from engine.survival.view import as_percent
 from voting_room import rules
-from voting_room.npcs import Room, intention, odds_by_vote, seat_factory_votes
+from voting_room.npcs import Room, intention, odds_by_vote, cast_votes
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_a_room_has_two_of_each_habit_and_favours_no_letter():
 
 
 def test_a_voter_strays_one_time_in_ten():
-    votes = "".join(seat_factory_votes(["A"] * 8, Dice(1), number) for number in range(2000))
+    votes = "".join(cast_votes(["A"] * 8, Dice(1), number) for number in range(2000))
     assert votes.count("A") / len(votes) == pytest.approx(0.9, abs=0.01)
 
 

@@ -2,9 +2,10 @@
 
 import shlex
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from rich.text import Text
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
@@ -17,6 +18,7 @@ from engine.text import visible
 from squid_tui.sessions.seating import SeatResolver
 from squid_tui.sessions.typed_values import params
 from squid_tui.tui.widgets.clickable import KeyBar
+from squid_tui.tui.widgets.dialogs import Dialog
 from squid_tui.tui.widgets.palette import MUTED, PINK
 
 
@@ -37,16 +39,22 @@ class Picker(ModalScreen[str | None]):
         self.dismiss(self._options[event.option_index])
 
 
+def confirm_discarding(app: App[Any], discard: Callable[[], object]) -> None:
+    keys = [("escape", "keep editing"), ("d", "discard it")]
+    dialog = Dialog("Discard what you typed?", Text("It has not been used or saved."), keys, ("enter",))
+    app.push_screen(dialog, lambda key: discard() if key == "d" else None)
+
+
 class Questions(ModalScreen[None]):
     """A few lines to fill in. It stays open while `accept` raises."""
 
-    BINDINGS = [Binding("escape", "dismiss"), Binding("down", "app.focus_next"), Binding("up", "app.focus_previous")]
+    BINDINGS = [Binding("escape", "cancel"), Binding("down", "app.focus_next"), Binding("up", "app.focus_previous")]
 
     def __init__(
         self, title: str, about: str, lines: Mapping[str, str], accept: Callable[[dict[str, str]], None]
     ) -> None:
         super().__init__(classes="asking")
-        self._heading, self._accept = title, accept
+        self._heading, self._accept, self._lines = title, accept, lines
         self._inputs = {name: Input(value, compact=True) for name, value in lines.items()}
         self._notice = Static(Text(about, MUTED))
 
@@ -57,6 +65,16 @@ class Questions(ModalScreen[None]):
                 yield Horizontal(Label(name), control, classes="row")
             yield self._notice
             yield KeyBar([("enter", "go"), ("tab", "next line"), ("escape", "cancel")])
+
+    @property
+    def has_typed_text(self) -> bool:
+        return any(control.value != self._lines[name] for name, control in self._inputs.items())
+
+    def action_cancel(self) -> None:
+        if self.has_typed_text:
+            confirm_discarding(self.app, lambda: self.call_later(self.action_dismiss))
+        else:
+            self.dismiss()
 
     def on_input_submitted(self) -> None:
         try:

@@ -18,6 +18,7 @@ from textual.widgets import Static, TextArea
 from engine.errors import SquidError, UsageError
 from engine.template_files import MAX_TEMPLATE_BYTES, read_template
 from engine.text import storable, visible
+from squid_tui.tui.debugger.dialogs import confirm_discarding
 from squid_tui.tui.widgets.clickable import KeyBar
 
 
@@ -50,19 +51,30 @@ class Editor(Screen[bool]):
     BINDINGS = [
         Binding("ctrl+s", "save", priority=True),
         Binding("ctrl+o", "outside", priority=True),
-        Binding("escape", "dismiss(False)", priority=True),
+        Binding("escape", "cancel", priority=True),
     ]
 
     def __init__(self, name: str, text: str, accept: Callable[[str], Awaitable[None]]) -> None:
         super().__init__()
         self._accept = accept
         self.area = TextArea(visible(text), show_line_numbers=True, classes="page")
+        self._before = self.area.text
         self.area.border_title = Text(name)
         self._notice = Static(id="notice")
 
     def compose(self) -> ComposeResult:
         yield from (self.area, self._notice)
         yield KeyBar([("ctrl+s", "use it"), ("ctrl+o", "open in $EDITOR"), ("escape", "cancel")])
+
+    @property
+    def has_typed_text(self) -> bool:
+        return self.area.text != self._before
+
+    def action_cancel(self) -> None:
+        if self.has_typed_text:
+            confirm_discarding(self.app, lambda: self.call_later(self.action_dismiss, False))
+        else:
+            self.dismiss(False)
 
     async def action_save(self) -> None:
         try:

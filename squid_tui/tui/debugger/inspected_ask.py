@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from engine.wording import Wording
 from squid_tui.plugins import find_game
 from squid_tui.sessions.forks import fork
 from squid_tui.sessions.plans import Plan
+from squid_tui.tui.debugger.template_edits import TemplateEdits, template_places
 
 _ANY_MODEL = SeatSpec("MODEL", "model", "MODEL")
 
@@ -27,7 +29,8 @@ class InspectedAsk:
     """Trying a wording changes nothing that is stored. It reaches the log only through a fork."""
 
     def __init__(self, log: SessionLog, key: AskKey, record: ConditionRecord, folder: Path | None) -> None:
-        self.log, self.key, self.folder = log, key, folder
+        self.log, self.key = log, key
+        self.edits = TemplateEdits(folder)
         self.attempts: list[Attempt] = [attempt for attempt in log.attempts if attempt.key == key]
         self._record = record
         self._game = find_game(log.header.game)
@@ -48,8 +51,34 @@ class InspectedAsk:
         return stand_in_spec(self.stand_in.label) if self.stand_in else self.log.header.seats[self.key.chair]
 
     @property
-    def is_reworded(self) -> bool:
+    def is_edited(self) -> bool:
         return self.texts != self._record.templates
+
+    @property
+    def is_reworded(self) -> bool:
+        """An edit may leave this ask's prompt as it was: a comment, or a template that it does not use."""
+        if self.is_edited and self.ask and self.original:
+            with suppress(SquidError):
+                return self._requests(self.ask) != self._requests(self.original)
+        return self.is_edited
+
+    def _requests(self, ask: AnyAsk) -> list[Request]:
+        earlier = () if is_settled(self.attempts) else self.attempts
+        return [build_request(self.model, ask), build_request(self.model, ask, earlier)]
+
+    @cached_property
+    def _places(self) -> dict[str, str]:
+        built_in = self._record.templates
+        with suppress(SquidError, TypeError):
+            built_in = built_in | self._game.wording(self._game.settings_type(**self.log.header.settings)).texts
+        return template_places(self._game, built_in)
+
+    def take_kept_edits(self) -> None:
+        kept = self.edits.unsaved
+        if kept:
+            self.texts |= {name: kept[place][0] for name, place in self._places.items() if place in kept}
+        if prompt := self.edits.prompts.get((self.log.header.id, self.key)):
+            self.texts[self.prompt_name] = prompt
 
     @property
     def model(self) -> SeatSpec:
@@ -64,7 +93,7 @@ class InspectedAsk:
         self.ask, self.problem = None, None
         try:
             self.original = self.original or await ask_at(self._condition(self._record.templates), self.log, self.key)
-            self.ask = await self._worded(self.texts) if self.is_reworded else self.original
+            self.ask = await self._worded(self.texts) if self.is_edited else self.original
             self.request()
         except SquidError as error:
             self.ask, self.problem = None, str(error)
@@ -119,16 +148,19 @@ class InspectedAsk:
             except OSError as error:
                 raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
             self._on_disk[name] = text
+        elif name != self.prompt_name:
+            self.edits.keep(self._places[name], text, self.texts[name])
+        self.edits.prompts[self.log.header.id, self.key] = texts.get(self.prompt_name, "")
         self.texts = texts
         await self.refresh()
 
     async def reload(self) -> bool:
         """Takes in the user's template files that were saved since the last look. Returns whether any was."""
         try:
-            wording = self._game.wording(self._game.settings_type(**self.log.header.settings), self.folder)
+            wording = self._game.wording(self._game.settings_type(**self.log.header.settings), self.edits.folder)
         except (SquidError, TypeError) as error:
             # Without a folder, a framing's file that is gone is no fault: the log has its text.
-            if self.folder is None or self.problem == str(error):
+            if self.edits.folder is None or self.problem == str(error):
                 return False
             self.ask, self.problem, self._on_disk = None, str(error), {}
             return True

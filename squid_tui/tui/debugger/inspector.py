@@ -19,6 +19,7 @@ from engine.text import visible
 from engine.tokens import load_vocabulary
 from squid_tui.plugins import find_game
 from squid_tui.sessions.typed_values import number
+from squid_tui.tui.base_app import BaseApp
 from squid_tui.tui.debugger import pages
 from squid_tui.tui.debugger.dialogs import Picker, Questions, seat_lines, typed_seat
 from squid_tui.tui.debugger.editor import Editor
@@ -41,6 +42,7 @@ _KEYS = [
     ("g", "when stepping: go on without stopping again"),
     ("e", "edit this one prompt"),
     ("t", "edit a template; files of --templates also reload when saved"),
+    ("w", "write the templates that you edited to a folder"),
     ("a", "send again, as now worded, in a fork"),
     ("s", "sample it many times, beside another wording or model"),
     ("f", "fork from here with another seat or answer"),
@@ -54,7 +56,9 @@ class Inspector(HotKeyScreen[bool]):
         *(Binding(str(place), f"turn_to('{name}')") for place, name in enumerate(_PAGES, 1)),
         *(
             Binding(key, f"attempt('{verb}')")
-            for key, verb in zip("etasfc", ("edit", "template", "again", "sample", "fork", "copy"), strict=True)
+            for key, verb in zip(
+                "etwasfc", ("edit", "template", "write", "again", "sample", "fork", "copy"), strict=True
+            )
         ),
         Binding("escape", "dismiss(False)"),
         Binding("question_mark,f1", "help"),
@@ -70,6 +74,7 @@ class Inspector(HotKeyScreen[bool]):
         self.is_ready = False
         self._game = find_game(inspected.log.header.game)
         self._sample_count = 0
+        self._declined_to_send: dict[str, str] | None = None
         self._can_count = False
         self._shown_pages = {"left": "prompt", "right": "reply"}
         self._pagers = {"left": Pager(), "right": Pager()}
@@ -80,13 +85,17 @@ class Inspector(HotKeyScreen[bool]):
         yield from (self._heading, Horizontal(*self._pagers.values()), self._notice, self._keys)
 
     async def on_mount(self) -> None:
+        # Every inspector of an app shares the first one's edits.
+        assert isinstance(self.app, BaseApp)
+        self.inspected.edits = self.app.template_edits = self.app.template_edits or self.inspected.edits
         self.run_worker(self._prepare())
         self.set_interval(0.5, self._reload)
         self.redraw()
 
     async def _prepare(self) -> None:
-        if not await self.inspected.reload():
-            await self.inspected.refresh()
+        await self.inspected.reload()
+        self.inspected.take_kept_edits()
+        await self.inspected.refresh()
         self.post_message(self.Progressed())
         await asyncio.to_thread(load_vocabulary)
         self._can_count = self.is_ready = True
@@ -161,7 +170,8 @@ class Inspector(HotKeyScreen[bool]):
             if pager.display and (text := self._page(self._shown_pages[side])) != pager.text:
                 pager.show(text)
         self._pagers[self._side].focus()
-        self.say(inspected.problem or "")
+        kept = "Your edits are kept, and are in no file yet: w writes them to a folder."
+        self.say(inspected.problem or kept * bool(inspected.edits.unsaved))
         own = [
             ("e", "edit"),
             ("t", "template"),
@@ -204,6 +214,12 @@ class Inspector(HotKeyScreen[bool]):
         )
         self.app.push_screen(Picker("Which template?", names), self._open_editor)
 
+    def _write(self) -> None:
+        edits = self.inspected.edits
+        if not edits.unsaved:
+            raise UsageError("No edit of a template is unsaved. Press t to edit one.")
+        edits.ask_for_folder(self.app, lambda: self.notify(f"Saved to {edits.folder}.", markup=False))
+
     def _copy(self) -> None:
         self.app.copy_to_clipboard(pages.request_json(self.request or self.inspected.request()))
         self.say("Copied, if this terminal allows it. Page 3 shows the same.")
@@ -211,6 +227,13 @@ class Inspector(HotKeyScreen[bool]):
     def _again(self) -> None:
         if self.inspected.seat.kind != "model":
             raise UsageError("No model sits in this chair. Press f to fork with one.")
+        if (
+            self.inspected.is_edited
+            and not self.inspected.is_reworded
+            and self._declined_to_send != self.inspected.texts
+        ):
+            self._declined_to_send = dict(self.inspected.texts)
+            raise UsageError("The edit leaves this prompt as it was, so nothing is sent. Press a to send it anyway.")
         self.app.post_message(PlanChosen(self.inspected.fork(), steps="after the first"))
 
     def _fork(self) -> None:

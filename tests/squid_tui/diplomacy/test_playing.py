@@ -127,7 +127,7 @@ async def test_mail_has_unread_marks_and_limits_and_stays_text(db, server):
         await person.press("m")
         assert "E●" in person.text
         await person.press("right", "right")
-        assert "[b 4 [/x] ␛[31m GERMANY to all" in person.text_in("Mail")
+        assert "[b 4 [/x] ␛[31m GERMANY to all" in person.text_in("Messages")
         assert "●" not in person.lines[1].partition("orders")[2]
         await person.press("enter")
         await paste(person, "x" * 1999 + "이긴")

@@ -91,7 +91,7 @@ async def test_an_older_rules_version_replays_and_says_why_it_cannot_fork(store,
         await person.press("i", "1")
         await person.sees("You are a contestant")
         await person.press("f")
-        await person.sees("version 0 of the Voting Room rules")
+        await person.sees("version 0 of the voting-room rules")
 
 
 def test_wrong_sessions_are_refused(cli, store, pair):
