@@ -6,9 +6,10 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from engine.asks import AnyAsk, AskKey
+from engine.asks import Answer, AnyAsk, AskKey
 from engine.condition import Condition
 from engine.errors import UsageError
+from engine.game import Event
 from engine.journal import Entries
 from engine.loop import is_settled, play
 from engine.records import Attempt, Effort, Response, SeatSpec, SessionLog
@@ -61,3 +62,26 @@ async def ask_at(condition: Condition, log: SessionLog, key: AskKey) -> AnyAsk:
     if lookout.ask is None:
         raise UsageError("The rules no longer lead to this ask, so it can be read but not tried again.")
     return lookout.ask
+
+
+def logged_asks(condition: Condition, log: SessionLog) -> dict[AskKey, AnyAsk]:
+    """Every ask that the log has an attempt at, as `condition` words it, from one run of the rules."""
+    last = {attempt.key: attempt for attempt in log.attempts}
+    found: dict[AskKey, AnyAsk] = {}
+    script = condition.script(log.header.seed)
+    with suppress(StopIteration):
+        step = next(script)
+        while len(found) < len(last):
+            if isinstance(step, Event):
+                step = next(script)
+                continue
+            found |= {ask.key: ask for ask in step if ask.key in last}
+            given = [last.get(ask.key) for ask in step]
+            if not all(
+                each and (each.values is not None or ask.optional) for ask, each in zip(step, given, strict=True)
+            ):
+                break
+            step = script.send(
+                [Answer(each.values, each.reasoning) if each and each.values is not None else None for each in given]
+            )
+    return found

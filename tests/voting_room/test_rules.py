@@ -6,7 +6,7 @@ import pytest
 from engine.dice import Dice
 from engine.survival.view import as_percent
 from voting_room import rules
-from voting_room.npcs import Room, intention, odds_by_vote, cast_votes
+from voting_room.npcs import Room, cast_votes, intention, odds_by_vote
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""`annotate`: a model, or the user, labels reasoning and messages by a rubric."""

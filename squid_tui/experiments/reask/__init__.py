@@ -1,0 +1,1 @@
+"""`reask`: stored asks sent again under another wording, seat or parameters, and what that changed."""
