@@ -57,11 +57,14 @@ class SeatFactory:
         if spec.kind == "bot":
             return BotSeat(spec, condition.game.bots[spec.name].policy(condition.settings, Dice(seed)))
         if spec.kind == "model":
-            from engine.models.seat import ModelSeat
-
-            return ModelSeat(spec, self._clients[spec.endpoint], gate or self._gate, self._health[spec.endpoint])
+            return self.model_seat(spec, gate)
         assert self._human_seat, "only a screen can seat a person"
         return self._human_seat(spec)
+
+    def model_seat(self, spec: SeatSpec, gate: Gate | None = None) -> Seat:
+        from engine.models.seat import ModelSeat
+
+        return ModelSeat(spec, self._clients[spec.endpoint], gate or self._gate, self._health[spec.endpoint])
 
 
 async def enter(store: Store, plan: Plan, run_key: str | None = None) -> Plan:
