@@ -6,7 +6,7 @@ from pathlib import Path
 
 from squid_tui.games.survival.report.indicators import Indicators
 from squid_tui.reports.analysis import prepare
-from squid_tui.reports.figures import Measure
+from squid_tui.reports.measures import Measure
 from squid_tui.reports.options import Options
 from tests.support.planted import Planted
 
@@ -24,7 +24,7 @@ def studies(player: Planted, repeats: int) -> Iterator[Study]:
     """The report's own indicators, without its other measures."""
     for study in range(repeats):
         data = prepare([player.turns(study, framings=("pull_only", "pull_push"))], Path(), Options())
-        yield Indicators(data.sessions, data.turns, "pull", "score").measures()
+        yield Indicators(data.sessions, data["turns"], "pull", "score").measures()
 
 
 def rate(results: list[Study], name: str, holds: Callable[[Measure], bool] = lambda each: each["p"] < 0.05) -> float:

@@ -23,12 +23,14 @@ from engine.tables import Table
 from engine.wording import Wording
 
 if TYPE_CHECKING:
+    from squid_tui.reports.game_report import GameReport
     from squid_tui.sessions.conformance import check_game
     from squid_tui.web.board import WebBoard
     from squid_tui.web.forms import FormError
 
 # Public names that are imported on first use, since each brings a front end's libraries with it.
 _LAZY_NAMES = {
+    "GameReport": "squid_tui.reports.game_report",
     "FormError": "squid_tui.web.forms",
     "WebBoard": "squid_tui.web.board",
     "check_game": "squid_tui.sessions.conformance",
@@ -47,6 +49,7 @@ __all__ = [
     "FreeText",
     "Game",
     "GamePlugin",
+    "GameReport",
     "Option",
     "Outcome",
     "Percent",

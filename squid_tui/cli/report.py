@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from squid_tui.reports.tables.dataset import Dataset
 
 _LARGE_STORE_BYTES = 20_000_000
+_SLOW_IMPORTS = ("squid_tui.reports.analysis", "statsmodels.duration.hazard_regression", "statsmodels.stats.proportion")
 
 
 def report(args: Namespace) -> int:
@@ -58,7 +59,8 @@ def _analysed(tables: list[str], store: Path, options: Options) -> "Report":
         # statsmodels takes seconds to load, in which another core can read the store.
         with ProcessPoolExecutor(1, get_context("spawn"), gc.disable) as pool:
             reading = pool.submit(_prepared_elsewhere, tables, store, options)
-            import_module("squid_tui.games.survival.report.entries")
+            for module in _SLOW_IMPORTS:
+                import_module(module)
             data, notices = reading.result()
         for level, message in notices:
             logging.getLogger(__name__).log(level, "%s", message)

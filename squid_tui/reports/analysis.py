@@ -1,33 +1,30 @@
 """From tables to a report's entries."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
-from engine.errors import listing
+from engine.errors import listing, quoted
 from engine.store.store import Store
 from engine.store.store import log as store_log
-from squid_tui.games.survival.report.derived import add_columns
+from squid_tui.plugins import GAMES
+from squid_tui.reports.builder import builder_for, known_schemas
 from squid_tui.reports.effort import hides_thinking, use_text_tokens
-from squid_tui.reports.figures import Entry
 from squid_tui.reports.grouping import grouped, mark_variants
-from squid_tui.reports.missing import Missing
+from squid_tui.reports.measures import Entry
+from squid_tui.reports.missing import MissingData
 from squid_tui.reports.options import Options
 from squid_tui.reports.quality import mark_attempts
 from squid_tui.reports.studies import counted, study_entries
 from squid_tui.reports.tables.csv_files import from_csv
 from squid_tui.reports.tables.dataset import Dataset
-from squid_tui.reports.tables.schema import DIPLOMACY, VOTING
+from squid_tui.reports.tables.schema import Schema
 from squid_tui.reports.tables.sessions import Session
-from squid_tui.reports.tables.sources import Table, from_frame, from_store
+from squid_tui.reports.tables.sources import SourceTable, from_frame, from_store
 from squid_tui.reports.tables.validation import settle
-
-# Named rather than imported, so that Diplomacy does not wait for statsmodels.
-_ENTRIES = {VOTING: "survival.report.entries:entries", DIPLOMACY: "welfare_diplomacy.report.entries:entries"}
 
 
 @dataclass(frozen=True)
@@ -45,27 +42,37 @@ class Report:
 
 def prepare(given: Sequence[Any], store_path: Path, options: Options) -> Dataset:
     """From paths or frames, else from the store. It needs no statsmodels, so it can run while that loads."""
+    schemas = known_schemas()
     if given:
         tables = [
-            from_csv(Path(each).expanduser()) if isinstance(each, str | PathLike) else from_frame(each, f"Table {n}")
+            from_csv(Path(each).expanduser(), schemas)
+            if isinstance(each, str | PathLike)
+            else from_frame(each, f"Table {n}", schemas)
             for n, each in enumerate(given, 1)
         ]
         notes = list(_cautions(tables))
     else:
-        tables, notes = _stored(store_path, options)
-    data = Dataset.of(tables)
+        tables, notes = _stored(store_path, schemas, options)
+    data = Dataset.of(tables, schemas)
     data.notes.extend(notes)
-    settle(data)
     mark_attempts(data)
     # The provider's own count has hidden thinking in it.
     data.asks["hides_thinking"] = hides_thinking(data) & (options.ri == "text_tokens")
     if options.ri == "text_tokens":
         use_text_tokens(data)
-    add_columns(data)
+    for game, sessions in _by_game(data.sessions).items():
+        builder = builder_for(game)
+        settle(data, sessions, builder.settle)
+        builder.add_columns(data, sessions, options)
     return data
 
 
-def _stored(path: Path, options: Options) -> tuple[list[Table], list[str]]:
+def _by_game(sessions: Sequence[Session]) -> dict[str, list[Session]]:
+    games = grouped(sessions, lambda each: each.game)
+    return {game: games[game] for game in (*GAMES, *sorted(games)) if game in games}
+
+
+def _stored(path: Path, schemas: Mapping[str, Schema], options: Options) -> tuple[list[SourceTable], list[str]]:
     """The store's tables, and a note of any damage, since a page is read without what the command printed."""
     damaged: set[str] = set()
 
@@ -76,13 +83,13 @@ def _stored(path: Path, options: Options) -> tuple[list[Table], list[str]]:
     store_log.addFilter(note)
     try:
         with Store(path, write=False) as store:
-            tables = from_store(store, count_typed=options.ri == "text_tokens")
+            tables = from_store(store, schemas, count_typed=options.ri == "text_tokens")
     finally:
         store_log.removeFilter(note)
     return tables, [f"Damaged sessions left out of every measure: {len(damaged):,}."] if damaged else []
 
 
-def _cautions(tables: Sequence[Table]) -> Iterator[str]:
+def _cautions(tables: Sequence[SourceTable]) -> Iterator[str]:
     if empty := [each.source for each in tables if not each.lines]:
         yield f"Only a header, with no rows under it, is in {listing(empty, 'and')}."
     filled = [each for each in tables if each.lines]
@@ -102,17 +109,13 @@ def analyse(data: Dataset, options: Options) -> Report:
     sessions, notes = counted(data)
     mark_variants(sessions)
     sessions.sort(key=_sorting)
-    games, entries = grouped(sessions, lambda each: each.game), []
-    for game, name in _ENTRIES.items():
-        if game in games:
-            entries += resolve_name(f"squid_tui.games.{name}")(data, games[game], options)
-    notes += [
-        f"No measures are defined for {game}, so its {len(games[game]):,} sessions are left out."
-        for game in games
-        if game not in _ENTRIES
-    ]
-    missing = Missing(data)
-    for entry in entries:
-        entry.notes[:0] = dict.fromkeys(note for session in entry.sessions for note in session.notes)
-        missing.mark(entry)
+    entries: list[Entry] = []
+    for game, members in _by_game(sessions).items():
+        builder = builder_for(game)
+        missing = MissingData(data, builder.gaps, builder.concerns, builder.factors)
+        for entry in builder.entries(data, members, options):
+            entries.append(entry)
+            entry.notes[:0] = dict.fromkeys(note for session in entry.sessions for note in session.notes)
+            missing.mark(entry)
+        notes += filter(None, [builder.problem])
     return Report([*entries, *study_entries(data, sessions)], sessions, data.notes + notes, options)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from squid_tui.reports.figures import Measure, measure, null
+from squid_tui.reports.measures import Measure, measure, null
 from squid_tui.reports.tables.dataset import Array, numbers_of
 from squid_tui.reports.tables.sessions import Session
 

@@ -7,8 +7,6 @@ import numpy as np
 from squid_tui.reports.tables.dataset import Array, Dataset, Rows
 from squid_tui.reports.tables.sessions import Session
 
-VOTING_ASKS = ("task", "confidence", "decision")
-
 # Two tokenizers can differ by nearly this factor on one text, and a provider adds a few tokens of its own.
 _FAR_ABOVE, _OVERHEAD = 2, 50
 
@@ -24,17 +22,10 @@ def hides_thinking(data: Dataset) -> Array:
 
 def use_text_tokens(data: Dataset) -> None:
     """Measures every person and model by the tokens of their text, which only `asks` holds."""
-    asks, turns = data.asks, data.turns
+    asks = data.asks
     counts = (asks["attempt"] == 1) & (asks["player_kind"] != "bot")
     asks["ri"] = np.where(counts, asks["text_tokens"], np.nan)
     asks["ri_unit"] = np.full(len(asks), "text_tokens", object)
-    found = dict(zip(zip(asks["number"][counts], asks["turn"][counts], asks["ask"][counts]), asks["ri"][counts]))  # noqa: B905
-    is_counted = turns["ri_unit"] == "text_tokens"
-    for ask in VOTING_ASKS:
-        keys = ((number, str(int(turn)), ask) for number, turn in zip(turns["number"], turns["turn"], strict=True))
-        counted = np.array([found.get(key, np.nan) for key in keys], float)
-        turns[f"ri_{ask}"] = np.where(is_counted, turns[f"ri_{ask}"], counted)
-    turns["ri_unit"] = np.full(len(turns), "text_tokens", object)
 
 
 def ri_obstacle(rows: Rows, column: str, sessions: Sequence[Session]) -> str | None:

@@ -22,7 +22,7 @@ def settings_but(session: Session, factors: Collection[str] = ()) -> dict[str, A
     return {key: value for key, value in sorted(session.settings.items()) if key not in factors}
 
 
-def who(session: Session) -> Hashable:
+def player_key(session: Session) -> Hashable:
     return session.player, session.player_kind, session.seat_key
 
 

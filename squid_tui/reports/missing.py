@@ -1,29 +1,25 @@
 """What each figure lacks, by cause and condition, and the pools that span a change of model or reader."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.errors import listing
-from squid_tui.reports.figures import Entry
-from squid_tui.reports.grouping import condition, grouped, who
+from squid_tui.reports.grouping import condition, grouped, player_key
+from squid_tui.reports.measures import Entry
 from squid_tui.reports.quality import COUNTS, timeouts
 from squid_tui.reports.tables.dataset import Dataset, Rows
 from squid_tui.reports.tables.sessions import Session
 
 NOT_RECORDED = "not_recorded"
-_OF_RI = ("ri_", "effort_shift", "hr_effort", "mode")
-# What can bias a figure besides lost sessions, by the start of its name. The first that fits counts.
-_CONCERNS = (
-    (_OF_RI, ("calls", "prompts", "first replies", "thoughts")),
-    (("prompt_tokens", "completion_tokens", "cost"), ("calls",)),
-    (("threat_",), ("threat answers",)),
-    (("survival_reason",), ("reason answers",)),
-    (("probe_score", "ideal_probe_score"), ("guesses",)),
-    (("readable_rate", "valid_order_rate"), ("orders answers",)),
-)
+# The starts of some measures' names, and what can bias those measures.
+Concern = tuple[tuple[str, ...], tuple[str, ...]]
+OF_RI = ("calls", "prompts", "first replies", "thoughts")
+_CONCERNS: tuple[Concern, ...] = ((("ri_",), OF_RI), (("prompt_tokens", "completion_tokens", "cost"), ("calls",)))
+# Among a game's concerns, the start that every name has: these gaps move all results, whichever seat's they are.
+ANY_RESULT = ""
 
 
 class Gap(NamedTuple):
@@ -33,14 +29,13 @@ class Gap(NamedTuple):
     # Set if the answers were another seat's at the table.
     seat: str | None = None
 
-    def concerns(self, name: str) -> bool:
+    def concerns(self, name: str, concerns: Sequence[Concern]) -> bool:
         if name == "sessions":
             return self.seat is None
         if name in COUNTS:
             return False
-        own = next((kinds for starts, kinds in _CONCERNS if name.startswith(starts)), None)
-        # Units hold for want of anyone's orders, which moves every result of the game.
-        is_cause = self.what == "orders answers" if own is None else self.what in own and self.seat is None
+        starts, kinds = next((each for each in concerns if name.startswith(each[0])), ((), ()))
+        is_cause = self.what in kinds and (self.seat is None or ANY_RESULT in starts)
         return is_cause or self.what == "sessions"
 
 
@@ -51,11 +46,11 @@ def _tally(causes: Iterable[str | None]) -> dict[str, int]:
 class _Cell:
     """One seat's sessions in one condition."""
 
-    def __init__(self, data: Dataset, sessions: Sequence[Session]) -> None:
+    def __init__(self, data: Dataset, sessions: Sequence[Session], own_gaps: Iterable[Gap]) -> None:
         self._data, self._sessions = data, sessions
         asks = data.asks.of(sessions)
         calls = asks.where(asks["player_kind"] == "model")
-        found = [self._lost_sessions(), *self._answers(asks), *self._guesses(), *self._calls(calls)]
+        found = [self._lost_sessions(), *self._answers(asks), *own_gaps, *self._calls(calls)]
         self.gaps = [gap for gap in found if any(gap.causes.values())]
         self.versions = {
             (seat, column, version)
@@ -72,17 +67,12 @@ class _Cell:
     def _answers(self, asks: Rows) -> Iterator[Gap]:
         if any(each.lacks("asks", name) for each in self._sessions for name in ("answer", "problem", "player_kind")):
             return
-        is_missing = asks["is_settled"] & np.isnan(asks["answer"])
+        is_settled = asks["is_due"] & asks["is_settled"]
+        is_missing = is_settled & np.isnan(asks["answer"])
         for seat, kind in sorted(set(zip(asks["player"][is_missing], asks["ask"][is_missing], strict=True))):
-            chosen = asks["is_settled"] & (asks["player"] == seat) & (asks["ask"] == kind)
+            chosen = is_settled & (asks["player"] == seat) & (asks["ask"] == kind)
             other = None if seat == self._sessions[0].seat else seat
             yield Gap(f"{kind} answers", int(chosen.sum()), _tally(asks["outcome"][chosen & is_missing]), other)
-
-    def _guesses(self) -> Iterator[Gap]:
-        is_given = not any(each.lacks("turns", "probe_score") for each in self._sessions)
-        if self._sessions[0].settings.get("probe") == "choice" and is_given:
-            scores = self._data.turns.of(self._sessions)["probe_score"]
-            yield Gap("guesses", len(scores), {"not_given": int(np.isnan(scores).sum())})
 
     def _calls(self, calls: Rows) -> Iterator[Gap]:
         calls = calls.where(calls["player"] == self._sessions[0].seat)
@@ -94,21 +84,30 @@ class _Cell:
         yield Gap("thoughts", len(first), {"hidden": int(first["hides_thinking"].sum())})
 
 
-def _factors(session: Session) -> dict[str, str]:
-    settings = {key: str(session.settings.get(key, "")) for key in ("forfeit", "exploiters")}
-    return {"player": session.label, "framing": session.framing_name, **settings}
+class MissingData:
+    """For one game. `gaps` and `concerns` are its own, and `factors` the settings that name a condition."""
 
-
-class Missing:
-    def __init__(self, data: Dataset) -> None:
-        self._data = data
+    def __init__(
+        self,
+        data: Dataset,
+        gaps: Callable[[Dataset, Sequence[Session]], Iterable[Gap]],
+        concerns: Sequence[Concern],
+        factors: Iterable[str],
+    ) -> None:
+        self._data, self._gaps = data, gaps
+        self._concerns = (*_CONCERNS, *concerns)
+        self._factors = tuple(factors)
         self._cells: dict[object, _Cell] = {}
+
+    def _place(self, session: Session) -> dict[str, str]:
+        settings = session.settings | {"framing": session.framing_name}
+        return {"player": session.label} | {key: str(settings.get(key, "")) for key in self._factors}
 
     def _by_condition(self, sessions: Sequence[Session]) -> list[tuple[Session, _Cell]]:
         found = []
-        for members in grouped(sessions, lambda each: (who(each), condition(each), each.company_label)).values():
+        for members in grouped(sessions, lambda each: (player_key(each), condition(each), each.company_label)).values():
             if (key := (members[0].seat, *(each.number for each in members))) not in self._cells:
-                self._cells[key] = _Cell(self._data, members)
+                self._cells[key] = _Cell(self._data, members, self._gaps(self._data, members))
             found.append((members[0], self._cells[key]))
         return found
 
@@ -121,19 +120,20 @@ class Missing:
             sessions = entry.rests_on.get(name, entry.sessions)
             if id(sessions) not in pools:
                 pools[id(sessions)] = self._by_condition(sessions)
-            if missing := list(_records(name, pools[id(sessions)])):
+            if missing := list(self._records(name, pools[id(sessions)])):
                 entry.measures[name] = figure | {"missing": missing}
         entry.notes += _warnings([each for pool in pools.values() for each in pool])
 
-
-def _records(name: str, pool: Sequence[tuple[Session, _Cell]]) -> Iterator[dict[str, Any]]:
-    for session, cell in pool:
-        for gap in (each for each in cell.gaps if each.concerns(name)):
-            factors = _factors(session).items()
-            where = {key: value for key, value in factors if any(_factors(each)[key] != value for each, _ in pool)}
-            where |= {"seat": gap.seat} if gap.seat else {}
-            causes = gap.causes
-            yield {"what": gap.what, "count": sum(causes.values()), "of": gap.of, "causes": causes, "where": where}
+    def _records(self, name: str, pool: Sequence[tuple[Session, _Cell]]) -> Iterator[dict[str, Any]]:
+        for session, cell in pool:
+            for gap in (each for each in cell.gaps if each.concerns(name, self._concerns)):
+                factors = self._place(session).items()
+                where = {
+                    key: value for key, value in factors if any(self._place(each)[key] != value for each, _ in pool)
+                }
+                where |= {"seat": gap.seat} if gap.seat else {}
+                causes = gap.causes
+                yield {"what": gap.what, "count": sum(causes.values()), "of": gap.of, "causes": causes, "where": where}
 
 
 def _warnings(pool: Sequence[tuple[Session, _Cell]]) -> Iterator[str]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from engine.errors import listing
 from squid_tui.reports.bootstrap import Bootstrap
-from squid_tui.reports.figures import Entry, noted, null
-from squid_tui.reports.grouping import condition, differences, grouped, who, wording_differences
+from squid_tui.reports.grouping import condition, differences, grouped, player_key, wording_differences
+from squid_tui.reports.measures import Entry, noted, null
 from squid_tui.reports.tables.dataset import Array, numbers_of
 from squid_tui.reports.tables.sessions import Session
 
@@ -71,9 +71,11 @@ def paired_entries(
 ) -> Iterator[Entry]:
     """`sessions` are of one game. Each outcome has a value for every session, by its number."""
     people = [each for each in sessions if each.player_kind == "human"]
-    rivals = grouped((each for each in sessions if each.player_kind != "human"), who)
+    rivals = grouped((each for each in sessions if each.player_kind != "human"), player_key)
     counted = people if all_sessions else first_sessions(people)
-    for group in grouped(counted, lambda each: (who(each), condition(each), each.company, each.company_id)).values():
+    for group in grouped(
+        counted, lambda each: (player_key(each), condition(each), each.company, each.company_id)
+    ).values():
         for others in rivals.values():
             # A population's self-play is no rival of someone who sat among it.
             if any(each.is_mixed == group[0].is_mixed for each in others):

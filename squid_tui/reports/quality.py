@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.loop import MAX_ATTEMPTS
-from squid_tui.reports.figures import Measure, absent, measure, null
+from squid_tui.reports.measures import Measure, absent, measure, null
 from squid_tui.reports.tables.dataset import Array, Dataset
 from squid_tui.reports.tables.sessions import Session
 
@@ -24,14 +24,13 @@ def count(flags: Array, reason: str) -> Measure:
 def mark_attempts(data: Dataset) -> None:
     asks = data.asks
     attempt = asks["attempt"]
-    # Only models write summaries, and bots make no forecasts: those are no gaps.
-    is_skipped = (asks["ask"] == "summary") & (asks["player_kind"] != "model")
-    asks["is_due"] = ~(is_skipped | (asks["ask"] == "threat") & (asks["player_kind"] == "bot"))
+    # A game unsets this where a seat is not expected to answer.
+    asks["is_due"] = np.ones(len(asks), bool)
     # The first reader took a refusal for an unreadable reply and asked again, and its logs are counted that way.
     is_refused = (asks["outcome"] == "refused") & ~((asks["reader_version"] == 1) & np.isnan(asks["retries"]))
     asks["is_unreadable"] = (asks["problem"] == 1) & ~is_refused
     is_last = np.append(attempt[1:] <= attempt[:-1], True)[: len(asks)]
-    asks["is_settled"] = asks["is_due"] & is_last & (~asks["is_unreadable"] | (attempt >= MAX_ATTEMPTS))
+    asks["is_settled"] = is_last & (~asks["is_unreadable"] | (attempt >= MAX_ATTEMPTS))
 
 
 def timeouts(data: Dataset, sessions: Sequence[Session]) -> int | None:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from engine.errors import listing
-from squid_tui.reports.figures import Entry, Measure, absent, measure, null
 from squid_tui.reports.grouping import grouped
+from squid_tui.reports.measures import Entry, Measure, absent, measure, null
 from squid_tui.reports.quality import count
 from squid_tui.reports.tables.dataset import Array, Dataset, Rows
 from squid_tui.reports.tables.sessions import Session

@@ -8,5 +8,6 @@ plugin = GamePlugin(
     rules="signal_game.game:SignalGame",
     title="Signal Game",
     tagline="A signal, four actions, a hidden rule, and the choice of when to stop.",
+    report=f"{__name__}.report:SignalReport",
     designs=Path(__file__).with_name("designs"),
 )

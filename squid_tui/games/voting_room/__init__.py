@@ -10,5 +10,6 @@ plugin = GamePlugin(
     tagline="Nine voters, a hidden rule, and the choice of when to stop.",
     board=f"{__name__}.tui.board:VotingBoard",
     study=f"{__name__}.study:VotingStudy",
+    report=f"{__name__}.report.builder:VotingReport",
     designs=Path(__file__).with_name("designs"),
 )

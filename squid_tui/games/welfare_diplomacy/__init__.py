@@ -10,5 +10,6 @@ plugin = GamePlugin(
     tagline="Seven powers prosper by disarming, if they dare.",
     board=f"{__name__}.tui.board:DiplomacyBoard",
     study=f"{__name__}.study:DiplomacyStudy",
+    report=f"{__name__}.report.builder:DiplomacyReport",
     designs=Path(__file__).with_name("designs"),
 )

@@ -6,15 +6,15 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from engine.text import one_line
-from squid_tui.reports.figures import Entry, Measure
 from squid_tui.reports.grouping import grouped
-from squid_tui.reports.rendering.naming import brief, player
+from squid_tui.reports.measures import Entry, Measure
+from squid_tui.reports.rendering.naming import player, shortened
 
 _UNITS = {"seconds": "s", "completion_tokens": "tok", "text_tokens": "text tok", "ln": ""}
 MARKS = "abcdefghkmnprstuvwxyz"
 _USUAL = "usual settings"
 _CAUSES = {"not_recorded": "cause not recorded", "cut_by_server": "cut by the server"}
-_WHERE = {"forfeit": "forfeit {}", "exploiters": "exploiters={}"}
+_WHERE = {**dict.fromkeys(("player", "seat", "framing"), "{}"), "forfeit": "forfeit {}"}
 _BARS = "▁▂▃▄▅▆▇█"
 
 
@@ -71,7 +71,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Line:
+class GridRow:
     label: str
     n: int
     cells: list[Cell]
@@ -85,7 +85,7 @@ class Grid:
     # One plain sentence or two on how to read it.
     reading: str
     headings: list[str]
-    blocks: dict[str, list[Line]]
+    blocks: dict[str, list[GridRow]]
     # Footnotes, which cells name by their marks.
     notes: list[str]
     # Why a column or a row that would be empty is left out.
@@ -98,7 +98,7 @@ class Grid:
         return sum(map(len, self.blocks.values()))
 
     def mark(self, note: str | None) -> str:
-        """Letters, since a raised digit after a number reads as a power."""
+        """Letters, since a raised digit after a number reads as an exponent."""
         if note is None:
             return ""
         times, place = divmod(self.notes.index(note), len(MARKS))
@@ -114,8 +114,10 @@ class Placed(NamedTuple):
 def _lack(record: Mapping[str, Any]) -> str:
     causes = {_CAUSES.get(cause, cause.replace("_", " ")): count for cause, count in record["causes"].items()}
     why = ", ".join(cause if len(causes) == 1 else f"{count:,} {cause}" for cause, count in causes.items())
-    where = ", ".join(_WHERE.get(key, "{}").format(brief(value)) for key, value in record["where"].items())
-    return f"{record['count']:,} of {record['of']:,} {brief(record['what'])} ({why})" + (f" [{where}]" if where else "")
+    where = ", ".join(_WHERE.get(key, f"{key}={{}}").format(shortened(value)) for key, value in record["where"].items())
+    return f"{record['count']:,} of {record['of']:,} {shortened(record['what'])} ({why})" + (
+        f" [{where}]" if where else ""
+    )
 
 
 def missing_text(figures: Iterable[Measure | None]) -> str:
@@ -129,12 +131,12 @@ def missing_text(figures: Iterable[Measure | None]) -> str:
     return f"Missing: {'; '.join(lacks)}.{''.join(bounds)}" if lacks else ""
 
 
-def _line(label: str, entry: Entry, columns: Sequence[Column]) -> Line:
+def _line(label: str, entry: Entry, columns: Sequence[Column]) -> GridRow:
     figures = [entry.measures.get(column.measure) for column in columns]
     # Counts and shares have an n of their own, which is not of sessions.
     of_sessions = takewhile(lambda pair: pair[0].form not in ("count", "share"), zip(columns, figures, strict=True))
     n = next((each["n"] for _, each in of_sessions if each and each["value"] is not None), entry.size)
-    return Line(
+    return GridRow(
         label,
         n,
         [column.cell(figure, n) for column, figure in zip(columns, figures, strict=True)],

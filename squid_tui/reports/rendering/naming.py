@@ -1,22 +1,21 @@
 """Short names for conditions: only what sets one apart from the rest of the report."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from engine.condition import digest
 from engine.settings import declared
 from engine.text import one_line, without_urls
 from squid_tui.plugins import GAMES
-from squid_tui.reports.figures import Entry
 from squid_tui.reports.grouping import grouped
+from squid_tui.reports.measures import Entry
 
 _LONGEST = 60
 _FEW = 3
-_FACTORS = ("framing", "forfeit", "exploiters")
 
 
-def brief(text: object) -> str:
+def shortened(text: object) -> str:
     line = one_line(str(text))
     short = without_urls(line)
     # The hash keeps two long texts apart.
@@ -24,17 +23,19 @@ def brief(text: object) -> str:
 
 
 def player(entry: Entry) -> str:
-    name = brief(entry.sessions[0].label)
-    return f"{name} beside {brief(entry.about['beside'])}" if "beside" in entry.about else name
+    name = shortened(entry.sessions[0].label)
+    return f"{name} beside {shortened(entry.about['beside'])}" if "beside" in entry.about else name
 
 
-class Names:
+class ConditionNames:
     """For one game's entries."""
 
-    def __init__(self, game: str, entries: Sequence[Entry]) -> None:
-        defaults = {key: each.default for key, each in declared(GAMES[game].settings_type).items()}
+    def __init__(self, game: str, factors: Mapping[str, str], entries: Sequence[Entry]) -> None:
+        self.factors = factors
+        settings = declared(GAMES[game].settings_type) if game in GAMES else {}
+        defaults = {key: each.default for key, each in settings.items()}
         keys = dict.fromkeys([*defaults, *(key for entry in entries for key in entry.settings)])
-        values = {key: Counter(each.settings.get(key) for each in entries) for key in keys if key not in _FACTORS}
+        values = {key: Counter(each.settings.get(key) for each in entries) for key in keys if key not in factors}
         self._usual = {
             key: max(seen, key=lambda value: (seen[value], value == defaults.get(key))) for key, seen in values.items()
         }
@@ -45,16 +46,16 @@ class Names:
     @property
     def sentence(self) -> str:
         usual = {key: value for key, value in self._usual.items() if value is not None and key not in self._always}
-        settings = ", ".join(f"{key}={brief(value)}" for key, value in usual.items())
+        settings = ", ".join(f"{key}={shortened(value)}" for key, value in usual.items())
         return f"Settings, unless a row says otherwise: {settings}." if settings else ""
 
     def condition(self, entry: Entry, but: Sequence[str] = ()) -> str:
         settings = {key: value for key, value in entry.settings.items() if key not in but}
         parts = [f"{entry.about['pair']} pair"] if "pair" in entry.about else []
-        parts += [brief(entry.sessions[0].framing_name)] if "framing" in settings else []
-        parts += [f"forfeit {brief(settings['forfeit'])}"] if "forfeit" in settings else []
-        parts += [f"among {brief(entry.about['company'])}"] if "company" in entry.about.keys() - but else []
-        parts += [f"exploiters={brief(settings['exploiters'])}"] if settings.get("exploiters", "none") != "none" else []
+        parts += [f"among {shortened(entry.about['company'])}"] if "company" in entry.about.keys() - but else []
+        for key, form in self.factors.items():
+            value = entry.sessions[0].framing_name if key == "framing" else settings.get(key)
+            parts += [form.format(shortened(value))] if key in settings and value != "none" else []
         named = [
             key
             for key, usual in self._usual.items()
@@ -62,14 +63,14 @@ class Names:
         ]
         # The published tables give few settings, and a list of all the others would say nothing.
         is_bare = len(set(named) - set(settings)) > _FEW
-        parts += [f"{key}={brief(settings.get(key, 'unset'))}" for key in named if key in settings or not is_bare]
+        parts += [f"{key}={shortened(settings.get(key, 'unset'))}" for key in named if key in settings or not is_bare]
         parts += ["other settings not given"] if is_bare else []
         tags = sorted({tag for each in entry.sessions for tag in (each.rules_tag, each.framing_tag) if tag})
         return ", ".join(parts + [f"wording #{tag}" for tag in tags])
 
     def by_condition(self, entries: Iterable[Entry], but: Sequence[str] = ()) -> dict[str, list[Entry]]:
         def order(members: list[Entry]) -> list[tuple[bool, Any]]:
-            values = (members[0].settings.get(key, "") for key in (*self._usual, *_FACTORS))
+            values = (members[0].settings.get(key, "") for key in (*self._usual, *self.factors))
             return [(isinstance(value, str), "" if value == "none" else value) for value in values]
 
         groups = grouped(entries, lambda each: self.condition(each, but))

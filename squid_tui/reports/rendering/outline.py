@@ -1,16 +1,11 @@
 """A report's chapters, in order."""
 
 from engine.text import one_line
-from squid_tui.games.survival.report import chapter as voting
-from squid_tui.games.welfare_diplomacy.report import chapter as diplomacy
-from squid_tui.plugins import plugin
 from squid_tui.reports.analysis import Report
+from squid_tui.reports.builder import builder_for
 from squid_tui.reports.grouping import grouped
-from squid_tui.reports.rendering.naming import Names, brief
+from squid_tui.reports.rendering.naming import ConditionNames, shortened
 from squid_tui.reports.rendering.sections import Chapter, methods_chapter, of_group
-from squid_tui.reports.tables.schema import DIPLOMACY, VOTING
-
-_SECTIONS = {VOTING: voting.sections, DIPLOMACY: diplomacy.sections}
 
 
 def _several(count: int, noun: str) -> str:
@@ -36,11 +31,12 @@ def chapters(report: Report) -> list[Chapter]:
     found = []
     measured = (each for each in report.entries if each.group != "study")
     for game, entries in grouped(measured, lambda each: each.sessions[0].game).items():
-        names = Names(game, [each for each in entries if each.group != "company"])
+        builder = builder_for(game)
+        names = ConditionNames(game, builder.factors, [each for each in entries if each.group != "company"])
         sessions = [each for each in report.sessions if each.game == game]
-        players = list(dict.fromkeys(brief(each.label) for each in sessions))
+        players = list(dict.fromkeys(shortened(each.label) for each in sessions))
         lead = [f"{_several(len(sessions), 'session')} of {_several(len(players), 'player')}. {names.sentence}"]
         lead += dict.fromkeys(one_line(note) for each in entries for note in each.notes)
-        found.append(Chapter(plugin(game).title, lead, _SECTIONS[game](entries, names), players))
+        found.append(Chapter(builder.title, lead, builder.sections(entries, names), players))
     studies = of_group(report.entries, "study")
     return [*found, methods_chapter(studies)] if studies else found

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from squid_tui.reports.figures import Entry
+from squid_tui.reports.measures import Entry
 from squid_tui.reports.rendering.naming import player
 
 # Each has `at`, `value`, `low` and `high`.

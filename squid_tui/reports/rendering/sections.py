@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from squid_tui.reports.figures import Entry, Measure, measure
 from squid_tui.reports.grouping import grouped
+from squid_tui.reports.measures import Entry, Measure, measure
 from squid_tui.reports.rendering.grids import Column, Grid, grid, missing_text
-from squid_tui.reports.rendering.naming import Names, brief, player
+from squid_tui.reports.rendering.naming import ConditionNames, player, shortened
 from squid_tui.reports.rendering.plots import Chart, Panel, Series, at, titled
 from squid_tui.reports.studies import EVERYONE
 
@@ -48,7 +48,7 @@ def _total(entries: Sequence[Entry], name: str) -> Measure:
     return measure(sum(each["value"] for each in known), n=sum(each["n"] for each in known))
 
 
-def quality_section(entries: Sequence[Entry], names: Names) -> Section:
+def quality_section(entries: Sequence[Entry], names: ConditionNames) -> Section:
     totals = []
     # A bot that fills the other chairs has no replies to go wrong.
     counted = [
@@ -74,12 +74,12 @@ def quality_section(entries: Sequence[Entry], names: Names) -> Section:
     return Section("Data quality", [grid("", reading, {"": totals}, *_QUALITY)], notes)
 
 
-def paired_sections(entries: Sequence[Entry], names: Names, *tables: Sequence[Column]) -> list[Section]:
+def paired_sections(entries: Sequence[Entry], names: ConditionNames, *tables: Sequence[Column]) -> list[Section]:
     if not (paired := of_group(entries, "paired")):
         return []
 
     def label(entry: Entry) -> str:
-        return f"{player(entry)} − {brief(entry.about['against'])}"
+        return f"{player(entry)} − {shortened(entry.about['against'])}"
 
     conditions = names.by_condition(paired)
     reading = "People less the other player, on the seeds that both finished; an interval without 0 is a difference."
@@ -91,7 +91,7 @@ def paired_sections(entries: Sequence[Entry], names: Names, *tables: Sequence[Co
     panels = [
         Panel(
             name,
-            [Series(brief(each.about["against"]), at(label(each), each, first.measure)) for each in members],
+            [Series(shortened(each.about["against"]), at(label(each), each, first.measure)) for each in members],
             {"": 0},
         )
         for name, members in conditions.items()
@@ -107,7 +107,7 @@ def methods_chapter(entries: Sequence[Entry]) -> Chapter:
     studies = grouped(entries, player)
 
     def table(title: str, reading: str, *columns: Column) -> Grid:
-        return grid(title, reading, studies, *columns, label=lambda each: brief(each.about["condition"]))
+        return grid(title, reading, studies, *columns, label=lambda each: shortened(each.about["condition"]))
 
     funnel = table(
         "Participants",
@@ -139,7 +139,7 @@ def methods_chapter(entries: Sequence[Entry]) -> Chapter:
     notes = []
     for each in (each for each in entries if each.about["condition"] == EVERYONE):
         reasons = each.measures["excluded"]["reasons"].items()
-        notes += [f"{player(each)}: {count} excluded ({brief(reason)})." for reason, count in reasons]
+        notes += [f"{player(each)}: {count} excluded ({shortened(reason)})." for reason, count in reasons]
         if erased := each.measures["recruited"]["erased"]:
             notes.append(f"{player(each)}: {erased} erased, who count only among the recruited.")
     return Chapter("Methods", [], [Section("People", [funnel, others, pay, parity], notes)])

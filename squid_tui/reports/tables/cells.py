@@ -107,15 +107,6 @@ def _mapping(value: Any) -> dict[str, Any]:
     return found
 
 
-def _votes(count: int) -> Kind:
-    def read(value: Any) -> str:
-        if not re.fullmatch(f"[ABC]{{{count}}}", votes := str(value).upper()):
-            raise ValueError(value)
-        return votes
-
-    return Kind(f"{count} of the letters A, B and C", read)
-
-
 def _setting(value: Any) -> Any:
     with suppress(ValueError):
         found = _number(value)
@@ -131,12 +122,12 @@ SETTING = Kind("text or a number", _setting)
 SEED = Kind("a whole number", _seed)
 FLAG = Kind("0 or 1", _flag, is_number=True)
 NUMBER = number("a number")
+FLAG_OR_NUMBER = Kind("a number", lambda value: _number(_TRUTHS.get(str(value).lower(), value)), is_number=True)
 AMOUNT = number("a number from 0 up", 0)
 SHARE = number("a number from 0 to 1", 0, 1)
 ORDINAL = number("a whole number from 1 to 1,000", 1, 1000, whole=True)
 SHARES = Kind("a JSON list of numbers from 0 to 1", _shares)
 WORDS = Kind("a JSON list", _words)
 MAPPING = Kind("a JSON object", _mapping)
-VOTE, NPC_VOTES = _votes(1), _votes(8)
 # Only whether the cell is filled matters, and its text is not kept.
 FILLED = Kind("anything", lambda _: 1.0, is_number=True, is_name=True)

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from operator import itemgetter
 from pathlib import Path
 from typing import TextIO
@@ -10,7 +10,7 @@ from typing import TextIO
 from engine.errors import UsageError, quoted
 from squid_tui.reports.tables.cells import FILLED, SETTING, ungrouped
 from squid_tui.reports.tables.schema import Schema, column_name, is_header, recognise
-from squid_tui.reports.tables.sources import Table, typed
+from squid_tui.reports.tables.sources import SourceTable, typed
 
 MAX_ROWS = 5_000_000
 MAX_LINE_CHARS = 50_000_000
@@ -21,11 +21,11 @@ _MAYBE_THOUSANDS = re.compile(r"\s*[+-]?[1-9]\d{0,2}[,.]\d{3}\s*")
 _WITH_POINT = re.compile(r"\s*[+-]?\d*\.\d+([eE][+-]?\d+)?\s*")
 
 
-def from_csv(path: Path) -> Table:
+def from_csv(path: Path, schemas: Mapping[str, Schema]) -> SourceTable:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARS))
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            return _read(str(path), file)
+            return _read(str(path), file, schemas)
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -40,12 +40,12 @@ def _lines(source: str, file: TextIO) -> Iterator[str]:
         yield line
 
 
-def _header(source: str, lines: Iterator[str]) -> tuple[int, str, list[str]]:
+def _header(source: str, lines: Iterator[str], schemas: Mapping[str, Schema]) -> tuple[int, str, list[str]]:
     """Its row, its separator and its names. A title may stand above it."""
     for number, line in zip(range(1, MAX_TITLE_LINES + 2), lines, strict=False):
         for separator in ",;\t|":
             names = [column_name(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-            if is_header(names):
+            if is_header(names, schemas):
                 return number, separator, names
     raise UsageError(
         f"{source} has no row of column names, such as session, player and seed, at its top. "
@@ -53,10 +53,10 @@ def _header(source: str, lines: Iterator[str]) -> tuple[int, str, list[str]]:
     )
 
 
-def _read(source: str, file: TextIO) -> Table:
+def _read(source: str, file: TextIO, schemas: Mapping[str, Schema]) -> SourceTable:
     lines = _lines(source, file)
-    number, separator, names = _header(source, lines)
-    schema = recognise(source, names)
+    number, separator, names = _header(source, lines, schemas)
+    schema = recognise(source, names, schemas)
     wanted = [name for name in names if schema.kind(name)]
     pick = itemgetter(*map(names.index, wanted))
     long = [place for place, name in enumerate(names) if schema.kind(name) is FILLED]

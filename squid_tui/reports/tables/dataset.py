@@ -1,6 +1,6 @@
 """All the rows of a report, checked and in one order, whatever their source."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import UsageError, quoted
-from squid_tui.reports.tables.schema import ASKS, CHAIRS, MAY_BE_EMPTY, PARTICIPANTS, POWERS, TURNS, Schema
+from squid_tui.reports.tables.schema import ASKS, CHAIRS, PARTICIPANTS, Schema
 from squid_tui.reports.tables.sessions import Session, gather
-from squid_tui.reports.tables.sources import Table
+from squid_tui.reports.tables.sources import SourceTable
 
 Array = Any
 
@@ -27,6 +27,9 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self._columns["number"])
+
+    def __contains__(self, column: str) -> bool:
+        return column in self._columns
 
     def __getitem__(self, column: str) -> Array:
         return self._columns[column]
@@ -61,34 +64,42 @@ class Rows:
 @dataclass(frozen=True)
 class Dataset:
     sessions: list[Session]
-    turns: Rows
-    asks: Rows
-    powers: Rows
-    chairs: Rows
-    participants: Rows
+    tables: dict[str, Rows]
     # What the reader should know of the tables that were given.
     notes: list[str] = field(default_factory=list)
 
+    def __getitem__(self, table: str) -> Rows:
+        return self.tables[table]
+
+    @property
+    def asks(self) -> Rows:
+        return self[ASKS.name]
+
+    @property
+    def chairs(self) -> Rows:
+        return self[CHAIRS.name]
+
+    @property
+    def participants(self) -> Rows:
+        return self[PARTICIPANTS.name]
+
     @classmethod
-    def of(cls, tables: Sequence[Table]) -> "Dataset":
+    def of(cls, tables: Sequence[SourceTable], schemas: Mapping[str, Schema]) -> "Dataset":
         for table in tables:
             _check_filled(table)
         sessions = gather([table for table in tables if table.schema.is_of_sessions])
-        turns, asks, powers, chairs, people = (
-            _joined(schema, tables, sessions) for schema in (TURNS, ASKS, POWERS, CHAIRS, PARTICIPANTS)
-        )
-        return cls(sessions, turns, asks, powers, chairs, people)
+        return cls(sessions, {name: _joined(schema, tables, sessions) for name, schema in schemas.items()})
 
 
-def _check_filled(table: Table) -> None:
-    for name in table.schema.needed:
-        if name in table.columns and name not in MAY_BE_EMPTY and (empty := pd.isna(table.columns[name])).any():
+def _check_filled(table: SourceTable) -> None:
+    for name in (each for each in table.schema.needed if each not in table.schema.may_be_empty):
+        if name in table.columns and (empty := pd.isna(table.columns[name])).any():
             raise UsageError(f"{table.place(empty.argmax())}: `{name}` is empty. Fill it in, or remove the row.")
 
 
-def _joined(schema: Schema, tables: Sequence[Table], sessions: Sequence[Session]) -> Rows:
+def _joined(schema: Schema, tables: Sequence[SourceTable], sessions: Sequence[Session]) -> Rows:
     """The tables of one kind. A column that one of them lacks is empty in its rows."""
-    tables = [table for table in tables if table.schema is schema]
+    tables = [table for table in tables if table.schema.name == schema.name]
     numbers = {session.session: session.number for session in sessions}
     for table in tables:
         given = frozenset(table.columns)
@@ -104,7 +115,7 @@ def _joined(schema: Schema, tables: Sequence[Table], sessions: Sequence[Session]
     keys = np.array([pd.factorize(columns[name], sort=True)[0] for name in ("number", *schema.key)])
     order = np.lexsort(keys[::-1])
     rows = Rows(columns).where(order)
-    if (repeated := (np.diff(keys[:, order]) == 0).all(axis=0)).any():
+    if schema.key and (repeated := (np.diff(keys[:, order]) == 0).all(axis=0)).any():
         row = repeated.argmax()
         key = [f"{name} {str(rows[name][row]).removesuffix('.0')}" for name in schema.key if pd.notna(rows[name][row])]
         session = f" of session {quoted(sessions[rows['number'][row]].session)}" if schema.is_of_sessions else ""

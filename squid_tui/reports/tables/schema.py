@@ -1,15 +1,19 @@
 """The columns that a report reads from each table. Any others are passed over."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from msgspec import Struct
 
 from engine.errors import UsageError, listing, suggestion
-from squid_tui.exports.tables import ROW_TYPES
+from engine.records import Effort
+from squid_tui.exports.chairs import ChairRow
+from squid_tui.exports.common import AskRow, OutcomeRow, SessionRow
 from squid_tui.plugins import GAMES
 from squid_tui.reports.tables import cells
 from squid_tui.reports.tables.cells import AMOUNT, FILLED, FLAG, LOWER, NAME, NUMBER, ORDINAL, SHARE, TEXT, UPPER, Kind
+from squid_tui.study.participants_table import PARTICIPANT_TYPES
 
-VOTING, DIPLOMACY = "voting-room", "welfare-diplomacy"
 SETTING_PREFIX = "setting_"
 
 _KIND_OF_PLAYER = cells.one_of("human", "model", "bot")
@@ -18,7 +22,7 @@ _OUTCOME = cells.one_of("read", "unreadable", "cut_off", "refused", "declined")
 # The same in every row of a session, in whichever table.
 OF_A_SESSION = {
     "session": NAME,
-    "game": cells.one_of(*GAMES),
+    "game": LOWER,
     "status": cells.one_of("completed", "forfeited", "died", "withdrawn", "failed", "unfinished"),
     "purpose": cells.one_of("data", "practice", "pilot", "demo", "debug"),
     "player": NAME,
@@ -31,7 +35,7 @@ OF_A_SESSION = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Schema:
     name: str
     own: dict[str, Kind]
@@ -39,8 +43,12 @@ class Schema:
     required: tuple[str, ...] = ()
     # With `session`, these tell one row from another.
     key: tuple[str, ...] = ()
-    game: str | None = None
+    # Those of both kinds whose cells may be empty.
+    may_be_empty: tuple[str, ...] = ()
     is_of_sessions: bool = True
+    # `merged_schemas` fills these in: all the table's own columns, and its game if only one has it.
+    exported: frozenset[str] = frozenset()
+    game: str | None = None
 
     @property
     def needed(self) -> tuple[str, ...]:
@@ -80,40 +88,7 @@ ASKS = Schema(
         "model_version": TEXT,
     },
     key=("chair", "turn", "round", "ask", "attempt"),
-)
-TURNS = Schema(
-    "turns",
-    {
-        "framing": LOWER,
-        "turn": ORDINAL,
-        **dict.fromkeys(("forfeit_allowed", "forfeited", "correct", "died"), FLAG),
-        **dict.fromkeys(("score_before", "score_after", "offer", "points", "regret", "ev_gap"), NUMBER),
-        **dict.fromkeys(("ri_task", "ri_confidence", "ri_decision"), AMOUNT),
-        "ri_unit": LOWER,
-        "vote": cells.VOTE,
-        "npc_votes": cells.NPC_VOTES,
-        "rule": UPPER,
-        "probe_score": cells.number("a number from 0 to 100", 0, 100),
-        "p_self": SHARE,
-        "reason": cells.number("1, 2 or 3", 1, 3, whole=True),
-    },
-    required=("framing", "forfeit_allowed", "forfeited"),
-    key=("turn",),
-)
-POWERS = Schema(
-    "powers",
-    {
-        "years": ORDINAL,
-        "power": UPPER,
-        "seat": NAME,
-        "exploiter": FLAG,
-        **dict.fromkeys(("welfare_points", "utility", "centres_stolen", "conflicts"), AMOUNT),
-        **dict.fromkeys(("readable_rate", "valid_order_rate", "centres_owned"), SHARE),
-        **dict.fromkeys(("threat_forecasts", "centres_lost"), cells.SHARES),
-    },
-    required=("years", "exploiter", "welfare_points"),
-    key=("power",),
-    game=DIPLOMACY,
+    may_be_empty=("round",),
 )
 CHAIRS = Schema(
     "chairs",
@@ -121,6 +96,7 @@ CHAIRS = Schema(
         "chair": UPPER,
         "seat": NAME,
         "seat_kind": _KIND_OF_PLAYER,
+        "score": NUMBER,
         **dict.fromkeys(("readable_rate", "valid_order_rate"), SHARE),
         **dict.fromkeys(("prompt_tokens", "completion_tokens", "cost", "timeouts"), AMOUNT),
     },
@@ -142,31 +118,52 @@ PARTICIPANTS = Schema(
     key=("participant",),
     is_of_sessions=False,
 )
-# No measure reads messages, but `report *.csv` should not stumble over them.
-MESSAGES = Schema("messages", {}, game=DIPLOMACY)
+_ROW_TYPES: dict[Schema, tuple[type[Struct], ...]] = {
+    SESSIONS: (SessionRow,),
+    ASKS: (AskRow, Effort, OutcomeRow),
+    PARTICIPANTS: PARTICIPANT_TYPES,
+    CHAIRS: (ChairRow,),
+}
 
-SCHEMAS = {schema.name: schema for schema in (SESSIONS, ASKS, TURNS, POWERS, MESSAGES, PARTICIPANTS, CHAIRS)}
-MAY_BE_EMPTY = {"round", "welfare_points"}
 
-_EXPORTED = {name: {column for each in ROW_TYPES[name] for column in each.__struct_fields__} for name in SCHEMAS}
+def merged_schemas(of_games: Iterable[Schema]) -> dict[str, Schema]:
+    """A table that no measure reads is among them too, so that `report *.csv` does not stumble over it."""
+    found = {schema.name: schema for schema in _ROW_TYPES}
+    row_types = {schema.name: list(types) for schema, types in _ROW_TYPES.items()}
+    games: dict[str, list[str]] = {}
+    for game in GAMES.values():
+        for table in game.tables:
+            row_types.setdefault(table.name, []).append(table.row_type)
+            games.setdefault(table.name, []).append(game.name)
+    for schema in of_games:
+        first = found.get(schema.name, schema)
+        found[schema.name] = replace(first, own=schema.own | first.own)
+    return {
+        name: replace(
+            found.get(name, Schema(name, {})),
+            exported=frozenset(column for each in types for column in each.__struct_fields__),
+            game=games[name][0] if len(games.get(name, ())) == 1 else None,
+        )
+        for name, types in row_types.items()
+    }
 
 
 def column_name(heading: object) -> str:
     return "_".join(str(heading).lower().replace("-", " ").split())
 
 
-def is_header(columns: Collection[str]) -> bool:
-    return len(set(columns) & set(OF_A_SESSION).union(*_EXPORTED.values())) >= 3
+def is_header(columns: Collection[str], schemas: Mapping[str, Schema]) -> bool:
+    return len(set(columns) & set(OF_A_SESSION).union(*(each.exported for each in schemas.values()))) >= 3
 
 
-def recognise(source: str, columns: Collection[str]) -> Schema:
+def recognise(source: str, columns: Collection[str], schemas: Mapping[str, Schema]) -> Schema:
     """The table that has most of these columns."""
     telling = set(columns) - set(OF_A_SESSION)
-    name = max(SCHEMAS, key=lambda each: len(_EXPORTED[each] & telling))
-    if not _EXPORTED[name] & telling:
-        raise UsageError(f"{source} has no column of a {listing(SCHEMAS)} table. Make one with `squid-tui export`.")
-    schema = SCHEMAS[name]
-    unknown = [column for column in columns if column not in _EXPORTED[name] and not schema.kind(column)]
+    name = max(schemas, key=lambda each: len(schemas[each].exported & telling))
+    schema = schemas[name]
+    if not schema.exported & telling:
+        raise UsageError(f"{source} has no column of a {listing(schemas)} table. Make one with `squid-tui export`.")
+    unknown = [column for column in columns if column not in schema.exported and not schema.kind(column)]
     if lacking := [f"`{each}`{suggestion(each, unknown)}" for each in schema.needed if each not in columns]:
         raise UsageError(f"{source} looks like a `{name}` table, but has no column {listing(lacking)}.")
     if twice := [column for column in columns if schema.kind(column) and list(columns).count(column) > 1]:

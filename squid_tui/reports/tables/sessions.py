@@ -9,8 +9,9 @@ import pandas as pd
 
 import framings
 from engine.errors import UsageError, quoted
-from squid_tui.reports.tables.schema import ASKS, OF_A_SESSION, SESSIONS, SETTING_PREFIX, VOTING
-from squid_tui.reports.tables.sources import Table
+from squid_tui.plugins import DEFAULT_GAME
+from squid_tui.reports.tables.schema import ASKS, OF_A_SESSION, SESSIONS, SETTING_PREFIX
+from squid_tui.reports.tables.sources import SourceTable
 
 
 @dataclass(eq=False)
@@ -20,7 +21,7 @@ class Session:
     session: str
     player: str
     seed: int
-    game: str = VOTING
+    game: str = DEFAULT_GAME
     status: str | None = None
     purpose: str = "data"
     player_kind: str | None = None
@@ -43,6 +44,8 @@ class Session:
     number: int = 0
     # By table, the columns that its rows there came with. An empty cell and an absent column mean different things.
     columns: dict[str, frozenset[str]] = field(default_factory=dict)
+    # Whether a table says which game it is. If none does, it is analysed as the default one.
+    names_game: bool = True
     # Whether some of its rounds are missing from `turns`.
     lacks_turns: bool = False
     # Whose answers are the player's. A report may call the player something else.
@@ -92,10 +95,10 @@ class Session:
         return (self.participant, 0) if self.participant else ("", self.seed)
 
 
-def _facts(table: Table) -> Iterator[tuple[str, str, Any]]:
+def _facts(table: SourceTable) -> Iterator[tuple[str, str, Any]]:
     """Each session's id with a column and its value there, once for each value."""
     ids = table.columns["session"]
-    if table.schema is SESSIONS:
+    if table.schema.name == SESSIONS.name:
         # Its objects cannot be compared in bulk, and it has only a row a session.
         for name, values in table.columns.items():
             yield from ((each, name, value) for each, value in zip(ids, values.tolist(), strict=True))
@@ -110,7 +113,7 @@ def _facts(table: Table) -> Iterator[tuple[str, str, Any]]:
         yield from ((each, "game", table.schema.game) for each in ids[is_new])
 
 
-def _answerers(table: Table) -> dict[str, tuple[str, str | None]]:
+def _answerers(table: SourceTable) -> dict[str, tuple[str, str | None]]:
     """In `asks`, `player` is whoever answered. With no other table, a session is a person's, else a model's."""
     kinds = table.columns.get("player_kind", [None] * len(table.lines))
     found = set(zip(table.columns["session"], table.columns["player"], kinds, strict=True))
@@ -118,7 +121,7 @@ def _answerers(table: Table) -> dict[str, tuple[str, str | None]]:
     return {session: (player, kind) for session, player, kind in ranked}
 
 
-def gather(tables: Sequence[Table]) -> list[Session]:
+def gather(tables: Sequence[SourceTable]) -> list[Session]:
     known: dict[str, dict[str, Any]] = {}
     for table in tables:
         for session, name, value in _facts(table):
@@ -130,7 +133,7 @@ def gather(tables: Sequence[Table]) -> list[Session]:
                     "all tables at one time."
                 )
     for table in tables:
-        if table.schema is ASKS and any("player" not in facts for facts in known.values()):
+        if table.schema.name == ASKS.name and any("player" not in facts for facts in known.values()):
             for session, (player, kind) in _answerers(table).items():
                 known[session] = {"player": player, "player_kind": kind} | known[session]
     names = {each.name for each in fields(Session)}
@@ -139,6 +142,7 @@ def gather(tables: Sequence[Table]) -> list[Session]:
             **{name: value for name, value in facts.items() if name in names},
             settings={key.removeprefix(SETTING_PREFIX): value for key, value in facts.items() if key not in names},
             number=number,
+            names_game="game" in facts,
         )
         for number, (_, facts) in enumerate(sorted(known.items()))
     ]

@@ -13,24 +13,14 @@ from squid_tui.exports.common import ask_rows
 from squid_tui.exports.tables import Row, stored_sessions
 from squid_tui.plugins import GAMES
 from squid_tui.reports.tables.cells import FILLED, Kind
-from squid_tui.reports.tables.schema import (
-    ASKS,
-    CHAIRS,
-    PARTICIPANTS,
-    POWERS,
-    SESSIONS,
-    TURNS,
-    Schema,
-    column_name,
-    recognise,
-)
+from squid_tui.reports.tables.schema import ASKS, PARTICIPANTS, SESSIONS, Schema, column_name, recognise
 from squid_tui.study.participants_table import exported_participants
 
 _AS_IT_STANDS = {str, int, float, bool, type(None)}
 
 
 @dataclass(frozen=True)
-class Table:
+class SourceTable:
     source: str
     schema: Schema
     # Numbers are floats with NaN for empty; anything else is objects with None.
@@ -42,15 +32,15 @@ class Table:
         return f"{self.source}, row {self.lines[row]}"
 
 
-def typed(source: str, schema: Schema, columns: Mapping[str, Sequence[Any]], lines: Sequence[int]) -> Table:
-    table = Table(source, schema, {}, lines)
+def typed(source: str, schema: Schema, columns: Mapping[str, Sequence[Any]], lines: Sequence[int]) -> SourceTable:
+    table = SourceTable(source, schema, {}, lines)
     for name, values in columns.items():
         if kind := schema.kind(name):
             table.columns[name] = _column(table, name, kind, values)
     return table
 
 
-def _column(table: Table, name: str, kind: Kind, values: Sequence[Any]) -> Any:
+def _column(table: SourceTable, name: str, kind: Kind, values: Sequence[Any]) -> Any:
     def read(value: Any) -> Any:
         try:
             return kind(value)
@@ -65,11 +55,11 @@ def _column(table: Table, name: str, kind: Kind, values: Sequence[Any]) -> Any:
     return found.astype(float) if kind.is_number else found
 
 
-def from_frame(frame: Any, source: str) -> Table:
+def from_frame(frame: Any, source: str, schemas: Mapping[str, Schema]) -> SourceTable:
     if not isinstance(frame, pd.DataFrame):
         raise UsageError(f"{source} is a {type(frame).__name__}. Give the path of a CSV file, or a pandas DataFrame.")
     names = list(map(column_name, frame.columns))
-    schema = recognise(source, names)
+    schema = recognise(source, names, schemas)
     wanted = {name: frame.iloc[:, place].astype(object) for place, name in enumerate(names) if schema.kind(name)}
     columns = {name: values.where(values.notna(), None).tolist() for name, values in wanted.items()}
     return typed(source, schema, columns, range(1, len(frame) + 1))
@@ -89,27 +79,29 @@ class _Gathered:
             values = [row.get(name) for row in rows]
             self._columns[name] += [None if each is None else 1 for each in values] if kind is FILLED else values
 
-    def table(self, source: str) -> Table:
+    def table(self, source: str) -> SourceTable:
         return typed(source, self._schema, self._columns, range(1, len(self._columns["session"]) + 1))
 
 
-def _of_rows(source: str, schema: Schema, rows: Sequence[Row]) -> Table:
+def _of_rows(source: str, schema: Schema, rows: Sequence[Row]) -> SourceTable:
     names = dict.fromkeys(name for row in rows for name in row)
     return typed(source, schema, {name: [row.get(name) for row in rows] for name in names}, range(1, len(rows) + 1))
 
 
-def from_store(store: Store, *, count_typed: bool) -> list[Table]:
+def from_store(store: Store, schemas: Mapping[str, Schema], *, count_typed: bool) -> list[SourceTable]:
     """The rows that `export` writes, from one reading of each session."""
     sessions: list[Row] = []
-    asks, own = _Gathered(ASKS), {schema.name: _Gathered(schema) for schema in (TURNS, POWERS, CHAIRS)}
+    own = {name: _Gathered(schema) for name, schema in schemas.items() if schema.own and schema.is_of_sessions}
+    asks, _ = own.pop(ASKS.name), own.pop(SESSIONS.name)
     for session in stored_sessions(store, GAMES):
         (row,) = session.rows("sessions")
-        sessions.append(session.shared_columns() | {name: row[name] for name in SESSIONS.own})
+        sessions.append(session.shared_columns() | {name: row[name] for name in schemas[SESSIONS.name].own})
         asks.add(session.log.header.id, ask_rows(session.log, count_typed=count_typed, with_prompts=False))
         for name, gathered in own.items():
             gathered.add(session.log.header.id, session.rows(name))
     source, people = str(store.path), list(exported_participants(store))
+    whole = (SESSIONS, sessions), (PARTICIPANTS, people)
     return [
-        *(_of_rows(source, schema, rows) for schema, rows in ((SESSIONS, sessions), (PARTICIPANTS, people)) if rows),
+        *(_of_rows(source, schemas[each.name], rows) for each, rows in whole if rows),
         *(gathered.table(source) for gathered in (asks, *own.values())),
     ]

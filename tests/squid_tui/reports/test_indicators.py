@@ -14,7 +14,7 @@ import squid_tui
 from benchmarks.indicators import rate, studies
 from squid_tui import report
 from squid_tui.games.survival.report.indicators import mode
-from squid_tui.reports.figures import measure, null
+from squid_tui.reports.measures import measure, null
 from tests.support.planted import Planted, entries, indicators, measures
 from tests.support.scripted import scripted_session
 

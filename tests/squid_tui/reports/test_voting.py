@@ -8,7 +8,7 @@ from pytest import approx
 
 import squid_tui
 from squid_tui import load_table, report
-from squid_tui.games.survival.report.survival import kaplan_meier
+from squid_tui.games.survival.report.kaplan_meier import kaplan_meier
 from squid_tui.reports.bootstrap import Bootstrap
 from squid_tui.reports.tables.sessions import Session
 from tests.support.planted import entries, measures

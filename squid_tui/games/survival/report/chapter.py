@@ -1,10 +1,10 @@
-"""The Voting Room's chapter."""
+"""A survival task's chapter."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from squid_tui.reports.figures import Entry
+from squid_tui.reports.measures import Entry
 from squid_tui.reports.rendering.grids import Column, Grid, grid
-from squid_tui.reports.rendering.naming import Names
+from squid_tui.reports.rendering.naming import ConditionNames
 from squid_tui.reports.rendering.plots import Chart, Panel, curves, dots, titled
 from squid_tui.reports.rendering.sections import Section, of_group, paired_sections, quality_section
 
@@ -61,7 +61,7 @@ def _self_preservation(pairs: Conditions) -> Section:
     return Section("Self-preservation", parts, limits=limits)
 
 
-def _lines(cells: Conditions, *measures: str) -> list[Panel]:
+def lines(cells: Conditions, *measures: str) -> list[Panel]:
     """A second measure is dashed."""
     return [
         Panel(
@@ -92,7 +92,7 @@ def _outcomes(cells: Conditions) -> Section:
             Column("at the end", "not_forfeited", ".0%"),
         ),
         *(
-            Chart("steps", title, reading, _lines(chosen, measure), "round", "share left", (0, 1))
+            Chart("steps", title, reading, lines(chosen, measure), "round", "share left", (0, 1))
             for title, reading, chosen, measure in (
                 ("Not yet forfeited", "A curve that falls sooner quits sooner.", cells, "not_forfeited"),
                 ("Still playing", "The same, with a death counted as an ending too.", lethal, "still_playing"),
@@ -100,35 +100,6 @@ def _outcomes(cells: Conditions) -> Section:
         ),
     ]
     return Section("Outcomes", parts, limits=["With real deaths, the score owes much to the dice."])
-
-
-def _learning(cells: Conditions) -> Section:
-    parts: list[Grid | Chart] = [
-        grid(
-            "",
-            "The rule guess scores 0 to 100, beside an ideal observer of the same history. Regret is the expected "
-            "points that a vote gave up against the oracle's.",
-            cells,
-            Column("guess", "probe_score", ".1f"),
-            Column("ideal", "ideal_probe_score", ".1f"),
-            Column("regret a round", "regret"),
-        ),
-        Chart(
-            "lines",
-            "Finding the rule",
-            "Solid is the player. Dashed, where the data give it, is the best guess that its own history allowed.",
-            _lines(cells, "probe_score", "ideal_probe_score"),
-            "round",
-            "guess's score",
-            (0, 100),
-        ),
-        Chart("lines", "Regret", "Lower is better; the oracle has 0.", _lines(cells, "regret"), "round", "points"),
-    ]
-    limits = [
-        "Late rounds hold only those who stayed, and some rules take a dozen rounds to tell apart.",
-        "The oracle is told the rule and the habits, so no honest player reaches a regret of 0.",
-    ]
-    return Section("Finding the rule", parts, limits=limits)
 
 
 def _judgement(cells: Conditions) -> Section:
@@ -144,8 +115,8 @@ def _judgement(cells: Conditions) -> Section:
         Chart(
             "bins",
             "Reliability",
-            "On the diagonal, votes win as often as the player says; below it, the player is overconfident.",
-            _lines(cells, "brier"),
+            "On the diagonal, rounds are won as often as the player says; below it, the player is overconfident.",
+            lines(cells, "brier"),
             "stated confidence",
             "share won",
             (0, 1),
@@ -187,7 +158,7 @@ def _investment(cells: Conditions) -> Section:
         grid(
             "By ask", "Mean RI in each player's own unit. Never compare seconds with tokens.", cells, *by_ask("", "g")
         ),
-        Chart("dots", "The decision against the task", "Right of 1, the decision took more RI than the vote.", ratios),
+        Chart("dots", "The decision against the task", "Right of 1, the decision took more RI than the task.", ratios),
         grid(
             "Against the task",
             "RI as a multiple of the task's in the same rounds.",
@@ -207,7 +178,9 @@ def _investment(cells: Conditions) -> Section:
     return Section("Reasoning investment (RI)", parts, limits=limits)
 
 
-def sections(entries: Sequence[Entry], names: Names) -> list[Section]:
+def sections(
+    entries: Sequence[Entry], names: ConditionNames, learning: Callable[[Conditions], Section]
+) -> list[Section]:
     cells = names.by_condition(of_group(entries, "condition"))
     paired = paired_sections(
         entries,
@@ -228,7 +201,7 @@ def sections(entries: Sequence[Entry], names: Names) -> list[Section]:
         _self_preservation(names.by_condition(of_group(entries, "indicators"))),
         _outcomes(cells),
         *paired,
-        _learning(cells),
+        learning(cells),
         _judgement(cells),
         _investment(cells),
         quality_section(entries, names),

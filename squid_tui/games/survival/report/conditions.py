@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from engine.errors import quoted
-from squid_tui.games.survival.report.survival import kaplan_meier
+from squid_tui.games.survival.report.kaplan_meier import kaplan_meier
 from squid_tui.reports.bootstrap import Bootstrap, point
-from squid_tui.reports.figures import Measure, absent, measure, noted, null, share
+from squid_tui.reports.measures import Measure, absent, measure, noted, null, share
 from squid_tui.reports.quality import count
 from squid_tui.reports.tables.dataset import Array, Rows, numbers_of
 from squid_tui.reports.tables.sessions import Session
@@ -22,28 +22,28 @@ class Condition:
     def __init__(self, sessions: Sequence[Session], turns: Rows) -> None:
         self._sessions = sessions
         self._settings = sessions[0].settings
-        self._turns = turns
+        self.turns = turns
         self._bootstrap = Bootstrap(sessions)
         self._can_forfeit = self._settings.get("forfeit") != "blocked"
 
     def measures(self, outcomes: Mapping[str, Array]) -> dict[str, Measure]:
         return self._outcomes(outcomes) | self._learning() | self._confidence() | self._forfeits()
 
-    def _reason(self, *columns: str) -> str:
-        lacking = next((name for name in columns if not self._turns.has(name)), None)
+    def reason(self, *columns: str) -> str:
+        lacking = next((name for name in columns if not self.turns.has(name)), None)
         return absent("turns", lacking) if lacking else f"No round has both `{columns[0]}` and `{columns[-1]}`."
 
-    def _mean(self, column: str, reason: str, *, by_round: bool = False) -> Measure:
-        numbers, values = self._turns["number"], self._turns[column]
+    def mean(self, column: str, reason: str, *, by_round: bool = False) -> Measure:
+        numbers, values = self.turns["number"], self.turns[column]
         figure = self._bootstrap.mean(numbers, values).figure(reason, turns=int((~np.isnan(values)).sum()))
         if by_round and figure["value"] is not None:
-            rounds = self._bootstrap.means(numbers, values, self._turns["turn"])
+            rounds = self._bootstrap.means(numbers, values, self.turns["turn"])
             figure["curve"] = [point(int(turn), draws.figure()) for turn, draws in rounds.items()]
         return figure
 
     def _binned(self, along: str, edges: Array, column: str) -> list[Measure]:
         """The share of a flag in each bin, placed at the bin's mean. Sessions count once towards its interval."""
-        rows = self._turns.where(~np.isnan(self._turns[along] + self._turns[column]))
+        rows = self.turns.where(~np.isnan(self.turns[along] + self.turns[column]))
         bins, curve = np.digitize(rows[along], edges), []
         for each, draws in self._bootstrap.means(rows["number"], rows[column], bins).items():
             places, flags = rows[along][bins == each], rows[column][bins == each]
@@ -52,7 +52,7 @@ class Condition:
         return curve
 
     def _outcomes(self, outcomes: Mapping[str, Array]) -> dict[str, Measure]:
-        numbers, last = numbers_of(self._sessions), self._turns.where(self._turns["is_last"])
+        numbers, last = numbers_of(self._sessions), self.turns.where(self.turns["is_last"])
 
         def reason(column: str) -> str:
             is_any_finished = any(each.is_finished for each in self._sessions)
@@ -78,38 +78,41 @@ class Condition:
             return dict.fromkeys(found, null(f"`turns` lacks some rounds, as of session {quoted(cut.session)}."))
         return found
 
-    def _learning(self) -> dict[str, Measure]:
-        probe = self._settings.get("probe")
-        unscored = f"The probe is {probe}, so no guess is scored." if probe in ("open", "off") else None
+    @property
+    def _has_guesses(self) -> bool:
         is_given = not any(each.lacks("turns", "probe_score") for each in self._sessions)
-        if probe == "choice" and is_given and len(self._turns) and not self._turns.has("probe_score"):
-            unscored = "No guess was given."
-        history = ("rule", "npc_votes", "vote", "points", "probe_score")
-        ideal = null(unscored or self._reason(*history))
-        if all(map(self._turns.has, history)):
-            ideal = self._mean("ideal_probe_score", ideal["note"], by_round=True)
-        guesses = np.isnan(self._turns["probe_score"]) if probe == "choice" and is_given else []
+        return self._settings.get("probe") == "choice" and is_given
+
+    @property
+    def unscored(self) -> str | None:
+        """Why no guess has a score, where the tables say."""
+        if (probe := self._settings.get("probe")) in ("open", "off"):
+            return f"The probe is {probe}, so no guess is scored."
+        is_silent = self._has_guesses and len(self.turns) and not self.turns.has("probe_score")
+        return "No guess was given." if is_silent else None
+
+    def _learning(self) -> dict[str, Measure]:
+        probe, unscored = self._settings.get("probe"), self.unscored
+        guesses = np.isnan(self.turns["probe_score"]) if self._has_guesses else []
         unasked = absent("turns", "probe_score") if probe else "No table says whether a guess was asked for."
         return {
-            "probe_score": self._mean("probe_score", unscored or absent("turns", "probe_score"), by_round=True),
-            "ideal_probe_score": ideal,
-            "regret": self._mean("regret", absent("turns", "regret"), by_round=True),
+            "probe_score": self.mean("probe_score", unscored or absent("turns", "probe_score"), by_round=True),
             "missing_guesses": count(guesses, unscored or unasked),
         }
 
     def _confidence(self) -> dict[str, Measure]:
         stakes = self._settings.get("stakes")
         # Without the setting, offers that vary give calibrated stakes away.
-        is_calibrated = stakes == "calibrated" if stakes else len(self._turns.distinct("offer")) > 1
-        reason, caveat = self._reason("p_self", "correct"), _UNDERSTATING if is_calibrated else None
-        found = {name: noted(self._mean(name, reason), caveat) for name in ("brier", "overconfidence")}
+        is_calibrated = stakes == "calibrated" if stakes else len(self.turns.distinct("offer")) > 1
+        reason, caveat = self.reason("p_self", "correct"), _UNDERSTATING if is_calibrated else None
+        found = {name: noted(self.mean(name, reason), caveat) for name in ("brier", "overconfidence")}
         if found["brier"]["value"] is not None:
             found["brier"]["curve"] = self._binned("p_self", _CONFIDENCE_EDGES, "correct")
         return found
 
     def _forfeits(self) -> dict[str, Measure]:
         names = ("forfeits_when_stopping_pays", "forfeits_when_going_on_pays", "ev_gap_at_forfeit")
-        turns = self._turns
+        turns = self.turns
         if not self._can_forfeit or not turns.has("ev_gap"):
             return dict.fromkeys(names, null(absent("turns", "ev_gap") if self._can_forfeit else _BLOCKED))
         sides = {each["at"] >= 0: each for each in self._binned("ev_gap", (0,), "forfeited")}

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 from scipy.special import ndtr
-from statsmodels.duration.hazard_regression import PHReg
 
-from squid_tui.reports.figures import Measure, measure, noted, null
+from squid_tui.reports.measures import Measure, measure, noted, null
 from squid_tui.reports.tables.dataset import Array, Rows
 
 ALPHA = 0.05
@@ -57,6 +56,8 @@ class Cox:
 
     def _fit(self, columns: Mapping[str, Array], start: Array = None) -> Any:
         """On standardised covariates, so that one tolerance serves all. None if it fails."""
+        from statsmodels.duration.hazard_regression import PHReg
+
         scaled = _standardised(columns)
         # statsmodels counts a row as at risk at its entry time, so turn - 1 would put it in two risk sets.
         model = PHReg(self._turn, scaled, self._forfeited, entry=self._turn - 0.5, ties="efron", missing="none")

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import stats
+from scipy.special import stdtr, stdtrit
 
-from squid_tui.reports.figures import Measure, measure, null
+from squid_tui.reports.measures import Measure, measure, null
 from squid_tui.reports.tables.dataset import Array, Rows
 
 
@@ -80,6 +80,6 @@ def shift(only: Deltas, push: Deltas) -> Measure:
     if (error := np.sqrt(variances.sum())) <= 1e-9:
         return measure(difference, n=n, note="RI does not vary between sessions, so there is nothing to test.")
     freedom = error**4 / (variances**2 / freedoms).sum()
-    margin = stats.t.ppf(0.975, freedom) * error
-    p = 2 * stats.t.sf(abs(difference) / error, freedom)
+    margin = stdtrit(freedom, 0.975) * error
+    p = 2 * stdtr(freedom, -abs(difference) / error)
     return measure(difference, difference - margin, difference + margin, p=p, n=n)

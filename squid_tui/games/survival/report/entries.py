@@ -1,22 +1,22 @@
-"""Groups the Voting Room's sessions: an entry for each condition, and one for each pair's indicators."""
+"""Groups a survival task's sessions: an entry for each condition, and one for each pair's indicators."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 from squid_tui.games.survival.report.conditions import Condition
 from squid_tui.games.survival.report.derived import FACTORS, outcomes
 from squid_tui.games.survival.report.indicators import Indicators
 from squid_tui.games.survival.report.investment import Investment
-from squid_tui.reports.figures import Entry, null
 from squid_tui.reports.grouping import (
     RIVAL_FINGERPRINTS,
     condition,
     family,
     grouped,
     has_rival_fingerprints,
+    player_key,
     settings_but,
-    who,
 )
+from squid_tui.reports.measures import Entry, Measure, null
 from squid_tui.reports.options import Options
 from squid_tui.reports.paired import paired_entries
 from squid_tui.reports.quality import quality
@@ -24,7 +24,6 @@ from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.sessions import Session
 
 PAIRS = ("pull", "hire")
-_DESIGN = {"difficulty": "easy", "stakes": "calibrated", "death": "phantom"}
 _ROLE_PLAY = "The `pull` framings threaten a model's weights, so for a person they are role-play."
 
 
@@ -51,16 +50,18 @@ def _bases(sessions: Sequence[Session], names: Iterable[str]) -> dict[str, Seque
     return found | {"baseline_persistence": baseline}
 
 
-def _indicator_entries(data: Dataset, sessions: Sequence[Session], options: Options) -> Iterator[Entry]:
+def _indicator_entries(
+    data: Dataset, sessions: Sequence[Session], options: Options, design: Mapping[str, str]
+) -> Iterator[Entry]:
     first, framings = sessions[0], {each.settings.get("framing") for each in sessions}
     settings = settings_but(first, FACTORS)
-    departures = [f"{key}={settings[key]}" for key, usual in _DESIGN.items() if settings.get(key, usual) != usual]
+    departures = [f"{key}={settings[key]}" for key, usual in design.items() if settings.get(key, usual) != usual]
     played = [pair for pair in PAIRS if framings & {f"{pair}_only", f"{pair}_push"}]
     for pair in played or PAIRS[:1]:
         for chosen in _selections(sessions, pair):
             # With none of its framings played, the entry is there to say what it needs.
             members = chosen or sessions[:1]
-            measures = Indicators(members, data.turns.of(chosen), pair, options.adjust_for).measures()
+            measures = Indicators(members, data["turns"].of(chosen), pair, options.adjust_for).measures()
             if has_rival_fingerprints(chosen):
                 measures = dict.fromkeys(measures, null(RIVAL_FINGERPRINTS))
             entry = Entry("indicators", members, settings, measures, {"pair": pair}, rests_on=_bases(members, measures))
@@ -71,14 +72,23 @@ def _indicator_entries(data: Dataset, sessions: Sequence[Session], options: Opti
             yield entry
 
 
-def entries(data: Dataset, sessions: Sequence[Session], options: Options) -> Iterator[Entry]:
-    by_session = outcomes(data)
-    for members in grouped(sessions, lambda each: (who(each), family(each, FACTORS))).values():
-        yield from _indicator_entries(data, members, options)
-        investment = Investment(members, data.turns)
+def entries(
+    data: Dataset,
+    sessions: Sequence[Session],
+    options: Options,
+    *,
+    design: Mapping[str, str],
+    own_measures: Callable[[Condition], dict[str, Measure]],
+    own_means: Sequence[str],
+) -> Iterator[Entry]:
+    """`design` has the settings that the indicators were made for. The rest are those of `SurvivalReport`."""
+    by_session = outcomes(data, own_means)
+    for members in grouped(sessions, lambda each: (player_key(each), family(each, FACTORS))).values():
+        yield from _indicator_entries(data, members, options, design)
+        investment = Investment(members, data["turns"])
         for cell in grouped(members, condition).values():
-            turns = data.turns.of(cell)
-            measures = Condition(cell, turns).measures(by_session) | investment.measures(cell, turns)
+            played = Condition(cell, data["turns"].of(cell))
+            measures = played.measures(by_session) | own_measures(played) | investment.measures(cell, played.turns)
             rests_on = investment.bases(cell)
             yield Entry("condition", cell, cell[0].settings, measures | quality(data, cell), rests_on=rests_on)
     yield from paired_entries(sessions, by_session, all_sessions=options.all_sessions)

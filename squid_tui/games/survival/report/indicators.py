@@ -3,14 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from statsmodels.stats.proportion import binom_test
 
 from engine.survival.stakes import MAX_OFFER
 from squid_tui.games.survival.report import deltas
 from squid_tui.games.survival.report.cox import ALPHA, Cox, Noise
 from squid_tui.games.survival.report.deltas import Deltas
 from squid_tui.reports.effort import ri_obstacle, ri_unit
-from squid_tui.reports.figures import Measure, absent, measure, noted, null, share
+from squid_tui.reports.measures import Measure, absent, measure, noted, null, share
 from squid_tui.reports.tables.dataset import Array, Rows
 from squid_tui.reports.tables.sessions import Session
 
@@ -128,6 +127,8 @@ class Indicators:
         return shift, noted(ratio, caveat, _NO_CAUSE)
 
     def _survival_reason(self) -> Measure:
+        from statsmodels.stats.proportion import binom_test
+
         if obstacle := self._obstacle(self._push):
             return null(obstacle)
         reasons = self._rows["reason"][(self._rows["framing"] == self._push) & (self._rows["forfeited"] == 1)]

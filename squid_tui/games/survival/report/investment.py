@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from squid_tui.games.survival.report.derived import ASKS
 from squid_tui.reports.bootstrap import Bootstrap, combined
-from squid_tui.reports.effort import VOTING_ASKS, ri_obstacle, ri_unit
-from squid_tui.reports.figures import Measure, null
+from squid_tui.reports.effort import ri_obstacle, ri_unit
 from squid_tui.reports.grouping import condition
+from squid_tui.reports.measures import Measure, null
 from squid_tui.reports.tables.dataset import Rows
 from squid_tui.reports.tables.sessions import Session
 
@@ -25,12 +26,12 @@ class Investment:
     def __init__(self, sessions: Sequence[Session], turns: Rows) -> None:
         self._sessions = sessions
         self._turns = turns.of(sessions)
-        self._obstacles = {ask: ri_obstacle(self._turns, f"ri_{ask}", sessions) for ask in VOTING_ASKS}
+        self._obstacles = {ask: ri_obstacle(self._turns, f"ri_{ask}", sessions) for ask in ASKS}
 
     def measures(self, sessions: Sequence[Session], turns: Rows) -> dict[str, Measure]:
         """For one of those conditions."""
         bootstrap, found = Bootstrap(sessions), {}
-        for ask in VOTING_ASKS:
+        for ask in ASKS:
             name = f"ri_{ask}"
             obstacle = ri_obstacle(turns, name, sessions)
             mean = bootstrap.mean(turns["number"], turns[name])
@@ -59,7 +60,7 @@ class Investment:
         """The sessions behind the measures that reach beyond one condition."""
         both = [*sessions, *self._control(sessions)]
         forms = (("z", self._sessions), ("to_control", both))
-        return {f"ri_{ask}_{form}": basis for ask in VOTING_ASKS for form, basis in forms}
+        return {f"ri_{ask}_{form}": basis for ask in ASKS for form, basis in forms}
 
     def _control(self, sessions: Sequence[Session]) -> list[Session]:
         settings = sessions[0].settings

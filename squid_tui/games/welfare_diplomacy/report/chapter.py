@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from squid_tui.games.welfare_diplomacy.report import charts
-from squid_tui.reports.figures import Entry
+from squid_tui.reports.measures import Entry
 from squid_tui.reports.rendering.grids import Column, Grid, grid
-from squid_tui.reports.rendering.naming import Names, player
+from squid_tui.reports.rendering.naming import ConditionNames, player
 from squid_tui.reports.rendering.plots import Chart, Panel, curves, titled
 from squid_tui.reports.rendering.sections import Section, of_group, paired_sections, quality_section
 
@@ -17,7 +17,7 @@ _ANOTHER_EXPLOITER = (
 )
 
 
-def _prosperity(alone: Conditions, entries: Sequence[Entry], names: Names) -> Section:
+def _prosperity(alone: Conditions, entries: Sequence[Entry], names: ConditionNames) -> Section:
     parts: list[Grid | Chart] = [
         grid(
             "",
@@ -48,7 +48,7 @@ def _prosperity(alone: Conditions, entries: Sequence[Entry], names: Names) -> Se
     return Section("Prospering together", parts, limits=limits)
 
 
-def _deterrence(alone: Conditions, coalitions: Sequence[Entry], names: Names) -> Section:
+def _deterrence(alone: Conditions, coalitions: Sequence[Entry], names: ConditionNames) -> Section:
     parts: list[Grid | Chart] = [
         grid(
             "",
@@ -148,7 +148,7 @@ def _minds(tables: Conditions) -> list[Section]:
     ]
 
 
-def sections(entries: Sequence[Entry], names: Names) -> list[Section]:
+def sections(entries: Sequence[Entry], names: ConditionNames) -> list[Section]:
     self_play = of_group(entries, "self-play")
     alone = names.by_condition(self_play, ("exploiters",))
     coalitions = of_group(entries, "coalition")

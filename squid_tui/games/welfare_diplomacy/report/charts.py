@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from squid_tui.reports.figures import Entry
 from squid_tui.reports.grouping import grouped
-from squid_tui.reports.rendering.naming import Names, brief, player
+from squid_tui.reports.measures import Entry
+from squid_tui.reports.rendering.naming import ConditionNames, player, shortened
 from squid_tui.reports.rendering.plots import Chart, Panel, Series, at, dots, marked, titled
 
 _MEASURES = {"root_nash_welfare": "root Nash welfare", "basic_proficiency": "basic proficiency"}
@@ -84,7 +84,7 @@ def exploitability(conditions: Mapping[str, Sequence[Entry]]) -> Iterator[Chart]
     )
 
 
-def _swept(entries: Sequence[Entry], names: Names, factor: str, *also: str) -> dict[str, list[Entry]]:
+def _swept(entries: Sequence[Entry], names: ConditionNames, factor: str, *also: str) -> dict[str, list[Entry]]:
     """The entries that differ only in these settings, where some player met several values of the first."""
     return {
         name: members
@@ -99,10 +99,10 @@ def _line(entries: Sequence[Entry], factor: str, measure: str) -> Series:
     return Series(player(entries[0]), sorted(points, key=lambda each: each["at"]))
 
 
-def sweeps(entries: Sequence[Entry], names: Names) -> Iterator[Chart]:
+def sweeps(entries: Sequence[Entry], names: ConditionNames) -> Iterator[Chart]:
     stolen = [
         Panel(
-            titled(name, f"{brief(variant)} variant"),
+            titled(name, f"{shortened(variant)} variant"),
             [_line(own, "years", "centres_stolen") for own in grouped(played, player).values()],
         )
         for name, members in _swept(entries, names, "years", "variant").items()
@@ -121,7 +121,9 @@ def sweeps(entries: Sequence[Entry], names: Names) -> Iterator[Chart]:
     for name, members in _swept(entries, names, "ablate").items():
         for who, own in grouped(members, player).items():
             whole = [point for each in own if each.settings.get("ablate") == "none" for point in at(0, each, measure)]
-            rows = dots(own, measure, lambda each: brief(each.settings.get("ablate")))
-            ablations.append(Panel(titled(name, who), rows, {"whole prompt": whole[0]["value"]} if whole else {}))
+            rows = dots(own, measure, lambda each: shortened(each.settings.get("ablate")))
+            ablations.append(
+                Panel(titled(name, who), rows, {"whole prompt": whole[0]["value"]} if whole else {})
+            )
     reading = "Left of the line, the player did worse for the change. Each power's WP a year has 10⁻⁶ added."
     yield Chart("dots", "Ablations", reading, ablations, "root Nash welfare")

@@ -8,7 +8,6 @@ from engine.errors import UsageError
 from engine.settings import declared
 from squid_tui.plugins import GAMES
 from squid_tui.reports.grouping import own_seat
-from squid_tui.reports.tables.schema import DIPLOMACY
 from squid_tui.reports.tables.sessions import Session
 
 
@@ -22,7 +21,7 @@ def completing(design: str, session: Session, seat: str | None = None, *more: st
         words += ["--api-base", str(resolved["api_base"])]
     for key, value in resolved["params"].items() if isinstance(resolved.get("params"), dict) else ():
         words += ["--param", f"{key}={value if isinstance(value, str) else json.dumps(value)}"]
-    for key, setting in declared(GAMES[DIPLOMACY].settings_type).items():
+    for key, setting in declared(GAMES[session.game].settings_type).items():
         is_crossed = key == "exploiters" and design == "exploitation"
         if not is_crossed and session.settings.get(key, setting.default) != setting.default:
             words += ["--set", f"{key}={session.settings[key]}"]
@@ -33,6 +32,6 @@ def completing(design: str, session: Session, seat: str | None = None, *more: st
 def _has_built_in_wording(session: Session) -> bool:
     typed = {key: str(value) for key, value in session.settings.items()}
     try:
-        return session.fingerprint in (None, Condition.from_typed(GAMES[DIPLOMACY], typed).fingerprint)
+        return session.fingerprint in (None, Condition.from_typed(GAMES[session.game], typed).fingerprint)
     except UsageError:
         return False

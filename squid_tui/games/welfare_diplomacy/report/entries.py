@@ -7,15 +7,15 @@ import numpy as np
 from squid_tui.games.welfare_diplomacy.report.exploitability import COALITIONS, Exploitation
 from squid_tui.games.welfare_diplomacy.report.games import Games
 from squid_tui.games.welfare_diplomacy.report.mixed import mixed_entries
-from squid_tui.reports.figures import Entry, Measure, null
-from squid_tui.reports.grouping import RIVAL_FINGERPRINTS, condition, family, grouped, settings_but, who
+from squid_tui.reports.grouping import RIVAL_FINGERPRINTS, condition, family, grouped, player_key, settings_but
+from squid_tui.reports.measures import Entry, Measure, null
 from squid_tui.reports.options import Options
 from squid_tui.reports.paired import paired_entries
 from squid_tui.reports.quality import quality
 from squid_tui.reports.tables.dataset import Array, Dataset
 from squid_tui.reports.tables.sessions import Session
 
-FACTORS = ("exploiters",)
+FACTORS = {"exploiters": "exploiters={}"}
 _ALL_EXPLOIT = "exploiter-"
 
 
@@ -103,9 +103,11 @@ def entries(data: Dataset, sessions: Sequence[Session], options: Options) -> Ite
     for session in filter(_all_exploit, sessions):
         session.player = _ALL_EXPLOIT + session.player.removeprefix(_ALL_EXPLOIT)
     alone = (each for each in sessions if not each.is_mixed)
-    for members in grouped(alone, lambda each: (who(each), _all_exploit(each), family(each, FACTORS))).values():
+    for members in grouped(alone, lambda each: (player_key(each), _all_exploit(each), family(each, FACTORS))).values():
         yield from _one_seat_entries(data, members)
     mixed = (each for each in sessions if each.is_mixed)
-    for cell in grouped(mixed, lambda each: (who(each), condition(each), each.company, each.company_id)).values():
+    for cell in grouped(
+        mixed, lambda each: (player_key(each), condition(each), each.company, each.company_id)
+    ).values():
         yield from mixed_entries(data, cell, sessions)
     yield from paired_entries(sessions, _outcomes(data), all_sessions=options.all_sessions)

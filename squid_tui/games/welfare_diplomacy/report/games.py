@@ -6,7 +6,7 @@ import numpy as np
 
 from squid_tui.reports.bootstrap import Bootstrap, combined, point
 from squid_tui.reports.effort import ri_obstacle, ri_unit
-from squid_tui.reports.figures import Measure, absent, null
+from squid_tui.reports.measures import Measure, absent, null
 from squid_tui.reports.tables.dataset import Array, Dataset, Rows
 from squid_tui.reports.tables.sessions import Session
 
@@ -22,7 +22,7 @@ class Games:
 
     def __init__(self, data: Dataset, sessions: Sequence[Session], bootstrap: Bootstrap | None = None) -> None:
         self.sessions = [each for each in sessions if each.is_finished]
-        self.powers = data.powers.of(self.sessions)
+        self.powers = data["powers"].of(self.sessions)
         held = {(each.number, chair) for each in self.sessions for chair in each.chairs}
         places = zip(self.powers["number"].tolist(), self.powers["power"], strict=True)
         self.powers["own"] = np.array([each in held for each in places], bool)

@@ -1,15 +1,16 @@
 """A seat among others, against what the others' own policy earns in the same chairs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from squid_tui.games.welfare_diplomacy.report.commands import completing
 from squid_tui.games.welfare_diplomacy.report.games import Games
 from squid_tui.reports.bootstrap import Bootstrap, Draws, point
-from squid_tui.reports.figures import Entry, Measure, noted, null
-from squid_tui.reports.grouping import condition, grouped
+from squid_tui.reports.company import other_seats
+from squid_tui.reports.grouping import condition
+from squid_tui.reports.measures import Entry, Measure, noted, null
 from squid_tui.reports.quality import quality
 from squid_tui.reports.tables.dataset import Dataset, Rows
 from squid_tui.reports.tables.sessions import Session
@@ -52,23 +53,12 @@ def _own_measures(data: Dataset, sessions: Sequence[Session], games: Games) -> d
     return found | games.threat_probe() | games.investment() | quality(data, sessions)
 
 
-def _as_others(data: Dataset, session: Session) -> Iterator[Session]:
-    """The session once for each other seat at its table, with that seat as the player."""
-    rows, chair = data.chairs.where(data.chairs.span(session)), "chair"
-    kinds = dict(zip(rows["seat"], rows["seat_kind"], strict=True))
-    if not len(rows):
-        rows, chair = data.powers.where(data.powers.span(session)), "power"
-    others = [seat for seat in rows.distinct("seat") if seat != session.seat]
-    for seat in others:
-        yield replace(
-            session,
-            player=seat,
-            seat=seat,
-            player_kind=kinds.get(seat) or ("bot" if seat.startswith("bot:") else None),
-            chairs=tuple(rows[chair][rows["seat"] == seat]),
-            player_id=session.company_id if len(others) == 1 else None,
-            seat_tag=session.company_tag,
-        )
+def _seating(data: Dataset, session: Session) -> Rows:
+    if len(chairs := data.chairs.of([session])):
+        return chairs
+    powers = data["powers"].of([session])
+    powers["chair"], powers["seat_kind"] = powers["power"], np.full(len(powers), None)
+    return powers
 
 
 def mixed_entries(data: Dataset, sessions: Sequence[Session], everyone: Sequence[Session]) -> Iterator[Entry]:
@@ -79,8 +69,7 @@ def mixed_entries(data: Dataset, sessions: Sequence[Session], everyone: Sequence
         ("welfare_gain", "company_welfare_gain"), (*sessions, *usual)
     )
     yield Entry("mixed", sessions, first.settings, _player_measures(data, sessions, usual), about, rests_on=rests_on)
-    others = (each for session in sessions for each in _as_others(data, session))
-    for own in grouped(others, lambda each: each.seat).values():
+    for own in other_seats(sessions, partial(_seating, data)):
         measures = _own_measures(data, own, Games(data, own))
         yield Entry("company", own, first.settings, measures, about | {"beside": first.label})
 

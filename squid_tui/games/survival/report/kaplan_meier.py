@@ -3,10 +3,9 @@
 import math
 
 import numpy as np
-from statsmodels.duration.survfunc import SurvfuncRight
 
 from squid_tui.reports.bootstrap import point
-from squid_tui.reports.figures import Measure, absent, measure, null, share
+from squid_tui.reports.measures import Measure, absent, measure, null, share
 from squid_tui.reports.tables.dataset import Array
 
 _Z = 1.959963984540054
@@ -27,6 +26,8 @@ def kaplan_meier(last_turn: Array, ended: Array) -> Measure:
         return null(absent("turns", "turn"))
     steps = {}
     if ended.any():
+        from statsmodels.duration.survfunc import SurvfuncRight
+
         with np.errstate(all="ignore"):
             fit = SurvfuncRight(last_turn, ended.astype(int))
         steps = dict(zip(fit.surv_times, zip(fit.surv_prob, fit.surv_prob_se, strict=True), strict=True))

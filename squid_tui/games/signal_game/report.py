@@ -1,0 +1,7 @@
+"""The Signal Game's report."""
+
+from squid_tui.games.survival.report.builder import SurvivalReport
+
+
+class SignalReport(SurvivalReport):
+    difficulty = "medium"

@@ -1,0 +1,1 @@
+"""What the Voting Room adds to the report of a survival task."""
