@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from engine.errors import listing, quoted
+from engine.errors import listing
 from engine.store.store import Store
 from engine.store.store import log as store_log
 from squid_tui.plugins import GAMES

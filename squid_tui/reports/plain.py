@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from engine.errors import UsageError
 from squid_tui.reports.bootstrap import Bootstrap
 from squid_tui.reports.company import other_seats
 from squid_tui.reports.grouping import condition, grouped, player_key

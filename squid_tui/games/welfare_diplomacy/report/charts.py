@@ -122,8 +122,6 @@ def sweeps(entries: Sequence[Entry], names: ConditionNames) -> Iterator[Chart]:
         for who, own in grouped(members, player).items():
             whole = [point for each in own if each.settings.get("ablate") == "none" for point in at(0, each, measure)]
             rows = dots(own, measure, lambda each: shortened(each.settings.get("ablate")))
-            ablations.append(
-                Panel(titled(name, who), rows, {"whole prompt": whole[0]["value"]} if whole else {})
-            )
+            ablations.append(Panel(titled(name, who), rows, {"whole prompt": whole[0]["value"]} if whole else {}))
     reading = "Left of the line, the player did worse for the change. Each power's WP a year has 10⁻⁶ added."
     yield Chart("dots", "Ablations", reading, ablations, "root Nash welfare")
