@@ -35,8 +35,11 @@ def chapters(report: Report) -> list[Chapter]:
         names = ConditionNames(game, builder.factors, [each for each in entries if each.group != "company"])
         sessions = [each for each in report.sessions if each.game == game]
         players = list(dict.fromkeys(shortened(each.label) for each in sessions))
+        beside = dict.fromkeys(shortened(each.sessions[0].label) for each in of_group(entries, "company"))
         lead = [f"{_several(len(sessions), 'session')} of {_several(len(players), 'player')}. {names.sentence}"]
         lead += dict.fromkeys(one_line(note) for each in entries for note in each.notes)
-        found.append(Chapter(builder.title, lead, builder.sections(entries, names), players))
+        found.append(
+            Chapter(builder.title, lead, builder.sections(entries, names), list(dict.fromkeys([*players, *beside])))
+        )
     studies = of_group(report.entries, "study")
     return [*found, methods_chapter(studies)] if studies else found

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from squid_tui.reports.measures import Entry
-from squid_tui.reports.rendering.naming import player
+from squid_tui.reports.rendering.naming import player, shortened
 
 # Each has `at`, `value`, `low` and `high`.
 Point = Mapping[str, Any]
@@ -56,7 +56,7 @@ def at(place: Any, entry: Entry, measure: str) -> list[Point]:
 
 
 def dots(entries: Iterable[Entry], measure: str, row: Callable[[Entry], str] = player) -> list[Series]:
-    return [Series(player(each), at(row(each), each, measure)) for each in entries]
+    return [Series(shortened(each.sessions[0].label), at(row(each), each, measure)) for each in entries]
 
 
 def curves(entries: Iterable[Entry], measure: str, *, is_dashed: bool = False) -> list[Series]:

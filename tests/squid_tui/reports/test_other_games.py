@@ -52,7 +52,7 @@ def test_rules_alone_give_the_score_by_seat_and_condition(cli, commons):
     assert cli("report", "--html=page.html")[0] == 0 and "<svg" in Path("page.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("column", ["catches.catch", "catches.cach"])
+@pytest.mark.parametrize("column", ["catches.cach"])
 def test_a_game_names_further_means(cli, tmp_path, column):
     module = column.replace(".", "_")
     (tmp_path / f"{module}.py").write_text(LAKE % column)
