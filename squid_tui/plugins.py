@@ -25,6 +25,8 @@ from engine.wording import Wording
 if TYPE_CHECKING:
     from squid_tui.reports.game_report import GameReport
     from squid_tui.sessions.conformance import check_game
+    from squid_tui.tui.play.board import Board
+    from squid_tui.tui.play.replay_view import ReplayView
     from squid_tui.web.board import WebBoard
     from squid_tui.web.forms import FormError
 
@@ -33,6 +35,8 @@ _LAZY_NAMES = {
     "GameReport": "squid_tui.reports.game_report",
     "FormError": "squid_tui.web.forms",
     "WebBoard": "squid_tui.web.board",
+    "Board": "squid_tui.tui.play.board",
+    "ReplayView": "squid_tui.tui.play.replay_view",
     "check_game": "squid_tui.sessions.conformance",
 }
 
@@ -41,6 +45,7 @@ __all__ = [
     "Answer",
     "Ask",
     "AskKey",
+    "Board",
     "Bot",
     "Choice",
     "Dice",
@@ -54,6 +59,7 @@ __all__ = [
     "Outcome",
     "Percent",
     "Policy",
+    "ReplayView",
     "Script",
     "SessionLog",
     "Table",

@@ -14,19 +14,26 @@ from engine.store.store import Store
 from engine.text import visible
 from squid_tui.sessions.plans import Plan
 from squid_tui.tui.base_app import BaseApp
-from squid_tui.tui.navigation import PlanChosen, ReplayChosen, SessionChosen
+from squid_tui.tui.navigation import PlanChosen, ReplayChosen, SessionChosen, Steps
 from squid_tui.tui.play.controller import (
     SessionController,
     SessionEnded,
     SessionLeft,
     SessionRefused,
     SessionStopped,
-    Steps,
 )
 from squid_tui.tui.play.game_screen import GameScreen
 from squid_tui.tui.widgets.dialogs import Dialog, HandOver
 
 Opening = Plan | Callable[[], Screen[Any]] | None
+
+
+def _game_screen(controller: SessionController) -> GameScreen:
+    if controller.steps != "never":
+        from squid_tui.tui.debugger.stepping import SteppingScreen
+
+        return SteppingScreen(controller)
+    return GameScreen(controller)
 
 
 class SquidApp(BaseApp):
@@ -56,12 +63,12 @@ class SquidApp(BaseApp):
 
     async def start(self, controller: SessionController) -> None:
         self.controllers.append(controller)
-        if controller.steps == "never":
-            await self.switch_to(GameScreen(controller))
+        try:
+            screen = _game_screen(controller)
+        except UsageError as error:
+            await self.on_session_refused(SessionRefused(error))
         else:
-            from squid_tui.tui.debugger.stepping import SteppingScreen
-
-            await self.switch_to(SteppingScreen(controller))
+            await self.switch_to(screen)
 
     def _closing_screen(self, log: SessionLog, plan: Plan | None) -> Screen[None]:
         from squid_tui.tui.play.ending_screen import EndingScreen
@@ -108,7 +115,7 @@ class SquidApp(BaseApp):
 
         try:
             with Store(self.store_path, write=False) as store:
-                self.push_screen(ReplayScreen(Timeline.load(store, [message.session]), self._templates))
+                self.push_screen(ReplayScreen(Timeline.load(store, message.sessions), self._templates))
         except SquidError as error:
             self._complain(error)
 

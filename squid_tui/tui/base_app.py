@@ -24,12 +24,10 @@ from squid_tui.tui.widgets.palette import THEME
 if TYPE_CHECKING:
     from squid_tui.tui.debugger.template_edits import TemplateEdits
 
-_STYLES = [*Path(__file__).parent.glob("*.tcss"), *Path(__file__).parents[1].glob("games/*/tui/*.tcss")]
-
 
 class BaseApp(App[None]):
     TITLE = "squid-tui"
-    CSS_PATH = [*sorted(_STYLES, key=lambda path: (len(path.parts), path))]
+    CSS_PATH = [*sorted(Path(__file__).parent.glob("*.tcss"))]
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (36, "-tall")]

@@ -10,6 +10,8 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from engine.condition import Condition
+from engine.errors import SquidError
+from engine.text import one_line, visible
 from squid_tui.plugins import GAMES, plugins
 from squid_tui.sessions.plans import Plan, fresh_seed
 from squid_tui.sessions.seating import SeatResolver
@@ -26,17 +28,19 @@ _LOGO = """\
 ┗━┓┃┓┃┃ ┃┃ ┃┃╺━╸ ┃ ┃ ┃┃
 ┗━┛┗┻┛┗━┛╹╺┻┛    ╹ ┗━┛╹"""
 
-_MENU = [
-    *(
-        (str(place), f"Play {game.title}", game.tagline, f"play('{name}')")
-        for place, (name, game) in enumerate(plugins().items(), 1)
-    ),
+# Each is a key, a title, what it is for, and an action.
+Entry = tuple[str, str, str, str]
+
+_GAME_KEYS = "123456789"
+_OTHER_ENTRIES: list[Entry] = [
     ("w", "Watch a model or bot", "See it reason, turn by turn.", "setup(True)"),
     ("c", "Custom game", "Choose the seed, the story and the stakes.", "setup(False)"),
     ("r", "Resume", "Go on with an unfinished session.", "past(True)"),
     ("s", "Past sessions", "Look back on how a game went.", "past(False)"),
     ("q", "Quit", "", "app.quit"),
 ]
+# With more games than this, each gets one line.
+_ROOMY_GAMES = 5
 
 _GUIDE = """\
 In these games a person or a language model takes the same seat: the same words, the same dice, the same score. \
@@ -48,32 +52,51 @@ During a game, ? explains the board.
 `squid-tui --help` lists the commands for running models and exporting tables."""
 
 
+def _option(entry: Entry, between: str = "") -> Option:
+    key, title, about, _ = entry
+    name = one_line(title) + (between or " " * max(2, 24 - len(title)))
+    return Option(Text.assemble((f" {key}  ", f"bold {GOLD}"), (name, "bold"), (one_line(about), MUTED)))
+
+
 class HomeScreen(HotKeyScreen[None]):
-    BINDINGS = [*(Binding(key, action) for key, _, _, action in _MENU), Binding("question_mark,f1", "help")]
+    BINDINGS = [
+        *(Binding(key, f"play({place})") for place, key in enumerate(_GAME_KEYS)),
+        *(Binding(key, action) for key, _, _, action in _OTHER_ENTRIES),
+        Binding("question_mark,f1", "help"),
+    ]
 
     def __init__(self, store_path: Path) -> None:
         super().__init__()
         self._store_path = store_path
+        self._games: list[Entry] = [
+            (_GAME_KEYS[place : place + 1] or " ", f"Play {game.title}", game.tagline, f"play({place})")
+            for place, game in enumerate(plugins().values())
+        ]
 
     def compose(self) -> ComposeResult:
+        is_roomy = len(self._games) <= _ROOMY_GAMES
         with Vertical():
             yield Static(Text.assemble((_LOGO, f"bold {PINK}"), "\n\n", ("○   △   □", f"bold {TEAL}")), id="logo")
             yield Static("One seat, for a person or a model.", id="motto")
-            entries = [
-                Option(Text.assemble((f" {key}  ", f"bold {GOLD}"), (title, "bold"), (f"\n    {about}", MUTED)))
-                for key, title, about, _ in _MENU
-            ]
-            yield Center(OptionList(*entries))
-        yield KeyBar([("enter", "choose"), ("question_mark", "help"), ("q", "quit")])
+            games = [_option(entry, "\n    " * is_roomy) for entry in self._games]
+            yield Center(OptionList(*games, *map(_option, _OTHER_ENTRIES)))
+        # A long list scrolls, and takes these entries out of sight.
+        others = [] if is_roomy else [("w", "watch"), ("c", "custom"), ("r", "resume"), ("s", "past")]
+        yield KeyBar([("enter", "choose"), *others, ("question_mark", "help"), ("q", "quit")])
 
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        await self.run_action(_MENU[event.option_index][3])
+        await self.run_action([*self._games, *_OTHER_ENTRIES][event.option_index][3])
 
-    def action_play(self, name: str) -> None:
-        condition = Condition.from_typed(GAMES[name], GAMES[name].quick_settings)
-        seed = fresh_seed()
-        seating = SeatResolver(condition.game).default_seating(condition.chairs, seed)
-        self.post_message(PlanChosen(Plan.new(condition, seating, seed)))
+    def action_play(self, place: int) -> None:
+        if place >= len(self._games):
+            return
+        try:
+            game, seed = GAMES[list(plugins())[place]], fresh_seed()
+            condition = Condition.from_typed(game, game.quick_settings)
+            seating = SeatResolver(game).default_seating(condition.chairs, seed)
+            self.post_message(PlanChosen(Plan.new(condition, seating, seed)))
+        except SquidError as error:
+            self.notify(visible(str(error)), markup=False)
 
     def action_setup(self, to_watch: bool) -> None:
         self.app.push_screen(SetupScreen(to_watch))

@@ -1,11 +1,14 @@
 """What a screen tells the app when the user wants to be somewhere else."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from textual.message import Message
 
 from squid_tui.sessions.plans import Plan
-from squid_tui.tui.play.controller import Steps
+
+# When to stop before a model call. A fork that is sent from the inspector has stopped for its first already.
+Steps = Literal["never", "always", "after the first"]
 
 
 @dataclass
@@ -21,7 +24,7 @@ class SessionChosen(Message):
 
 @dataclass
 class ReplayChosen(Message):
-    session: str
+    sessions: list[str]
 
 
 class HomeChosen(Message):

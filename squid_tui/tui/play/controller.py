@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 from textual.message import Message
 
@@ -15,11 +14,9 @@ from engine.seats import Watcher
 from engine.store.store import Store
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import SeatFactory, enter, play_session
+from squid_tui.tui.navigation import Steps
 from squid_tui.tui.play.pair import Follower, Leader
 from squid_tui.tui.play.relay import HumanSeat, Post, Relay
-
-# When to stop before a model call. A fork that is sent from the inspector has stopped for its first already.
-Steps = Literal["never", "always", "after the first"]
 
 
 @dataclass

@@ -43,7 +43,9 @@ class EndingScreen(HotKeyScreen[None]):
         self._game = find_game(log.header.game)
 
     def compose(self) -> ComposeResult:
-        yield board_type(self._game).ending(self.session_log)
+        board = board_type(self._game)
+        board.add_styles(self.app)
+        yield board.ending(self.session_log)
         watch = ("w", "watch a bot on this seed")
         own = [("n", "new game"), watch, ("h", "home")] if self._plan else [("escape", "back")]
         yield KeyBar([*own, ("p", "replay"), ("q", "quit"), ("question_mark", "help")])
@@ -60,7 +62,7 @@ class EndingScreen(HotKeyScreen[None]):
             self.post_message(PlanChosen(Plan.new(plan.condition, seating, plan.header.seed)))
 
     def action_replay(self) -> None:
-        self.post_message(ReplayChosen(self.session_log.header.id))
+        self.post_message(ReplayChosen([self.session_log.header.id]))
 
     def action_home(self) -> None:
         self.post_message(HomeChosen())

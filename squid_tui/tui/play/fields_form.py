@@ -1,6 +1,6 @@
 """The form that any game gets for nothing: its question, its fields, and room for reasoning."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 from textual import events
@@ -9,34 +9,54 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Button, Static
 
 from engine.asks import AnyAsk
-from engine.fields import Choice, Field, FreeText, Percent
+from engine.fields import Choice, Field, WholeNumber
 from engine.text import visible
 from squid_tui.tui.play.form import Form
 from squid_tui.tui.widgets.hot_keys import WORD_SECONDS
-from squid_tui.tui.widgets.inputs import ChoiceInput, KeyedInput, PercentInput, ProseInput, quiet_button
+from squid_tui.tui.widgets.inputs import ProseInput, quiet_button
+from squid_tui.tui.widgets.keyed_inputs import ChoiceInput, KeyedInput, NumberInput
+
+
+def _keyed_inputs(fields: Sequence[Field]) -> list[KeyedInput]:
+    """One input, or two choices whose keys differ, can be answered at once. More become rows to go through."""
+    keyed = [field for field in fields if isinstance(field, Choice | WholeNumber)]
+
+    def inputs(as_row: bool) -> list[KeyedInput]:
+        return [ChoiceInput(each, as_row=as_row) if isinstance(each, Choice) else NumberInput(each) for each in keyed]
+
+    match inputs(as_row=False):
+        case [] | [_] as alone:
+            return list(alone)
+        case [ChoiceInput(keys=[_, *_]) as first, ChoiceInput(keys=[_, *_]) as second] if not (
+            {*first.keys} & {*second.keys}
+        ):
+            first.arrows, second.arrows = ("up", "down"), ("left", "right")
+            return [first, second]
+    rows = inputs(as_row=True)
+    for row in rows:
+        row.arrows, row.label_width = ("left", "right"), max(len(field.name) for field in keyed)
+    return rows
 
 
 class FieldsForm(Form):
-    """Serves any ask made of choices, percentages and free text. It is reopened for each ask of its kind."""
+    """Serves any mix of choices, numbers and text. It is reopened for each ask that has the same fields."""
 
     def __init__(self, ask: AnyAsk) -> None:
         super().__init__(ask)
         self._question = Static(Text(visible(ask.question)), classes="question")
-        self._inputs = {field: self._input_for(field) for field in ask.fields}
-        self._keyed = [each for each in self._inputs.values() if isinstance(each, KeyedInput)]
+        self._keyed = _keyed_inputs(ask.fields)
+        by_field = {each.field: each for each in self._keyed}
+        self._inputs: dict[Field, KeyedInput | ProseInput] = {
+            field: by_field.get(field) or ProseInput(f"{field.name.capitalize()}: {field.expected}")
+            for field in ask.fields
+        }
+        self._rows = [each for each in self._keyed if each.label_width]
         self._reasoning = ProseInput("Reasoning (optional)")
-        self.hints = [("enter", "confirm"), ("tab", "write"), *([("s", "skip")] if ask.optional else [])]
-
-    def _input_for(self, field: Field) -> KeyedInput | ProseInput:
-        if isinstance(field, Choice):
-            choices = [each for each in self.ask.fields if isinstance(each, Choice)]
-            arrows = (("up", "down") if field is choices[0] else ()) + (
-                ("left", "right") if field is choices[-1] else ()
-            )
-            return ChoiceInput(field, arrows)
-        if isinstance(field, Percent):
-            return PercentInput()
-        return ProseInput(f"{field.name.capitalize()}: {field.expected}")
+        # Where a letter is an option's key or begins the answer, it cannot also skip.
+        self._skip_key = "s" if self._keyed and not any(each.is_hot("s") for each in self._keyed) else "ctrl+s"
+        self.hints = [("enter", "confirm"), *[("up", "other row")] * bool(self._rows), ("tab", "write")]
+        self.hints += [(self._skip_key, "skip")] * ask.optional
+        self._start_at_first_required_row()
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
@@ -48,33 +68,65 @@ class FieldsForm(Form):
                 yield quiet_button("Skip", "skip")
             yield quiet_button("Confirm", "confirm")
 
+    def fits(self, ask: AnyAsk) -> bool:
+        return (ask.fields, ask.optional) == (self.ask.fields, self.ask.optional)
+
     def reopen(self, ask: AnyAsk) -> None:
         super().reopen(ask)
         self._question.update(Text(visible(ask.question)))
         for each in (*self._inputs.values(), self._reasoning):
             each.set_value(None)
+        self._start_at_first_required_row()
+
+    def take_focus(self) -> None:
+        """An answer that is only text begins in its box."""
+        (self if self._keyed or not self._inputs else next(iter(self._inputs.values()))).focus()
+
+    def _start_at_first_required_row(self) -> None:
+        if self._rows:
+            self._go_to(min(self._rows, key=lambda row: row.field.optional))
+
+    def _go_to(self, current: KeyedInput) -> None:
+        for row in self._rows:
+            row.is_current = row is current
+            row.refresh()
+        if current.is_mounted:
+            current.scroll_visible(animate=False)
+
+    def _takers(self) -> list[KeyedInput]:
+        return [row for row in self._rows if row.is_current] or self._keyed
 
     def is_hot(self, key: str) -> bool:
-        return key in self.lone_keys() or any(each.is_hot(key) for each in self._keyed)
+        return key in self.lone_keys() or any(each.is_hot(key) for each in self._takers())
 
     def lone_keys(self) -> Mapping[str, float]:
-        return {"s": WORD_SECONDS} if self.ask.optional else {}
+        return {"s": WORD_SECONDS} if self.ask.optional and self._skip_key == "s" else {}
 
     def take_key(self, event: events.Key) -> bool:
         if event.key == "enter":
             self._confirm()
         elif event.key in self.lone_keys():
             self._skip()
-        elif any(each.take_key(event.key) for each in self._keyed):
+        elif self._rows and event.key in ("up", "down"):
+            place = self._rows.index(self._takers()[0]) + (1 if event.key == "down" else -1)
+            self._go_to(self._rows[place % len(self._rows)])
+        elif any(each.take_key(event.key) for each in self._takers()):
             self.refuse("")
         else:
             return False
         return True
 
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "ctrl+s" and self.ask.optional:
+            self._skip()
+
+    def on_keyed_input_clicked(self, message: KeyedInput.Clicked) -> None:
+        self._go_to(message.clicked)
+
     def take_prose(self, text: str) -> None:
         if self._is_open and self._reasoning.is_mounted:
             # Nothing tells `f`, meant as a choice, from the start of "fine", so it is asked for again.
-            for each in self._keyed:
+            for each in self._takers():
                 if each.is_typed:
                     each.set_value(None)
             self.refuse("You are writing your reasoning. Esc goes back to the options.")
@@ -97,9 +149,13 @@ class FieldsForm(Form):
         self.submit(None, self._reasoning.value or "")
 
     def _confirm(self) -> None:
+        values = {field.name: each.value for field, each in self._inputs.items()}
         for field, each in self._inputs.items():
             if not (field.optional if each.value is None else field.accepts(each.value)):
-                verb = "Shorten" if isinstance(field, FreeText) and each.value else "Give"
-                return self.refuse(f"{verb} your {field.name}: {field.expected}.")
-        values = {field.name: each.value for field, each in self._inputs.items()}
+                if isinstance(each, KeyedInput):
+                    self._go_to(each)
+                else:
+                    each.focus()
+                verb = "Shorten" if isinstance(each, ProseInput) and each.value else "Give"
+                return self.refuse(f"{verb} your {field.name.replace('_', ' ')}: {field.expected}.")
         return self.submit(values, self._reasoning.value or "")

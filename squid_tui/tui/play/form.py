@@ -29,15 +29,22 @@ class Form(Widget, can_focus=True):
         self._is_open = True
 
     def on_mount(self) -> None:
+        self.take_focus()
+
+    def take_focus(self) -> None:
         self.focus()
 
     def watch_has_focus(self, _has_focus: bool) -> None:
         """No style depends on a form's focus, and restyling all its children would delay each ask."""
 
+    def fits(self, ask: AnyAsk) -> bool:
+        """Whether it can be reopened for this later ask of its kind."""
+        return True
+
     def reopen(self, ask: AnyAsk) -> None:
         self.ask, self._is_open = ask, True
         self.refuse("")
-        self.focus()
+        self.take_focus()
 
     def submit(self, values: Values | None, reasoning: str) -> None:
         if len(reasoning) > MAX_REASONING_CHARS:

@@ -69,6 +69,8 @@ class GameScreen(HotKeyScreen[None]):
         return self._open.ask if self._open else None
 
     def compose(self) -> ComposeResult:
+        self.title = plugin(self.plan.condition.game.name).title
+        self.board.add_styles(self.app)
         yield self.board
         yield self._keys
         yield Static(id="too-small")
@@ -112,9 +114,7 @@ class GameScreen(HotKeyScreen[None]):
             yield 0
         if ask.key.chair not in self._briefed:
             self._briefed.add(ask.key.chair)
-            title = plugin(self.plan.condition.game.name).title + f" · {ask.key.chair}" * (
-                len(self.plan.header.seats) > 1
-            )
+            title = f"{self.title}" + f" · {ask.key.chair}" * (len(self.plan.header.seats) > 1)
             self._open_dialog(Dialog(title, Text(visible(ask.brief)), [("enter", "begin")], also=("space", "escape")))
             yield 0
         self._show(ask)
@@ -135,6 +135,8 @@ class GameScreen(HotKeyScreen[None]):
             return
         asked, self._open, self._form = self._open, None, None
         self.board.close_form()
+        if any(seat.kind == "model" for seat in self.plan.header.seats.values()):
+            self.board.wait_for_others()
         self._show_keys()
         # The moment that a lone key waits is ours, not the person's.
         effort = (self._effort_at_lone_key if message.values is None else None) or self.stopwatch.effort()
@@ -153,7 +155,7 @@ class GameScreen(HotKeyScreen[None]):
     def _show_call(self, call: relay.SeatAsked | relay.SeatAnswered) -> None:
         self._show(call.call.ask)
         self.board.answer_panel.bring_forward(self.board.answer_panel.seat_pane)
-        self.board.answer_panel.seat_pane.begin(call.call, call.seat)
+        self.board.answer_panel.seat_pane.begin(call.call, call.seat, names_chair=len(self.plan.header.seats) > 1)
 
     def on_seat_streamed(self, message: relay.SeatStreamed) -> None:
         if message.ask is self._shown:

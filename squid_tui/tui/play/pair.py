@@ -11,8 +11,11 @@ from engine.asks import AnyAsk
 from engine.game import Event
 from engine.records import Attempt, SeatSpec, SessionLog
 from engine.seats import Call, Channel, Watcher
+from engine.text import visible
 from squid_tui.sessions.plans import Plan
+from squid_tui.tui.play.board import board_type
 from squid_tui.tui.play.relay import Post
+from squid_tui.tui.widgets.answer_text import seat_in_words
 
 
 @dataclass
@@ -86,17 +89,15 @@ class Leader(_Progress):
         await self._screen.asking(call, seat)
 
     def _reveal(self, turn: int | str | None) -> None:
-        from squid_tui.tui.replay.timeline import Moment, Track
-
-        track = Track(self._follower.log)
-        if turn is None or (facts := track.replay_view.facts(turn)) is None:
+        log = self._follower.log
+        view = board_type(self.game).replay_view(log)
+        if turn is None or (facts := view.facts(turn)) is None:
             return
-        own = [key for key in track.attempts if key.turn == turn and key.chair in track.log.header.player_chairs]
+        own = [each for each in log.attempts if each.key.turn == turn and each.key.chair in log.header.player_chairs]
         parts = [Text("  ·  ".join(f"{name} {value}" for name, value in facts.items() if value), "bold")]
-        parts += [
-            track.words(Moment(turn, key), hidden=False)[:2000] for key in own if track.attempts[key][-1].reasoning
-        ]
-        self._post(TwinRevealed(f"{track.replay_view.title(turn)} · {track.name}", Text("\n").join(parts[:4])))
+        parts += [Text(visible(each.reasoning[:2000])) for each in own if each.reasoning]
+        name = seat_in_words(log.header.player, log.header.player_kind)
+        self._post(TwinRevealed(f"{view.title(turn)} · {name}", Text("\n").join(parts[:4])))
 
     async def answered(self, ask: AnyAsk, attempt: Attempt) -> None:
         await self._screen.answered(ask, attempt)

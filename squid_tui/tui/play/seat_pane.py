@@ -34,9 +34,9 @@ class SeatPane(VerticalScroll, can_focus=False):
         self._outcome = Text(visible(notice), GOLD)
         self._redraw()
 
-    def begin(self, call: Call, seat: SeatSpec) -> None:
+    def begin(self, call: Call, seat: SeatSpec, *, names_chair: bool) -> None:
         again = f" · try {len(call.earlier) + 1} of {MAX_ATTEMPTS}" if call.earlier else ""
-        chair = f"{call.ask.key.chair} · " if call.ask.key.chair.isupper() else ""
+        chair = f"{one_line(call.ask.key.chair)} · " * names_chair
         self.border_title = Text(f"{chair}{one_line(seat.label)} · a {seat.kind}{again}")
         self._opening = Text(visible(call.ask.question), "bold")
         self.say("…")

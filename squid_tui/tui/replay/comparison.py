@@ -20,7 +20,7 @@ def efforts(track: Track) -> dict[Turn, float]:
     """The player's RI by turn, for the turns in which all of it is known."""
     own, parts = track.log.header.player_chairs, defaultdict(list)
     for key, ri in ri_by_ask(track.log.attempts).items():
-        if key.chair in own and key.kind in track.replay_view.shared_asks:
+        if key.chair in own and key.kind in (track.replay_view.shared_asks or [key.kind]):
             parts[key.turn].append(ri)
     return {
         turn: sum(ri for ri in each if ri is not None)
@@ -59,13 +59,14 @@ class Comparison:
         turns = sorted({turn for rows in by_track for turn in rows}, key=tracks[0].game.turn_rank)
         self.rows = [rows[turn] for turn in turns for rows in by_track if turn in rows]
         self.columns = list(dict.fromkeys(name for row in self.rows for name in row.cells))
-        moves = tracks[0].replay_view.moves
+        facts = (name for row in self.rows for name in row.track.replay_view.facts(row.turn) or ())
+        moves = self.moves = tracks[0].replay_view.moves or tuple(dict.fromkeys(facts))
         self.first_divergence = next(
             (
                 turn
                 for turn in turns
                 if all(turn in rows for rows in by_track)
-                and len({tuple(rows[turn].cells[move] for move in moves) for rows in by_track}) > 1
+                and len({tuple(rows[turn].cells.get(move) for move in moves) for rows in by_track}) > 1
             ),
             None,
         )
@@ -73,7 +74,7 @@ class Comparison:
     @property
     def verdict(self) -> str:
         replay_view = self.tracks[0].replay_view
-        moves = " or ".join(replay_view.moves)
+        moves = " or ".join(self.moves) or "a move"
         if self.first_divergence is None:
             return f"They never differ in {moves}."
         return f"◆ They first differ in {moves} in {replay_view.title(self.first_divergence)}."

@@ -6,10 +6,9 @@ from textual.binding import Binding
 from textual.widgets import DataTable, Static
 
 from engine.text import one_line
-from squid_tui.tui.navigation import HomeChosen
+from squid_tui.tui.navigation import HomeChosen, ReplayChosen
 from squid_tui.tui.play.ending_screen import EndingScreen
 from squid_tui.tui.replay.comparison import Comparison
-from squid_tui.tui.replay.screen import ReplayScreen
 from squid_tui.tui.replay.timeline import Moment, Timeline
 from squid_tui.tui.widgets.clickable import KeyBar
 from squid_tui.tui.widgets.dialogs import Dialog, help_page
@@ -93,7 +92,7 @@ class ComparisonScreen(HotKeyScreen[None]):
         if self._from_replay:
             self.dismiss()
         elif self._timeline.moments:
-            self.app.push_screen(ReplayScreen(self._timeline))
+            self.post_message(ReplayChosen([track.log.header.id for track in self._timeline.tracks]))
 
     def action_ending(self) -> None:
         if self.comparison.rows and (log := self.comparison.rows[self._table.cursor_row].track.log).ending:

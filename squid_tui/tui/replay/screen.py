@@ -12,6 +12,8 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
+from squid_tui.tui.play.board import board_type
+from squid_tui.tui.replay.comparison_screen import ComparisonScreen
 from squid_tui.tui.replay.timeline import Moment, Timeline, Track
 from squid_tui.tui.widgets.clickable import KeyBar
 from squid_tui.tui.widgets.dialogs import help_page, key_table
@@ -108,6 +110,7 @@ class ReplayScreen(HotKeyScreen[None]):
         return self.place == len(self.timeline.moments) - 1
 
     def compose(self) -> ComposeResult:
+        board_type(self.timeline.game).add_styles(self.app)
         yield self._heading
         if notice := self.timeline.notice:
             yield Static(Text(notice), id="notice")
@@ -188,8 +191,6 @@ class ReplayScreen(HotKeyScreen[None]):
             )
 
     def action_compare(self) -> None:
-        from squid_tui.tui.replay.comparison_screen import ComparisonScreen
-
         if len(self._sides) > 1:
             self.app.push_screen(ComparisonScreen(self.timeline, from_replay=True))
 

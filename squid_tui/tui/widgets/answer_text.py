@@ -16,14 +16,18 @@ def seat_in_words(label: str, kind: SeatKind) -> str:
     return one_line(label) + ("" if kind == "human" else f", a {kind}")
 
 
-def _value(value: object) -> str:
+def score_in_words(score: float) -> str:
+    return f"{round(score, 2):.10g}"
+
+
+def value_in_words(value: object) -> str:
     if isinstance(value, dict):
         value = [f"to {recipient}: {text}" for recipient, text in value.items()]
     return one_line("; ".join(value) or "none" if isinstance(value, list) else str(value))
 
 
 def values_in_words(values: Values | None, between: str = "  ·  ") -> str:
-    given = [f"{name.upper()}: {_value(value)}" for name, value in (values or {}).items() if value is not None]
+    given = [f"{name.upper()}: {value_in_words(value)}" for name, value in (values or {}).items() if value is not None]
     return between.join(given) or "No answer."
 
 

@@ -35,6 +35,7 @@ def key_hint(key: str, label: str) -> Text:
         "pagedown": "pgdn",
         "shift+right": "⇧arrows",
         "right": "←→",
+        "up": "↑↓",
     }.get(key, key)
     hint = Text.assemble((shown, f"bold {GOLD}"), (f" {label}", MUTED))
     hint.stylize(pressing(key))

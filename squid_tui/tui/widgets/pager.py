@@ -27,16 +27,20 @@ class Pager(ScrollView):
         super().__init__(classes=classes)
         self.text = Text()
         self._spans: list[tuple[int, int]] = []
+        self._starts_at_end = False
 
     def show(self, text: Text, *, at_end: bool = False) -> None:
-        self.text = text
+        self.text, self._starts_at_end = text, at_end
         self.on_resize()
-        self.scroll_to(y=self.max_scroll_y if at_end else 0, animate=False)
+        if not at_end:
+            self.scroll_to(y=0, animate=False)
 
     def on_resize(self) -> None:
         width = max(10, self.size.width - 1)
         self._spans = wrapped(self.text.plain, width) if self.size else []
         self.virtual_size = Size(width, len(self._spans))
+        if self._starts_at_end:
+            self.scroll_end(animate=False, x_axis=False)
         self.refresh()
 
     def render_line(self, y: int) -> Strip:

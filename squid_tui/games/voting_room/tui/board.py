@@ -42,6 +42,7 @@ _WHEEL_SECONDS = [0.05] * 7 + [0.08, 0.1, 0.13, 0.17, 0.22, 0.3]
 
 
 class VotingBoard(Board):
+    CSS_PATH = "board.tcss"
     hints = [("pageup", "history")]
 
     def __init__(self, people: Sequence[str]) -> None:

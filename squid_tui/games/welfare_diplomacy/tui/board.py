@@ -37,6 +37,7 @@ _RELIEVED = "Your power is an exploiter, and bot:raider has taken it over. You w
 
 
 class DiplomacyBoard(Board):
+    CSS_PATH = "board.tcss"
     hints = [("m", "mail"), ("shift+right", "pan"), ("v", "as text")]
     browsing_keys = (*"omplv", *_PANS, "left", "right", "up", "down", "pageup", "pagedown")
     BINDINGS = [
@@ -176,7 +177,7 @@ class DiplomacyBoard(Board):
         self.answer_panel.bring_forward(self._news)
         yield seconds
         if self.people:
-            self._wait()
+            self.wait_for_others()
 
     def overhear(self, attempt: Attempt) -> float:
         key, values = attempt.key, attempt.values or {}
@@ -210,11 +211,10 @@ class DiplomacyBoard(Board):
             self._mail.open_for(None)
             self._map.show(self._scene)
             self._caption.update("", layout=False)
-        self._wait()
+        self.wait_for_others()
 
-    def _wait(self) -> None:
-        self.answer_panel.bring_forward(self.answer_panel.seat_pane)
-        self.answer_panel.seat_pane.say(_RELIEVED if self._own in self._stances else "Waiting for the other powers…")
+    def wait_for_others(self) -> None:
+        self.answer_panel.say(_RELIEVED if self._own in self._stances else "Waiting for the other powers…")
         self._map.focus()
 
     def on_orders_form_changed(self, message: OrdersForm.Changed) -> None:
