@@ -30,11 +30,13 @@ class Condition:
     game: AnyGame
     settings: Any
     wording: Wording
+    # The name of the user's folder of templates. It labels sessions, and is no part of the fingerprint.
+    templates_folder: str | None = None
 
     @classmethod
     def from_typed(cls, game: AnyGame, typed: Mapping[str, str], templates: Path | None = None) -> "Condition":
         settings = parse_settings(game.settings_type, typed)
-        return cls(game, settings, game.wording(settings, templates))
+        return cls(game, settings, game.wording(settings, templates), templates.resolve().name if templates else None)
 
     @classmethod
     def from_record(cls, game: AnyGame, record: ConditionRecord) -> "Condition":

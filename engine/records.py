@@ -97,6 +97,10 @@ class Header(Struct, frozen=True, kw_only=True):
     beside: str | None = None
     # The name of a framing's file, where `settings` says only `custom`.
     framing_file: str | None = None
+    # The name of the user's folder of templates, without its path.
+    templates_folder: str | None = None
+    # The failed session that this one plays again.
+    retry_of: str | None = None
 
     @property
     def player_chairs(self) -> list[str]:

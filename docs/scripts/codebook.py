@@ -5,8 +5,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from engine.tables import describe_columns
-from squid_tui.exports.common import FramingFile, Hashes, Identity
-from squid_tui.exports.tables import GAME_TABLES, ROW_TYPES
+from squid_tui.exports.common import Hashes, Identity, Origin
+from squid_tui.exports.tables import all_tables
 
 TARGET = Path(__file__).parents[1] / "codebook.md"
 
@@ -15,14 +15,6 @@ _OPENING = """\
 
 The columns of `squid-tui export`. [Data](data.md) explains the formats and the measures. `make docs` writes this
 page from the code."""
-
-_ROWS = {
-    "sessions": "a session",
-    "asks": "an attempt at an ask",
-    "chairs": "a chair in a session of any game",
-    "participants": "someone who arrived at a study. It has none of the columns above",
-    **{name: table.row_is for name, tables in GAME_TABLES.items() for table in tables.values()},
-}
 
 
 def _section(title: str, lead: str, columns: dict[str, str]) -> str:
@@ -36,11 +28,15 @@ def _columns(*row_types: type[Struct]) -> dict[str, str]:
 
 def codebook() -> str:
     settings = {"setting_KEY": "One for each setting, with defaults resolved; empty in another game's rows."}
-    shared = _columns(Identity) | settings | _columns(Hashes, FramingFile)
-    order = "These columns come first. The exceptions come last: settings added since release 1, then `framing_file`."
+    params = {"param_KEY": "One for each parameter that any exported session's player was given; else empty."}
+    shared = _columns(Identity) | settings | _columns(Hashes, Origin) | params
+    order = "These come first, but for newer settings and the columns from `framing_file` on, which come last."
     leading = _section("Every table", order, shared)
-    tables = [_section(f"`{name}`", f"A row is {_ROWS[name]}.", _columns(*types)) for name, types in ROW_TYPES.items()]
-    return "\n\n".join([_OPENING, leading, *tables]) + "\n"
+    own = [
+        _section(f"`{each.name}`", f"A row is {each.row_is}.", _columns(*each.row_types))
+        for each in all_tables().values()
+    ]
+    return "\n\n".join([_OPENING, leading, *own]) + "\n"
 
 
 if __name__ == "__main__":

@@ -57,6 +57,12 @@ _MIGRATIONS = {
         "CREATE INDEX failed_calls_by_session ON failed_calls (session)",
         *_creating("reasks", _DERIVED),
         *_creating("labels", _DERIVED),
+        *_creating(
+            "run_names", "session INTEGER NOT NULL REFERENCES sessions, name TEXT NOT NULL, UNIQUE (session, name)"
+        ),
+        # A session's latest row counts. One without a reason undoes the discard.
+        *_creating("discards", "session INTEGER NOT NULL REFERENCES sessions, at TEXT NOT NULL, reason TEXT"),
+        "ALTER TABLE erasures ADD COLUMN pseudonym_hash TEXT",
     ),
 }
 
@@ -77,6 +83,11 @@ def connect(path: Path, *, write: bool) -> sqlite3.Connection:
             db.close()
             raise
     return db
+
+
+def has_table(db: sqlite3.Connection, name: str) -> bool:
+    """A reader takes an older store as it is, without the tables that were added since."""
+    return db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchone() is not None
 
 
 def _open(path: Path, write: bool) -> sqlite3.Connection:

@@ -6,7 +6,8 @@ from typing import Generic, Literal, TypeVar
 
 import msgspec
 
-from engine.store.search_index import drop_index, has_table
+from engine.store.connection import has_table
+from engine.store.search_index import drop_index
 from engine.store.store import Store
 
 RecordT = TypeVar("RecordT")

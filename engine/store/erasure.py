@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 
 from engine.errors import Interruption
@@ -19,6 +20,11 @@ _WITH_FORKS = f"""
     ) SELECT number FROM doomed"""
 
 
+def pseudonym_hash(pseudonym: str) -> str:
+    """What an erasure keeps, so that a merge cannot bring the person back."""
+    return sha256(pseudonym.encode()).hexdigest()
+
+
 def erase(path: Path, pseudonym: str) -> int:
     """Deletes a participant, their sessions and all forks of those, and counts the sessions. `scrub` must follow."""
     with closing(connect(path, write=True)) as db, explained(path, Interruption):
@@ -27,9 +33,9 @@ def erase(path: Path, pseudonym: str) -> int:
             sessions = db.execute(_WITH_FORKS, {"pseudonym": pseudonym}).fetchall()
             _delete_sessions(db, sessions)
             db.execute(
-                "INSERT INTO erasures SELECT study, pilot, ? FROM participants "
+                "INSERT INTO erasures SELECT study, pilot, ?, ? FROM participants "
                 "WHERE pseudonym = ? AND pseudonym IN (SELECT participant FROM steps)",
-                (now(), pseudonym),
+                (now(), pseudonym_hash(pseudonym), pseudonym),
             )
             for table, column in (("steps", "participant"), ("recruits", "participant"), ("participants", "pseudonym")):
                 db.execute(f"DELETE FROM {table} WHERE {column} = ?", (pseudonym,))
@@ -38,7 +44,7 @@ def erase(path: Path, pseudonym: str) -> int:
 
 def _delete_sessions(db: sqlite3.Connection, numbers: list[tuple[int]]) -> None:
     delete_derived(db, (number for (number,) in numbers))
-    for table in ("attempts", "failed_calls", "events", "interruptions", "endings"):
+    for table in ("attempts", "failed_calls", "events", "interruptions", "endings", "run_names", "discards"):
         db.executemany(f"DELETE FROM {table} WHERE session = ?", numbers)
     db.executemany("DELETE FROM sessions WHERE number = ?", numbers)
     # A fork's own wording may quote the person.

@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 
 from engine.records import Attempt
+from engine.store.connection import has_table
 from engine.store.store import Store
 
 # A row of the index is numbered by its session, shifted by this, plus its attempt's place in that session.
@@ -24,10 +25,6 @@ _TABLES = {
     "fts5(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1')",
 }
 _decode_attempt = msgspec.json.Decoder(Attempt).decode
-
-
-def has_table(db: sqlite3.Connection, name: str) -> bool:
-    return db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchone() is not None
 
 
 def drop_index(db: sqlite3.Connection) -> None:

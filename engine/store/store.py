@@ -222,25 +222,27 @@ class Store:
                 raise damaged(self.path, f"the condition {fingerprint} is missing")
             return msgspec.json.decode(row[0], type=ConditionRecord)
 
-    def sessions(self, *, newest_first: bool = False) -> Iterator[tuple[Header, Ending | None]]:
-        """Streams a page at a time, and holds no lock between pages."""
-        beyond, direction, last = ("<", "DESC", 2**63 - 1) if newest_first else (">", "ASC", 0)
+    def sessions(
+        self, *, newest_first: bool = False, among: Sequence[str] | None = None
+    ) -> Iterator[tuple[Header, Ending | None]]:
+        """All, or those with these ids. Streams a page at a time, and holds no lock between pages."""
+        test = "" if among is None else "WHERE id IN (SELECT value FROM json_each(:ids))"
+        with self.reading() as db:
+            chosen = db.execute(f"SELECT number FROM sessions {test}", {"ids": _json(among)})
+            numbers = sorted((number for (number,) in chosen), reverse=newest_first)
         # As bytes, or one record that is not text would fail its whole page.
         query = (
-            f"SELECT number, id, CAST(sessions.record AS BLOB), CAST(endings.record AS BLOB) FROM {_SESSIONS} "
-            f"WHERE number {beyond} ? ORDER BY number {direction} LIMIT {_PAGE}"
+            f"SELECT id, CAST(sessions.record AS BLOB), CAST(endings.record AS BLOB) FROM {_SESSIONS} "
+            f"WHERE number IN (SELECT value FROM json_each(?)) ORDER BY number {'DESC' if newest_first else 'ASC'}"
         )
-        while True:
+        for start in range(0, len(numbers), _PAGE):
             with self.reading() as db:
-                rows = db.execute(query, (last,)).fetchall()
-            if not rows:
-                return
-            for _, session, header, ending in rows:
+                rows = db.execute(query, (_json(numbers[start : start + _PAGE]),)).fetchall()
+            for session, header, ending in rows:
                 with leaving_out_if_damaged(session):
                     with explained(self.path, UsageError):
                         found = _decode_header(header), _decode_ending(ending)
                     yield found
-            last = rows[-1][0]
 
     def ended_run(self, run_key: str) -> tuple[str, Ending] | None:
         """The id and ending of the session with this key, if it has ended."""

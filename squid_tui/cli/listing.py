@@ -5,7 +5,17 @@ from argparse import Namespace
 from engine.store.store import Store
 from squid_tui.cli import arguments
 from squid_tui.cli.columns import print_columns
+from squid_tui.exports.selection import Selection
+from squid_tui.exports.stored import StoredSession
 from squid_tui.sessions.summaries import COLUMNS, summary
+
+_MARKS = ("run", "retry_of", "discarded")
+_HEADINGS = (*COLUMNS, *_MARKS)
+
+
+def _row(session: StoredSession) -> tuple[str, ...]:
+    origin = session.origin()
+    return *summary(session.header, session.ending), *(origin[name] or "" for name in _MARKS)
 
 
 def list_sessions(args: Namespace) -> int:
@@ -13,9 +23,11 @@ def list_sessions(args: Namespace) -> int:
     rows = []
     if path.exists():
         with Store(path, write=False) as store:
-            rows = [summary(header, ending) for header, ending in store.sessions()]
+            rows = [_row(each) for each in Selection(store, args.where).headers()]
     if not rows:
         print(f"No sessions in {path} yet. Start one with `squid-tui play`.")
         return 0
-    print_columns([COLUMNS, *rows])
+    # A mark that no session has gets no column.
+    shown = [place for place, _ in enumerate(_HEADINGS) if place < len(COLUMNS) or any(row[place] for row in rows)]
+    print_columns([[row[place] for place in shown] for row in (_HEADINGS, *rows)])
     return 0

@@ -79,13 +79,23 @@ def _designs_help() -> str:
 
 
 def _tables_help() -> str:
-    from squid_tui.exports.tables import ROW_TYPES
+    from squid_tui.exports.tables import all_tables
 
-    return f"tables: {', '.join(ROW_TYPES)}"
+    return f"tables: {', '.join(all_tables())}"
 
 
 def _add_store(parser: argparse.ArgumentParser, default: object = argparse.SUPPRESS) -> None:
     parser.add_argument("--db", metavar="PATH", default=default, help="the store ($SQUID_TUI_DB, else ./squid.db)")
+
+
+def _add_where(parser: argparse.ArgumentParser, also: str = "") -> None:
+    summary = f"keep only these values (!= drops them) of a column of `sessions`{also}, such as run=NAME; repeatable"
+    parser.add_argument("--where", action="append", default=[], metavar="COLUMN=V1,V2", help=summary)
+
+
+def _add_selection(parser: argparse.ArgumentParser, also: str = "") -> None:
+    _add_where(parser, also)
+    parser.add_argument("--use-retries", action="store_true", help="count a retry in place of its failed first play")
 
 
 def _add_table_options(parser: argparse.ArgumentParser, settings_form: str) -> None:
@@ -135,7 +145,7 @@ def build_parser() -> argparse.ArgumentParser:
     resume = command("resume", "go on with an unfinished session")
     resume.add_argument("session", metavar="SESSION", help="its id, or any unique start of it")
 
-    command("list", "list the stored sessions")
+    _add_where(command("list", "list the stored sessions"))
 
     replay = command("replay", "step through a stored session, or two side by side")
     replay.add_argument("session", metavar="SESSION")
@@ -157,6 +167,7 @@ def build_parser() -> argparse.ArgumentParser:
     run.add_argument("--seeds", metavar="1-30", help="numbers and ranges (default: the design's, else 1-30)")
     run.add_argument("--repeats", metavar="N", help="plays of each seed (default: 1)")
     run.add_argument("--population", metavar="WHO", help="seat each WHO in each chair in turn, among this seat")
+    run.add_argument("--name", metavar="NAME", help="label the sessions that it plays or finds, for --where run=NAME")
     run.add_argument("--dry-run", action="store_true", help="estimate calls, tokens and cost, and send nothing")
     run.add_argument("--max-cost", metavar="USD", help="stop once this run has spent so much")
     run.add_argument("--max-tokens", metavar="N", help="stop once this run has sent and received so many")
@@ -168,6 +179,7 @@ def build_parser() -> argparse.ArgumentParser:
     export.add_argument("table", metavar="TABLE", help="see below")
     export.add_argument("--format", choices=("csv", "jsonl"), help="default: csv, or jsonl for a .jsonl file")
     export.add_argument("--output", metavar="FILE", help="default: standard output")
+    _add_where(export, " or of the table")
 
     _add_report_flags(command("report", "analyse the store, or exported tables"))
     add_study_commands(command("study", "collect a human baseline, in the lab or in the browser"), _add_store)
@@ -176,6 +188,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def _add_report_flags(report: argparse.ArgumentParser) -> None:
     report.add_argument("tables", nargs="*", metavar="TABLE.csv", help="exported tables, in place of the store")
+    _add_selection(report)
     report.add_argument("--json", action="store_true", help="print the measures as data")
     report.add_argument("--html", metavar="FILE", help="write one self-contained web page with charts")
     report.add_argument(

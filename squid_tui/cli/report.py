@@ -70,7 +70,8 @@ def _analysed(tables: list[str], store: Path, options: Options) -> "Report":
 
 
 def _report(args: Namespace) -> None:
-    options, store = Options(args.adjust_for, args.ri, args.all_sessions), arguments.store_path(args)
+    options = Options(args.adjust_for, args.ri, args.all_sessions, tuple(args.where), args.use_retries)
+    store = arguments.store_path(args)
     page = page_path(args.html, store, args.tables) if args.html is not None else None
     found = _analysed(args.tables, store, options)
     if page:

@@ -34,6 +34,7 @@ def run(args: Namespace) -> int:
         max_tokens=args.max_tokens,
         workers=args.workers,
         scheduler=args.scheduler,
+        name=args.name,
         as_flags=True,
     )
     batch = options.batch(design, arguments.seat_resolver(design.game, args), store)

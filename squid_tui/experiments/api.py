@@ -66,6 +66,7 @@ def run(
     max_tokens: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    name: str | None = None,
 ) -> RunResult:
     """Plays what the store lacks of a game, a built-in design or a design file, as `squid-tui run` does.
 
@@ -96,6 +97,7 @@ def run(
         max_tokens=max_tokens,
         workers=workers,
         scheduler=scheduler,
+        name=name,
     )
     specs = {name: each.spec for name, each in functions.items()}
     batch = options.batch(found, _Resolver(found.game, api_base, params or {}, specs), store_path(db))

@@ -22,6 +22,7 @@ from squid_tui.sessions.toml_files import blaming
 MAX_WORKERS = 256
 MAX_CONCURRENCY = 1000
 CONCURRENCY = 4
+MAX_NAME_CHARS = 80
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Options:
     max_tokens: int | str | None
     workers: int | str | None
     scheduler: str | None
+    name: str | None
     # How a message names an option: as a flag, or as an argument.
     as_flags: bool = False
 
@@ -63,10 +65,19 @@ class Options:
         workers = self._count("workers", MAX_WORKERS)
         concurrency = self._count("concurrency", MAX_CONCURRENCY) or CONCURRENCY * (workers or 1)
         budget = Budget(self._max_cost(), self._count("max_tokens", 10**15))
-        return Runner(batch, self._executor(workers, functions), budget, concurrency, notify)
+        return Runner(batch, self._executor(workers, functions), budget, concurrency, notify, self._run_name())
 
     def _name(self, option: str) -> str:
         return f"--{option.replace('_', '-')}" if self.as_flags else option
+
+    def _run_name(self) -> str | None:
+        if self.name is None:
+            return None
+        name = str(self.name).strip()
+        if not 0 < len(name) <= MAX_NAME_CHARS or "," in name or not name.isprintable():
+            rule = f"use 1 to {MAX_NAME_CHARS} characters on one line, without a comma"
+            raise UsageError(f"{self._name('name')} cannot be {quoted(name)}; {rule}.")
+        return name
 
     def _count(self, option: str, most: int) -> int | None:
         if (given := getattr(self, option)) is None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,6 +14,7 @@ from engine.errors import Interruption, SquidError, UsageError
 from engine.journal import Commit
 from engine.models.failures import SeatDown, SeatSilent
 from engine.records import Ending, Failure, SeatSpec
+from engine.store.marks import name_sessions
 from engine.store.store import Store, StoreError
 from squid_tui.experiments.batch import Batch
 from squid_tui.experiments.budget import Budget, CapReached
@@ -61,8 +62,16 @@ class CellResult:
 
 
 class Runner:
-    def __init__(self, batch: Batch, executor: Executor, budget: Budget, concurrency: int, notify: Notify) -> None:
-        self.batch, self.budget = batch, budget
+    def __init__(
+        self,
+        batch: Batch,
+        executor: Executor,
+        budget: Budget,
+        concurrency: int,
+        notify: Notify,
+        name: str | None = None,
+    ) -> None:
+        self.batch, self.budget, self.name = batch, budget, name
         self.results = [CellResult() for _ in batch.cells]
         self.played = self.found = 0
         # What left sessions unfinished, each said once.
@@ -113,13 +122,18 @@ class Runner:
             await self._play_each(waiting, store, claims)
 
     def _count_stored(self, store: Store) -> set[str]:
-        stored = set()
+        stored: dict[str, str] = {}
         for cell, plan in self.batch.plans(range(len(self.batch.cells))):
             if ended := store.ended_run(run_key := plan.run_key):
-                stored.add(run_key)
+                stored[run_key] = ended[0]
                 self.results[cell].add(ended[1])
                 self.found += 1
-        return stored
+        self._label(store, stored.values())
+        return set(stored)
+
+    def _label(self, store: Store, sessions: Collection[str]) -> None:
+        if self.name and sessions:
+            name_sessions(store, self.name, sessions)
 
     async def _play_each(self, jobs: Iterable[Job], store: Store, claims: Claims, stagger: float = 0) -> None:
         queue = iter(jobs)
@@ -161,9 +175,12 @@ class Runner:
             # Another run may have finished it since this one began.
             if ended := await asyncio.to_thread(store.ended_run, run_key):
                 self.found, ending = self.found + 1, ended[1]
+                await asyncio.to_thread(self._label, store, [ended[0]])
                 return ending
             entered = await enter(store, plan, run_key)
             stored = entered.header
+            if self.name:
+                await asyncio.to_thread(self._label, store, [stored.id])
             # It goes on under this command's keys, limits and prices, and the labels that it began with.
             seats = {chair: replace(seat, label=stored.seats[chair].label) for chair, seat in plan.header.seats.items()}
             plan = Plan(plan.condition, replace(stored, seats=seats), is_stored=True)

@@ -21,18 +21,18 @@ class ChairRow(Struct, frozen=True, kw_only=True):
     score: Annotated[float | None, about("Its final score or utility; empty if failed or unfinished.")]
     forfeited: Annotated[bool | None, about("1 if it forfeited; empty if failed, withdrawn or unfinished.")]
     died: Annotated[
-        bool | None, about("1 if it died; empty likewise. A Diplomacy power never does, even with no centre left.")
+        bool | None, about("1 if it died; empty likewise. Always 0 in a game without death, however badly it fared.")
     ]
     readable_rate: Annotated[
         float | None,
         about(
             "The share of the seat's own first replies so far that were readable, refusals apart. "
-            "In Diplomacy: of its `orders` replies, as a mean of phases."
+            "In a game of orders: of its `orders` replies, as a mean of phases."
         ),
     ]
     valid_order_rate: Annotated[
         float | None,
-        about("In Diplomacy: the share of its own orders so far that were legal, as a mean of phases; empty if none."),
+        about("In a game of orders: the share of its own so far that were legal, as a mean of phases; else empty."),
     ] = None
     prompt_tokens: Annotated[int | None, about("Sum over the chair's model calls; empty if any of them lacks it.")]
     completion_tokens: Annotated[int | None, about("Likewise.")]
@@ -43,13 +43,14 @@ class ChairRow(Struct, frozen=True, kw_only=True):
     ]
 
 
-def chair_rows(log: SessionLog, game: AnyGame) -> Iterator[ChairRow]:
+def chair_rows(log: SessionLog, game: AnyGame | None) -> Iterator[ChairRow]:
+    """Without the game, which may have been uninstalled, the values are those that the log itself gives."""
     header, status, ending = log.header, log.status, log.ending
     is_alone = len(header.seats) == 1
     # Where one of several chairs forfeits or dies, only the game can say which.
     is_known = status == "completed" or (is_alone and status in ("forfeited", "died"))
     scores = (ending.scores or dict.fromkeys(header.seats, ending.score if is_alone else None)) if ending else {}
-    own, all_calls = game.chair_values(log), model_calls(log)
+    own, all_calls = game.chair_values(log) if game else {}, model_calls(log)
     for chair, seat in header.seats.items():
         calls = [each for each in all_calls if each.key.chair == chair]
         readable = [each.problem is None for each in first_replies(log, [chair])]

@@ -72,15 +72,21 @@ def template_hashes(condition: ConditionRecord) -> dict[str, str]:
     return {name: digest(text, 8) for name, text in sorted(condition.templates.items())}
 
 
-class FramingFile(Struct):
+class Origin(Struct):
+    """These follow a table's own columns."""
+
     framing_file: Annotated[str | None, about("The name of a framing file of one's own, without its folder.")]
+    templates_folder: Annotated[str | None, about("The name of the folder given to `--templates`, without its path.")]
+    run: Annotated[str | None, about("The name given by `run --name`. Several names are joined by commas.")]
+    retry_of: Annotated[str | None, about("The failed session that this one plays again, by `run --retry-failed`.")]
+    discarded: Annotated[str | None, about("The reason given to `store discard`. Leave such sessions out.")]
 
 
-def framing_file(header: Header) -> FramingFile:
+def framing_file(header: Header) -> str | None:
     framing = header.settings.get("framing")
     path = header.framing_file or (None if framing in ("custom", *framings.NAMES) else framing)
     # It parts a path at either kind of slash, wherever the session was played.
-    return FramingFile(PureWindowsPath(path).name if path else None)
+    return PureWindowsPath(path).name if path else None
 
 
 def model_calls(log: SessionLog) -> list[Attempt]:
@@ -120,6 +126,10 @@ class SessionRow(Struct):
     ]
 
 
+# The columns of `SessionRow` that need more than a session's header and ending.
+FROM_THE_LOG = ("prompt_tokens", "completion_tokens", "cost", "problem", "failure")
+
+
 def session_row(log: SessionLog, templates: dict[str, str], rules_version: int) -> SessionRow:
     calls = model_calls(log)
     return SessionRow(
@@ -143,8 +153,8 @@ def session_row(log: SessionLog, templates: dict[str, str], rules_version: int) 
 
 class AskRow(Struct, frozen=True):
     chair: Annotated[str, about("The place in the game that was asked.")]
-    turn: Annotated[int | str, about("A survival task's round, or a Diplomacy phase such as `S1901M`.")]
-    round: Annotated[int | None, about("Diplomacy's round of messages within the phase.")]
+    turn: Annotated[int | str, about("The game's round or phase, such as `3` or `S1901M`.")]
+    round: Annotated[int | None, about("The round of messages within the turn, in a game with talk.")]
     ask: Annotated[str, about("The kind of ask.")]
     attempt: Annotated[int, about("1, or 2 and 3 when an unreadable reply was asked again.")]
     prompt: Annotated[list[dict[str, str]] | None, about("The chat messages sent to a model.")]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
 from engine.text import visible
-from squid_tui.exports.tables import Row
+from squid_tui.exports.stored import Row
 
 
 def looks_like_formula(text: str) -> bool:

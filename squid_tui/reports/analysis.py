@@ -10,6 +10,7 @@ from typing import Any
 from engine.errors import listing
 from engine.store.store import Store
 from engine.store.store import log as store_log
+from squid_tui.exports.where import parse_filters
 from squid_tui.plugins import GAMES
 from squid_tui.reports.builder import builder_for, known_schemas
 from squid_tui.reports.effort import hides_thinking, use_text_tokens
@@ -22,6 +23,7 @@ from squid_tui.reports.studies import counted, study_entries
 from squid_tui.reports.tables.csv_files import from_csv
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.schema import Schema
+from squid_tui.reports.tables.selected import selected, with_their_studies
 from squid_tui.reports.tables.sessions import Session
 from squid_tui.reports.tables.sources import SourceTable, from_frame, from_store
 from squid_tui.reports.tables.validation import settle
@@ -51,6 +53,7 @@ def prepare(given: Sequence[Any], store_path: Path, options: Options) -> Dataset
             for n, each in enumerate(given, 1)
         ]
         notes = list(_cautions(tables))
+        tables = selected(tables, parse_filters(options.where))
     else:
         tables, notes = _stored(store_path, schemas, options)
     data = Dataset.of(tables, schemas)
@@ -83,7 +86,8 @@ def _stored(path: Path, schemas: Mapping[str, Schema], options: Options) -> tupl
     store_log.addFilter(note)
     try:
         with Store(path, write=False) as store:
-            tables = from_store(store, schemas, count_typed=options.ri == "text_tokens")
+            tables = from_store(store, schemas, count_typed=options.ri == "text_tokens", where=options.where)
+            tables = with_their_studies(tables) if options.where else tables
     finally:
         store_log.removeFilter(note)
     return tables, [f"Damaged sessions left out of every measure: {len(damaged):,}."] if damaged else []
@@ -106,7 +110,7 @@ def _sorting(session: Session) -> tuple[object, ...]:
 
 
 def analyse(data: Dataset, options: Options) -> Report:
-    sessions, notes = counted(data)
+    sessions, notes = counted(data, use_retries=options.use_retries)
     mark_variants(sessions)
     sessions.sort(key=_sorting)
     entries: list[Entry] = []

@@ -13,6 +13,9 @@ class Options:
     adjust_for: str = "score"
     ri: str = "own"
     all_sessions: bool = False
+    # Each as it would follow --where.
+    where: tuple[str, ...] = ()
+    use_retries: bool = False
 
     def __post_init__(self) -> None:
         if self.adjust_for not in ADJUSTMENTS:

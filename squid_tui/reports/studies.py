@@ -16,14 +16,21 @@ EVERYONE, UNASSIGNED = "(all)", "(no condition)"
 _STATUSES = ("completed", "withdrawn", "screened_out", "abandoned", "active", "declined")
 
 
-def counted(data: Dataset) -> tuple[list[Session], list[str]]:
+def counted(data: Dataset, *, use_retries: bool = False) -> tuple[list[Session], list[str]]:
     """The sessions that the measures use, and a sentence on each kind that they do not."""
     people = data.participants
     excluded = set(people["participant"][people["excluded"] == 1])
     withdrawn = set(people["participant"][people["status"] == "withdrawn"])
     withdrawn |= {each.participant for each in data.sessions if each.participant and each.status == "withdrawn"}
+    retried = {each.retry_of for each in data.sessions if not each.discarded}
 
     def why_not(session: Session) -> str | None:
+        if session.discarded:
+            return f"discarded ({session.discarded})"
+        if use_retries and session.session in retried:
+            return "that failed and were played again"
+        if session.retry_of and not use_retries:
+            return "that play a failed one again (--use-retries counts these instead)"
         if session.purpose != "data":
             return f"marked `{session.purpose}`"
         if session.participant in withdrawn or session.status == "withdrawn":

@@ -53,6 +53,7 @@ class Plan:
             player_kind=seating.player.kind,
             started_at=now(),
             release=__version__,
+            templates_folder=condition.templates_folder,
         )
         return cls(condition, header)
 
@@ -84,7 +85,8 @@ class Plan:
     def run_key(self) -> str:
         """How `run` knows a session again."""
         header = self.header
-        return digest((header.fingerprint, header.seed, header.repeat, seats_id(header.seats)), 32)
+        parts = header.fingerprint, header.seed, header.repeat, seats_id(header.seats)
+        return digest((*parts, header.retry_of) if header.retry_of else parts, 32)
 
     @property
     def people(self) -> list[str]:

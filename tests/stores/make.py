@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from engine.journal import Entries
 from engine.store.connection import FORMAT_VERSION
 from engine.store.store import Store
-from squid_tui.exports.tables import ROW_TYPES
+from squid_tui.exports.tables import all_tables
 from squid_tui.sessions.playing import enter
 from tests.support.playing import in_memory, make_plan, played, rows
 from tests.support.scripted import scripted_session
@@ -38,7 +38,7 @@ def main(folder):
         admission = open_admission(store, write_study(folder=folder, rounds=2, practice=1))
         finished(admission)
         asyncio.run(walk(admission, consenting(admission).pseudonym, until="game 1 result"))
-        exports = {table: rows(store, table) for table in ROW_TYPES}
+        exports = {table: rows(store, table) for table in all_tables()}
     stem = Path(__file__).with_name(f"format-{FORMAT_VERSION}")
     stem.with_suffix(".db.gz").write_bytes(gzip.compress((folder / "squid.db").read_bytes()))
     stem.with_suffix(".json.gz").write_bytes(gzip.compress(json.dumps(exports).encode()))

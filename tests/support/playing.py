@@ -14,7 +14,7 @@ from engine.loop import play
 from engine.records import SessionLog
 from engine.seats import BotSeat, Watcher
 from engine.store.store import Store
-from squid_tui.exports.tables import Export
+from squid_tui.exports.export import Export
 from squid_tui.plugins import find_game
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import SeatFactory, enter, play_session

@@ -114,11 +114,17 @@ def _setting(value: Any) -> Any:
     return _text(value)
 
 
+def _param(value: Any) -> Any:
+    """As `export` writes it to a CSV file."""
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else _setting(value)
+
+
 NAME = Kind("text", _text, is_name=True)
 TEXT = Kind("text", _text)
 LOWER = Kind("text", lambda value: _text(value).lower())
 UPPER = Kind("text", lambda value: _text(value).upper())
 SETTING = Kind("text or a number", _setting)
+PARAM = Kind("text or a number", _param)
 SEED = Kind("a whole number", _seed)
 FLAG = Kind("0 or 1", _flag, is_number=True)
 NUMBER = number("a number")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from engine.errors import UsageError, quoted
-from squid_tui.reports.tables.cells import FILLED, SETTING, ungrouped
+from squid_tui.reports.tables.cells import FILLED, PARAM, SETTING, ungrouped
 from squid_tui.reports.tables.schema import Schema, column_name, is_header, recognise
 from squid_tui.reports.tables.sources import SourceTable, typed
 
@@ -90,7 +90,7 @@ def _read(source: str, file: TextIO, schemas: Mapping[str, Schema]) -> SourceTab
 
 def _with_points(source: str, schema: Schema, columns: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     """The columns that have decimal commas, respelt. Where a mark may as well group thousands, nothing is guessed."""
-    numeric = [name for name in columns if (kind := schema.kind(name)) and (kind.is_number or kind is SETTING)]
+    numeric = [name for name in columns if (kind := schema.kind(name)) and (kind.is_number or kind in (SETTING, PARAM))]
     cells = [(name, cell) for name in numeric for cell in dict.fromkeys(columns[name])]
     commas = [each for each in cells if _WITH_COMMA.fullmatch(ungrouped(each[1]))]
     if not commas:

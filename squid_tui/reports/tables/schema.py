@@ -3,18 +3,11 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from msgspec import Struct
-
 from engine.errors import UsageError, listing, suggestion
-from engine.records import Effort
-from squid_tui.exports.chairs import ChairRow
-from squid_tui.exports.common import AskRow, OutcomeRow, SessionRow
-from squid_tui.plugins import GAMES
+from squid_tui.exports.tables import all_tables
+from squid_tui.exports.where import PARAM_PREFIX, SETTING_PREFIX
 from squid_tui.reports.tables import cells
 from squid_tui.reports.tables.cells import AMOUNT, FILLED, FLAG, LOWER, NAME, NUMBER, ORDINAL, SHARE, TEXT, UPPER, Kind
-from squid_tui.study.participants_table import PARTICIPANT_TYPES
-
-SETTING_PREFIX = "setting_"
 
 _KIND_OF_PLAYER = cells.one_of("human", "model", "bot")
 _OUTCOME = cells.one_of("read", "unreadable", "cut_off", "refused", "declined")
@@ -30,7 +23,8 @@ OF_A_SESSION = {
     "participant": TEXT,
     "session_index": cells.number("a whole number", 0, whole=True),
     "seed": cells.SEED,
-    "framing_file": TEXT,
+    "repeat": cells.number("a whole number", 0, whole=True),
+    **dict.fromkeys(("framing_file", "templates_folder", "run", "retry_of", "discarded"), TEXT),
     **dict.fromkeys(("fingerprint", "seats_id", "player_id", "company_id", "rules_id", "framing_id"), LOWER),
 }
 
@@ -57,6 +51,8 @@ class Schema:
     def kind(self, column: str) -> Kind | None:
         if not self.is_of_sessions:
             return self.own.get(column)
+        if column.startswith(PARAM_PREFIX):
+            return cells.PARAM
         is_setting = column.startswith(SETTING_PREFIX)
         return cells.SETTING if is_setting else self.own.get(column) or OF_A_SESSION.get(column)
 
@@ -118,33 +114,21 @@ PARTICIPANTS = Schema(
     key=("participant",),
     is_of_sessions=False,
 )
-_ROW_TYPES: dict[Schema, tuple[type[Struct], ...]] = {
-    SESSIONS: (SessionRow,),
-    ASKS: (AskRow, Effort, OutcomeRow),
-    PARTICIPANTS: PARTICIPANT_TYPES,
-    CHAIRS: (ChairRow,),
-}
 
 
 def merged_schemas(of_games: Iterable[Schema]) -> dict[str, Schema]:
     """A table that no measure reads is among them too, so that `report *.csv` does not stumble over it."""
-    found = {schema.name: schema for schema in _ROW_TYPES}
-    row_types = {schema.name: list(types) for schema, types in _ROW_TYPES.items()}
-    games: dict[str, list[str]] = {}
-    for game in GAMES.values():
-        for table in game.tables:
-            row_types.setdefault(table.name, []).append(table.row_type)
-            games.setdefault(table.name, []).append(game.name)
+    found = {schema.name: schema for schema in (SESSIONS, ASKS, PARTICIPANTS, CHAIRS)}
     for schema in of_games:
         first = found.get(schema.name, schema)
         found[schema.name] = replace(first, own=schema.own | first.own)
     return {
         name: replace(
             found.get(name, Schema(name, {})),
-            exported=frozenset(column for each in types for column in each.__struct_fields__),
-            game=games[name][0] if len(games.get(name, ())) == 1 else None,
+            exported=frozenset(table.own_columns),
+            game=table.games[0] if table.games and len(table.games) == 1 else None,
         )
-        for name, types in row_types.items()
+        for name, table in all_tables().items()
     }
 
 

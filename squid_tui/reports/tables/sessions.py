@@ -9,8 +9,9 @@ import pandas as pd
 
 import framings
 from engine.errors import UsageError, quoted
+from squid_tui.exports.where import PARAM_PREFIX, SETTING_PREFIX
 from squid_tui.plugins import DEFAULT_GAME
-from squid_tui.reports.tables.schema import ASKS, OF_A_SESSION, SESSIONS, SETTING_PREFIX
+from squid_tui.reports.tables.schema import ASKS, OF_A_SESSION, SESSIONS
 from squid_tui.reports.tables.sources import SourceTable
 
 
@@ -34,12 +35,17 @@ class Session:
     rules_id: str | None = None
     framing_id: str | None = None
     framing_file: str | None = None
+    templates_folder: str | None = None
+    retry_of: str | None = None
+    discarded: str | None = None
     failure: str | None = None
     score: float | None = None
     rules_version: float | None = None
     templates: dict[str, Any] | None = None
     seats: dict[str, Any] | None = None
     settings: dict[str, Any] = field(default_factory=dict)
+    # The player's parameters.
+    params: dict[str, Any] = field(default_factory=dict)
     # Its place among all sessions, by which the tables' rows name it.
     number: int = 0
     # By table, the columns that its rows there came with. An empty cell and an absent column mean different things.
@@ -105,7 +111,7 @@ def _facts(table: SourceTable) -> Iterator[tuple[str, str, Any]]:
         return
     is_new = np.concatenate(([True], ids[1:] != ids[:-1]))[: len(ids)]
     for name, values in table.columns.items():
-        if (name in OF_A_SESSION or name.startswith(SETTING_PREFIX)) and name not in table.schema.own:
+        if (name in OF_A_SESSION or name.startswith((SETTING_PREFIX, PARAM_PREFIX))) and name not in table.schema.own:
             filled = pd.notna(values)
             changes = np.flatnonzero(filled & (is_new | (values != np.roll(values, 1))))
             yield from ((each, name, value) for each, value in zip(ids[changes], values[changes].tolist(), strict=True))
@@ -119,6 +125,10 @@ def _answerers(table: SourceTable) -> dict[str, tuple[str, str | None]]:
     found = set(zip(table.columns["session"], table.columns["player"], kinds, strict=True))
     ranked = sorted(found, key=lambda each: (("human", "model", "bot", None).index(each[2]), each[1]), reverse=True)
     return {session: (player, kind) for session, player, kind in ranked}
+
+
+def _prefixed(facts: dict[str, Any], prefix: str) -> dict[str, Any]:
+    return {key.removeprefix(prefix): value for key, value in facts.items() if key.startswith(prefix)}
 
 
 def gather(tables: Sequence[SourceTable]) -> list[Session]:
@@ -140,7 +150,8 @@ def gather(tables: Sequence[SourceTable]) -> list[Session]:
     return [
         Session(
             **{name: value for name, value in facts.items() if name in names},
-            settings={key.removeprefix(SETTING_PREFIX): value for key, value in facts.items() if key not in names},
+            settings=_prefixed(facts, SETTING_PREFIX),
+            params=_prefixed(facts, PARAM_PREFIX),
             number=number,
             names_game="game" in facts,
         )

@@ -10,8 +10,10 @@ import pandas as pd
 from engine.errors import UsageError, quoted
 from engine.store.store import Store
 from squid_tui.exports.common import ask_rows
-from squid_tui.exports.tables import Row, stored_sessions
-from squid_tui.plugins import GAMES
+from squid_tui.exports.selection import Selection
+from squid_tui.exports.stored import Row
+from squid_tui.exports.tables import all_tables
+from squid_tui.exports.where import Where
 from squid_tui.reports.tables.cells import FILLED, Kind
 from squid_tui.reports.tables.schema import ASKS, PARTICIPANTS, SESSIONS, Schema, column_name, recognise
 from squid_tui.study.participants_table import exported_participants
@@ -88,17 +90,20 @@ def _of_rows(source: str, schema: Schema, rows: Sequence[Row]) -> SourceTable:
     return typed(source, schema, {name: [row.get(name) for row in rows] for name in names}, range(1, len(rows) + 1))
 
 
-def from_store(store: Store, schemas: Mapping[str, Schema], *, count_typed: bool) -> list[SourceTable]:
+def from_store(
+    store: Store, schemas: Mapping[str, Schema], *, count_typed: bool, where: Where = None
+) -> list[SourceTable]:
     """The rows that `export` writes, from one reading of each session."""
     sessions: list[Row] = []
     own = {name: _Gathered(schema) for name, schema in schemas.items() if schema.own and schema.is_of_sessions}
     asks, _ = own.pop(ASKS.name), own.pop(SESSIONS.name)
-    for session in stored_sessions(store, GAMES):
-        (row,) = session.rows("sessions")
+    exported = all_tables()
+    for session in Selection(store, where).sessions():
+        row = session.session_row()
         sessions.append(session.shared_columns() | {name: row[name] for name in schemas[SESSIONS.name].own})
         asks.add(session.log.header.id, ask_rows(session.log, count_typed=count_typed, with_prompts=False))
         for name, gathered in own.items():
-            gathered.add(session.log.header.id, session.rows(name))
+            gathered.add(session.log.header.id, exported[name].rows(session))
     source, people = str(store.path), list(exported_participants(store))
     whole = (SESSIONS, sessions), (PARTICIPANTS, people)
     return [

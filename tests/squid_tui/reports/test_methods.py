@@ -7,7 +7,7 @@ from pytest import approx
 
 import squid_tui
 from squid_tui import load_table, report
-from squid_tui.exports.tables import ROW_TYPES
+from squid_tui.exports.tables import all_tables
 from tests.support.planted import entries
 from tests.support.studies import consenting, finished, open_admission, walk, write_study
 
@@ -51,9 +51,9 @@ def test_the_methods_say_whether_a_model_met_the_same_games(study, server, cli):
     found = report()
     assert whole(found)["equal_fingerprints"]["value"] == whole(found)["equal_fingerprints"]["n"] > 0
     assert sum(each["measures"]["score_difference"]["n"] for each in entries(found, "paired")) == 3
-    for table in ROW_TYPES:
+    for table in all_tables():
         cli("export", table, "--output", f"{table}.csv")
-    assert report(*(f"{table}.csv" for table in ROW_TYPES)) == found
+    assert report(*(f"{table}.csv" for table in all_tables())) == found
     assert "none of them could be excluded" in " ".join(cli("report", "turns.csv")[1].split())
 
 

@@ -10,7 +10,7 @@ import pytest
 import squid_tui
 from engine.store.store import Store
 from squid_tui import load_table, report
-from squid_tui.exports.tables import ROW_TYPES
+from squid_tui.exports.tables import all_tables
 from tests.support.planted import POWERS, Planted, entries, game, measures
 from tests.support.playing import csv_rows
 from tests.support.scripted import scripted_session
@@ -44,7 +44,7 @@ def test_a_mute_model_among_six_fluent_ones_answers_for_its_own_chair(mute_among
     chairs = load_table("chairs", mute_among_six).set_index("chair")
     assert chairs.readable_rate.to_dict() == {power: int(power != "ITALY") for power in POWERS}
     assert chairs.cost.sum() == pytest.approx(load_table("sessions", mute_among_six).cost.sum())
-    tables = [load_table(name, mute_among_six) for name in ROW_TYPES]
+    tables = [load_table(name, mute_among_six) for name in all_tables()]
     found = report(db=mute_among_six)
     assert report(*tables) == found
     for source in (found, report(chairs.reset_index())):

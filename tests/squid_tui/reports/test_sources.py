@@ -16,7 +16,7 @@ import squid_tui
 from engine.store.store import Store
 from squid_tui import SquidError, load_table, report
 from squid_tui.cli.dispatch import dispatch
-from squid_tui.exports.tables import ROW_TYPES
+from squid_tui.exports.tables import all_tables
 from squid_tui.exports.writers import write_csv
 from squid_tui.reports.tables import cells, csv_files
 from tests.support.planted import measures
@@ -35,7 +35,7 @@ def exported(tmp_path_factory):
                 asyncio.run(scripted_session(store, who, seed, framing=framing, **settings))
     short = {"years": 1, "rounds": 1, "exploiters": ["none", "italy"]}
     squid_tui.run("welfare-diplomacy", "bot:prosocial", seeds="1", settings=short, db=db)
-    for table in ROW_TYPES:
+    for table in all_tables():
         assert dispatch(["export", table, "--db", str(db), "--output", str(folder / f"{table}.csv")]) == 0
     return folder
 
@@ -67,7 +67,7 @@ def test_the_store_its_files_and_its_frames_give_one_report(exported, ri):
     stored = report(db=db, ri=ri)
     assert stored[0]["settings"]["incentive"] == "=1 다수결; a, b"
     assert report(*exported.glob("*.csv"), ri=ri) == stored
-    assert report(*(load_table(name, db) for name in ROW_TYPES), ri=ri) == stored
+    assert report(*(load_table(name, db) for name in all_tables()), ri=ri) == stored
     assert report(*map(pd.read_csv, exported.glob("*.csv")), ri=ri) == stored
 
 
