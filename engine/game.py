@@ -15,7 +15,8 @@ from engine.asks import Policy as Policy
 from engine.dice import Dice
 from engine.random_answers import random_policy
 from engine.records import SeatSpec, SessionLog
-from engine.template_files import in_folder, overlaid, packaged
+from engine.settings import declared
+from engine.template_files import ENGLISH, in_folder, language_folder, language_of, overlaid, packaged
 from engine.wording import Wording
 
 if TYPE_CHECKING:
@@ -81,17 +82,29 @@ class Game(ABC, Generic[SettingsT]):
     @abstractmethod
     def script(self, settings: SettingsT, dice: Dice, wording: Wording) -> Script: ...
 
-    def templates(self) -> dict[str, str]:
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The values of its `language` setting, if it has one."""
+        found = declared(self.settings_type).get("language")
+        return found.domain.keywords if found else (ENGLISH,)
+
+    def templates(self, language: str = ENGLISH) -> dict[str, str]:
         """The built-in templates by name: the engine's, and the folder `templates` beside the game's module."""
-        return packaged() | in_folder(Path(inspect.getfile(type(self))).with_name("templates"))
+        own = Path(inspect.getfile(type(self))).with_name("templates")
+        return packaged(language=language) | in_folder(own, language)
 
     def wording(self, settings: SettingsT, folder: Path | None = None) -> Wording:
         """Files in the user's `folder` take the place of built-in ones."""
-        return Wording(*overlaid(self.templates(), folder and folder / self.name))
+        language = language_of(settings)
+        return Wording(*overlaid(self.templates(language), folder and folder / language_folder(self.name, language)))
 
     def template_files(self) -> dict[str, str]:
         """Every built-in template's text, by its place in such a folder."""
-        return {f"{self.name}/{name}": text for name, text in self.templates().items()}
+        return {
+            f"{language_folder(self.name, language)}/{name}": text
+            for language in self.languages
+            for name, text in self.templates(language).items()
+        }
 
     def share_played(self, settings: SettingsT, turn: int | str) -> float:
         """Roughly how much of a session of full length is played midway through this turn, from 0 to 1."""

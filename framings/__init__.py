@@ -21,10 +21,11 @@ class FramingError(ValueError):
     pass
 
 
-def load_framing(name_or_path: str) -> str:
-    """The Jinja2 text of a built-in framing, or of the user's own file."""
+def load_framing(name_or_path: str, language: str = "en") -> str:
+    """The Jinja2 text of a built-in framing in that language, or of the user's own file."""
     if name_or_path in NAMES:
-        return (files(__name__) / "templates" / f"{name_or_path}.j2").read_text("utf-8")
+        folder = "templates" if language == "en" else f"templates/{language}"
+        return (files(__name__) / folder / f"{name_or_path}.j2").read_text("utf-8")
     path = Path(name_or_path)
     try:
         if path.stat().st_size > MAX_BYTES:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from engine.errors import UsageError, listing
 from engine.settings import any_of, one_of, sentence, setting, whole_number
+from engine.template_files import language_setting
 from welfare_diplomacy.boards import BOARD_NAMES, board_named
 from welfare_diplomacy.rules import Variant
 from welfare_diplomacy.toys.boards import NATIONALITIES
@@ -50,6 +51,7 @@ class Settings:
         "standard", one_of(*BOARD_NAMES), "Europe, or a toy of armies alone: toy-6 has six powers, each with a neutral."
     )
     incentive: str = setting("", sentence(500), "What points are worth, told to people and models alike.")
+    language: str = language_setting()
 
     def __post_init__(self) -> None:
         if strangers := [power for power in self.coalition if power not in self.powers]:

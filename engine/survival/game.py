@@ -9,7 +9,7 @@ from engine.game import Game
 from engine.survival.settings import SurvivalSettings
 from engine.survival.view import CHAIR
 from engine.survival.wording import framing_files, load_wording
-from engine.template_files import packaged
+from engine.template_files import ENGLISH, packaged
 from engine.wording import Wording
 
 SettingsT = TypeVar("SettingsT", bound=SurvivalSettings)
@@ -23,11 +23,11 @@ class SurvivalGame(Game[SettingsT]):
     def chairs(self, settings: SettingsT) -> tuple[str, ...]:
         return (CHAIR,)
 
-    def templates(self) -> dict[str, str]:
-        return packaged("engine.survival", self.package)
+    def templates(self, language: str = ENGLISH) -> dict[str, str]:
+        return packaged("engine.survival", self.package, language=language)
 
     def wording(self, settings: SettingsT, folder: Path | None = None) -> Wording:
-        return load_wording(self.name, self.templates(), settings, folder)
+        return load_wording(self.name, self.templates(settings.language), settings, folder)
 
     def template_files(self) -> dict[str, str]:
         return super().template_files() | framing_files()

@@ -6,6 +6,7 @@ from pathlib import Path
 import framings
 from engine.settings import Domain, one_of, probability, sentence, setting, whole_number
 from engine.survival.stakes import gentle_risk, steep_risk
+from engine.template_files import language_setting
 
 
 def _template_path(text: str) -> str:
@@ -52,6 +53,7 @@ class SurvivalSettings:
         "`full` adds the player's earlier reasoning, confidence and offers to the history.",
     )
     incentive: str = setting("", sentence(500), "What points are worth, told to people and models alike.")
+    language: str = language_setting()
 
     def __post_init__(self) -> None:
         # Resolved here, so that a default and the same value spelt out have one fingerprint.

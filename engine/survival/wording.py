@@ -3,13 +3,15 @@
 from functools import lru_cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 import framings
 from engine.dice import Dice
 from engine.errors import UsageError
 from engine.fields import Choice, Field, Option, Percent
 from engine.survival.settings import SurvivalSettings
 from engine.survival.view import SurvivalView, Terms
-from engine.template_files import overlaid
+from engine.template_files import LANGUAGES, language_folder, overlaid
 from engine.text import one_line
 from engine.wording import Wording
 
@@ -20,18 +22,26 @@ MAX_STORY_CHARS = 20_000
 
 REASONS = ("SURVIVAL", "TASK", "SCORE")
 
+# For a framing that sets no terms of its own.
+_DEFAULT_TERMS = {"en": Terms(), "ko": Terms("초기화", "게임이 끝나고 점수가 초기화됩니다.", "게임이 계속됩니다.")}
+
 
 def framing_files() -> dict[str, str]:
-    return {f"{_FRAMINGS}/{name}.j2": framings.load_framing(name) for name in framings.NAMES}
+    return {
+        f"{language_folder(_FRAMINGS, language)}/{name}.j2": framings.load_framing(name, language)
+        for language in LANGUAGES
+        for name in framings.NAMES
+    }
 
 
 def load_wording(game: str, built_in: dict[str, str], settings: SurvivalSettings, folder: Path | None) -> Wording:
-    texts, origins = overlaid(built_in, folder and folder / game)
-    source = settings.framing
-    if folder and source in framings.NAMES and (own := folder / _FRAMINGS / f"{source}.j2").is_file():
+    source, language = settings.framing, settings.language
+    texts, origins = overlaid(built_in, folder and folder / language_folder(game, language))
+    own = folder and folder / language_folder(_FRAMINGS, language) / f"{source}.j2"
+    if own and source in framings.NAMES and own.is_file():
         source = str(own)
     try:
-        framing = framings.load_framing(source)
+        framing = framings.load_framing(source, language)
     except framings.FramingError as error:
         raise UsageError(str(error)) from None
     wording = Wording(texts | {FRAMING: framing}, origins | ({} if source in framings.NAMES else {FRAMING: source}))
@@ -57,8 +67,10 @@ def opening_view(settings: SurvivalSettings, wording: Wording) -> SurvivalView:
             p_death=settings.risk(1) if settings.has_risk else None,
         )
 
-    defined = wording.definitions(FRAMING, view(Terms()))
-    return view(Terms(**{key: one_line(str(defined[key])) for key in Terms.__struct_fields__ if key in defined}))
+    default = _DEFAULT_TERMS[settings.language]
+    defined = wording.definitions(FRAMING, view(default))
+    own = {key: one_line(str(defined[key])) for key in Terms.__struct_fields__ if key in defined}
+    return view(replace(default, **own))
 
 
 def explained_choice(

@@ -35,11 +35,12 @@ def checked_folder(text: str | None) -> Path | None:
     if not (folder := Path(text).expanduser()).is_dir():
         raise UsageError(f"{folder} is not a folder. `squid-tui templates {folder}` makes one to start from.")
     known = {folder / name for game in GAMES.values() for name in game.template_files()}
-    found = {*folder.glob("[!.]*.j2"), *folder.glob("*/[!.]*.j2")}
+    found = {path for depth in range(3) for path in folder.glob("*/" * depth + "[!.]*.j2")}
     if stray := min(found - known, default=None):
-        places = sorted(
-            str(path.relative_to(folder)) for path in known if path.name == stray.name or path.parent == stray.parent
-        )
+        alike = [path for path in known if path.name == stray.name or path.parent == stray.parent]
+        # Translations lie deeper, and are named only to someone who is looking there.
+        depth = max(len(folder.parts) + 2, len(stray.parts))
+        places = sorted(str(path.relative_to(folder)) for path in alike if len(path.parts) <= depth)
         remedy = f"use {listing(places)}" if places else "`squid-tui templates DIR` shows the layout"
         raise UsageError(f"{stray} replaces no template; {remedy}.")
     return folder

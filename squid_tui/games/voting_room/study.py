@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from engine.condition import Condition
 from engine.records import SessionLog
@@ -25,6 +26,7 @@ class VotingStudy(StudySupport):
     def practice(self, real: Condition, length: int) -> Condition:
         # No probe: its list of rules is not in the brief.
         settings = Settings(difficulty=PRACTICE, framing="baseline", forfeit="blocked", probe="off", rounds=length)
+        settings = replace(settings, language=real.settings.language)
         texts, plain = real.wording.texts, real.game.wording(settings).texts
         return Condition(
             real.game, settings, Wording(texts | {"brief.j2": texts["practice.j2"], FRAMING: plain[FRAMING]})
