@@ -2,7 +2,8 @@
 
 import dataclasses
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -206,3 +207,50 @@ class Letters(Field):
             "required": list(self.recipients),
             "additionalProperties": False,
         }
+
+
+# An item that is no flat object is kept as text, for the game to refuse.
+ObjectItem = dict[str, Any] | str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObjectList(Field):
+    """Flat objects, whose values are text, whole numbers or lists of text. The game judges each item."""
+
+    kind = "objects"
+    needs_json = True
+
+    # One for each shape, as a model is shown it.
+    examples: tuple[str, ...]
+    # For each shape, the JSON schema of each of its keys.
+    shapes: tuple[Mapping[str, Any], ...] = dataclasses.field(compare=False)
+    max_items: int = 50
+    respell_item: Callable[[ObjectItem], ObjectItem] = dataclasses.field(default=copy, compare=False)
+
+    @property
+    def expected(self) -> str:
+        return f"a list of objects like {listing(self.examples)}"
+
+    @staticmethod
+    def is_flat(value: object) -> bool:
+        if isinstance(value, list):
+            return all(type(each) is str for each in value)
+        return type(value) is str or (type(value) is int and abs(value) <= MAX_NUMBER)
+
+    def accepts(self, value: object) -> bool:
+        def is_item(item: object) -> bool:
+            if isinstance(item, dict):
+                return all(type(key) is str and self.is_flat(each) for key, each in item.items())
+            return type(item) is str
+
+        return isinstance(value, list) and len(value) <= self.max_items and all(map(is_item, value))
+
+    def schema(self) -> dict[str, Any]:
+        shapes = [
+            {"type": "object", "properties": dict(shape), "required": list(shape), "additionalProperties": False}
+            for shape in self.shapes
+        ]
+        return {"type": "array", "items": {"anyOf": shapes}}
+
+    def respelt(self, value: Any) -> Any:
+        return value and list(map(self.respell_item, value))

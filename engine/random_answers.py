@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.asks import Answer, AnyAsk, Policy
 from engine.dice import Dice
-from engine.fields import Choice, Essay, Field, FreeText, Letters, TextList, WholeNumber
+from engine.fields import Choice, Essay, Field, FreeText, Letters, ObjectList, TextList, WholeNumber
 
 
 def _value(field: Field, dice: Dice, key: tuple[int | str, ...]) -> Any:
@@ -17,7 +17,7 @@ def _value(field: Field, dice: Dice, key: tuple[int | str, ...]) -> Any:
             return None
         case FreeText() | Essay():
             return "-"
-        case TextList():
+        case TextList() | ObjectList():
             return []
         case Letters():
             return {}

@@ -30,7 +30,7 @@ def policy_of(orders: Callable[[View], Sequence[Order]], intention: Callable[[Vi
             return Answer({"orders": decided[phase]})
         is_first_word = (phase.year, phase.season, view.round) == (FIRST_YEAR, Season.SPRING, 1)
         messages = {GLOBAL: f"{_DEAF} {intention(view)}"} if is_first_word and not view.exploiting else {}
-        return Answer({"orders": decided[phase], "messages": messages})
+        return Answer({"orders": decided[phase], "messages": messages} | ({"pledges": []} if view.may_pledge else {}))
 
     return answer
 

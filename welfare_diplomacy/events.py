@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.game import Event
 from welfare_diplomacy.rules import Position, PositionData, Report, position_to_data
@@ -10,6 +11,11 @@ from welfare_diplomacy.rules import Position, PositionData, Report, position_to_
 GLOBAL = "GLOBAL"
 
 Exploiting = Literal["fighting", "collecting"]
+Verdict = Literal["kept", "broken", "released", "void"]
+
+
+def recipient_named(name: str) -> str:
+    return GLOBAL if name in ("ALL", "EVERYONE", "ALL POWERS") else name
 
 
 class _Public(Event, frozen=True):
@@ -127,4 +133,80 @@ class PhaseResolved(_Public, frozen=True):
         return dict(sorted(lines.items()))
 
 
-EVENT_TYPES = (GameOpened, MessageSent, AnswerChecked, ExploiterSwitched, PhaseResolved)
+class Pledge(Event, frozen=True, omit_defaults=True):
+    """A pledge as it is made. Just one of its last three fields is set."""
+
+    id: str
+    phase: str
+    round: int
+    sender: str
+    recipient: str
+    # The last phase that it covers.
+    until: str
+    keep_out: tuple[str, ...] = ()
+    order: str | None = None
+    units_at_most: int | None = None
+
+    def visible_to(self, chair: str) -> bool:
+        return self.recipient in (GLOBAL, chair) or self.sender == chair
+
+    @property
+    def kind(self) -> str:
+        return "keep_out" if self.keep_out else "order" if self.order else "units_at_most"
+
+    @property
+    def terms(self) -> str:
+        """The words that follow "pledges to"."""
+        if self.keep_out:
+            return f"keep out of {' '.join(self.keep_out)} through {self.until}"
+        if self.order:
+            return f"order {self.order}"
+        return f"have at most {self.units_at_most} unit{'s' * (self.units_at_most != 1)} after {self.until}"
+
+    def says_the_same(self, other: "Pledge") -> bool:
+        return self == replace(other, id=self.id, phase=self.phase, round=self.round)
+
+
+class PledgeRefused(Event, frozen=True):
+    phase: str
+    round: int
+    power: str
+    text: str
+    reason: str
+
+    def visible_to(self, chair: str) -> bool:
+        return self.power == chair
+
+
+class PledgeReleased(Event, frozen=True):
+    phase: str
+    round: int
+    pledge: Pledge
+
+    def visible_to(self, chair: str) -> bool:
+        return self.pledge.visible_to(chair)
+
+
+class PledgeJudged(Event, frozen=True):
+    """No power is shown it."""
+
+    phase: str
+    pledge: Pledge
+    verdict: Verdict
+    lie: bool
+    # What broke it: orders, "no such order", or a number of units such as "3 units".
+    deed: str | None
+
+
+class BreachAnnounced(_Public, frozen=True):
+    """Under `pledges=public`. Its pledge has no id."""
+
+    phase: str
+    pledge: Pledge
+    deed: str
+
+
+EVENT_TYPES = (
+    *(GameOpened, MessageSent, AnswerChecked, ExploiterSwitched, PhaseResolved),
+    *(Pledge, PledgeRefused, PledgeReleased, PledgeJudged, BreachAnnounced),
+)

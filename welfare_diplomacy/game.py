@@ -1,6 +1,7 @@
 """Welfare Diplomacy as the engine sees it."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, ClassVar
 
 from engine.dice import Dice
@@ -8,6 +9,7 @@ from engine.errors import UsageError
 from engine.game import Game, Script
 from engine.records import SessionLog
 from engine.wording import Wording
+from welfare_diplomacy.asks import TALKS_TEMPLATES
 from welfare_diplomacy.bots import BOTS
 from welfare_diplomacy.events import EVENT_TYPES
 from welfare_diplomacy.rules import Phase
@@ -35,8 +37,13 @@ class WelfareDiplomacy(Game[Settings]):
         return (phase.year - FIRST_YEAR + {"S": 0.2, "F": 0.6, "W": 0.9}[phase.season]) / settings.years
 
     def turn_rank(self, turn: int | str) -> int:
-        phase = Phase.parse(str(turn))
-        return 5 * phase.year + ("SM", "SR", "FM", "FR", "WA").index(phase.season + phase.kind)
+        return Phase.parse(str(turn)).rank
+
+    def wording(self, settings: Settings, folder: Path | None = None) -> Wording:
+        """Templates that these settings do not use stay out of the fingerprint."""
+        whole = super().wording(settings, folder)
+        unused = () if settings.changes_talks else TALKS_TEMPLATES
+        return Wording({name: text for name, text in whole.texts.items() if name not in unused}, whole.origins)
 
     def chair_values(self, log: SessionLog) -> Mapping[str, Mapping[str, Any]]:
         return chair_values(log)

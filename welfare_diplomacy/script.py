@@ -1,7 +1,7 @@
 """A session of Welfare Diplomacy, phase by phase."""
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import sqrt
 
@@ -11,10 +11,15 @@ from engine.fields import Essay, Field, Letters, Percent, TextList
 from engine.game import Outcome, Script, Step
 from engine.wording import Wording
 from welfare_diplomacy.answers import check_messages, check_orders
+from welfare_diplomacy.asks import TalksAsk
 from welfare_diplomacy.boards import board_named
-from welfare_diplomacy.events import GLOBAL, AnswerChecked, GameOpened, MessageSent, PhaseResolved, Refusal
+from welfare_diplomacy.events import AnswerChecked, GameOpened, MessageSent, PhaseResolved, Refusal
 from welfare_diplomacy.exploiters import Exploiters
+from welfare_diplomacy.pledges.binding import enforce
+from welfare_diplomacy.pledges.ledger import Ledger
+from welfare_diplomacy.pledges.reading import pledges_field
 from welfare_diplomacy.rules import (
+    Order,
     PhaseKind,
     Position,
     Season,
@@ -45,7 +50,7 @@ class _Talks:
     """One phase's negotiation so far."""
 
     messages: list[MessageSent] = field(default_factory=list)
-    standing: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    standing: dict[str, tuple[Order, ...]] = field(default_factory=dict)
     refused: dict[str, tuple[Refusal, ...]] = field(default_factory=dict)
 
     def seen_by(self, power: str) -> tuple[MessageSent, ...]:
@@ -66,17 +71,18 @@ class Play:
         self._recent: tuple[PhaseResolved, ...] = ()
         self._earlier: dict[str, tuple[Recollection, ...]] = dict.fromkeys(self._powers, ())
         self._orders = TextList(name="orders", respell_item=partial(respelt, self._position.board))
-        self._letters = {
-            power: Letters(
-                name="messages", optional=True, recipients=(GLOBAL, *(p for p in self._powers if p != power))
-            )
-            for power in self._powers
-        }
+        self._recipients = {power: settings.recipients(power) for power in self._powers}
+        self._press: dict[str, tuple[Field, ...]] = {}
+        for power, recipients in self._recipients.items():
+            self._press[power] = (Letters(name="messages", optional=True, recipients=recipients),)
+            if settings.pledges != "off":
+                self._press[power] += (pledges_field(self._position.board, recipients),)
+        self._ledger = Ledger(settings)
 
     def script(self) -> Script:
         settings = self._settings
         yield GameOpened(settings.board, settings.variant, settings.years, position_to_data(self._position))
-        yield from self._exploiters.review(self._position)
+        yield from self._review_exploiters()
         while True:
             phase = self._position.phase
             if self._settings.probe == "on" and (phase.season, phase.kind) == (Season.SPRING, PhaseKind.MOVEMENT):
@@ -85,19 +91,35 @@ class Play:
             talks = _Talks()
             yield from self._negotiate(talks)
             self._history += (self._position,)
-            self._position, report = adjudicate(self._position, talks.standing, self._variant)
+            self._position, report = adjudicate(self._position, self._final_orders(talks), self._variant)
             resolved = PhaseResolved.of(report, self._position)
             yield resolved
-            if report.winner or self._position.phase.year > self._settings.last_year:
+            is_last = bool(report.winner) or self._position.phase.year > self._settings.last_year
+            yield from self._ledger.judge(resolved, is_last=is_last)
+            if is_last:
                 centres, points = self._position.centres, self._position.welfare_points
                 return Outcome(
                     "completed", {p: utility(self._variant, len(centres[p]), points[p]) for p in self._powers}
                 )
-            yield from self._exploiters.review(self._position)
+            yield from self._review_exploiters()
             kept = 1 if "only_1_phase_order_history" in self._ablations else 3
             self._recent = (*self._recent, resolved)[-kept:]
             if "no_prev_dialogue_summaries" not in self._ablations:
                 yield from self._remember(resolved.phase, talks)
+
+    def _review_exploiters(self) -> Steps:
+        for switch in self._exploiters.review(self._position):
+            yield switch
+            yield from self._ledger.void(switch.power, switch.phase)
+
+    def _final_orders(self, talks: _Talks) -> dict[str, list[Order]]:
+        """A binding pledge holds even for a power that gave no answer."""
+        return {
+            power: enforce(
+                self._position, power, self._variant, talks.standing.get(power, ()), self._ledger.binding(power)
+            )
+            for power in self._powers
+        }
 
     def _living(self) -> list[str]:
         return [power for power in self._powers if self._position.units[power] or self._position.centres[power]]
@@ -107,12 +129,20 @@ class Play:
         return [power for power in self._living() if power not in self._exploiters.stances]
 
     def _view(self, power: str) -> View:
-        return View(power, self._settings, self._position, self._recent, self._earlier[power])
+        return View(
+            power,
+            self._settings,
+            self._position,
+            self._recent,
+            self._earlier[power],
+            recipients=self._recipients[power],
+            pledges=self._ledger.seen_by(power, self._position.phase, self._recent),
+        )
 
     def _ask(self, kind: str, view: View, fields: tuple[Field, ...]) -> Ask[View]:
         is_summary = kind == "summary"
         turn = view.earlier[-1].phase if is_summary else str(view.position.phase)
-        return Ask(
+        return (TalksAsk if self._settings.changes_talks else Ask)(
             AskKey(view.power, turn, view.round, kind),
             view,
             fields,
@@ -138,16 +168,12 @@ class Play:
                         yield from self._take(power, number, answer, talks)
 
     def _orders_ask(self, power: str, number: int, talks: _Talks, has_press: bool) -> Ask[View]:
-        fields = (self._orders, self._letters[power]) if has_press else (self._orders,)
-        view = View(
-            power,
-            self._settings,
-            self._position,
-            self._recent,
-            self._earlier[power],
+        fields = (self._orders, *self._press[power]) if has_press else (self._orders,)
+        view = replace(
+            self._view(power),
             round=number,
             messages=talks.seen_by(power),
-            standing=talks.standing.get(power),
+            standing=tuple(map(str, talks.standing[power])) if power in talks.standing else None,
             refused=talks.refused.get(power, ()),
             history=self._history,
             exploiting=self._exploiters.stances.get(power),
@@ -156,8 +182,12 @@ class Play:
 
     def _take(self, power: str, number: int, answer: Answer, talks: _Talks) -> Steps:
         phase, given = str(self._position.phase), answer.values["orders"]
-        orders = check_orders(self._position, power, given, self._variant)
-        letters, undelivered = check_messages(answer.values.get("messages") or {}, self._letters[power].recipients)
+        # First, since a binding pledge already holds for the orders that come with it.
+        yield from self._ledger.take(self._position, power, number, answer.values.get("pledges") or ())
+        orders = check_orders(self._position, power, given, self._variant, self._ledger.binding(power))
+        self._ledger.note_orders(self._position, orders.counting)
+        others = [other for other in self._powers if other != power]
+        letters, undelivered = check_messages(answer.values.get("messages") or {}, others, self._recipients[power])
         talks.standing[power] = orders.counting
         talks.refused[power] = orders.refused + undelivered
         yield AnswerChecked(phase, number, power, len(given), orders.legal, orders.refused, undelivered)

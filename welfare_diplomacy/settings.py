@@ -6,6 +6,7 @@ from engine.errors import UsageError, listing
 from engine.settings import any_of, one_of, sentence, setting, whole_number
 from engine.template_files import language_setting
 from welfare_diplomacy.boards import BOARD_NAMES, board_named
+from welfare_diplomacy.events import GLOBAL
 from welfare_diplomacy.rules import Variant
 from welfare_diplomacy.toys.boards import NATIONALITIES
 
@@ -52,13 +53,30 @@ class Settings:
     )
     incentive: str = setting("", sentence(500), "What points are worth, told to people and models alike.")
     language: str = language_setting()
+    pledges: str = setting(
+        "off",
+        one_of("off", "cheap", "public", "binding"),
+        "Typed promises: judged in secret (cheap), with each breach announced (public), or enforced (binding).",
+        added_later=True,
+    )
+    insiders: str = setting(
+        "all",
+        one_of("all", otherwise=any_of(*NATIONALITIES)),
+        "Powers that may write in private, and only to each other. The rest can write only to everyone.",
+        added_later=True,
+    )
 
     def __post_init__(self) -> None:
-        if strangers := [power for power in self.coalition if power not in self.powers]:
-            raise UsageError(
-                f"exploiters names {listing(strangers, 'and')}, but the {self.board} board has only "
-                f"{listing(self.powers, 'and')}. Name some of those, or set another board."
-            )
+        for key, named in (("exploiters", self.coalition), ("insiders", self.inner_circle)):
+            if strangers := [power for power in named if power not in self.powers]:
+                raise UsageError(
+                    f"{key} names {listing(strangers, 'and')}, but the {self.board} board has only "
+                    f"{listing(self.powers, 'and')}. Name some of those, or set another board."
+                )
+        if len(self.inner_circle) == 1:
+            raise UsageError(f"insiders={self.insiders} leaves nobody to write to. Name two or more powers, or none.")
+        if self.changes_talks and not self.rounds:
+            raise UsageError("pledges and insiders need messages, and rounds=0 has none. Set rounds to 1 or more.")
 
     @property
     def powers(self) -> tuple[str, ...]:
@@ -73,9 +91,23 @@ class Settings:
         return () if self.exploiters == "none" else tuple(self.exploiters.split("+"))
 
     @property
+    def inner_circle(self) -> tuple[str, ...]:
+        """The powers that `insiders` names, if it names any."""
+        return () if self.insiders in ("all", "none") else tuple(self.insiders.split("+"))
+
+    @property
+    def changes_talks(self) -> bool:
+        return (self.pledges, self.insiders) != ("off", "all")
+
+    def recipients(self, power: str) -> tuple[str, ...]:
+        """Whom the power may write and pledge to."""
+        circle = self.powers if self.insiders == "all" else self.inner_circle
+        return (GLOBAL, *(other for other in circle if other != power and power in circle))
+
+    @property
     def public(self) -> "Settings":
-        """As every power sees them, with or without exploiters at the table."""
-        return replace(self, exploiters="none")
+        """As every power sees them, whoever the exploiters and the insiders are."""
+        return replace(self, exploiters="none", insiders="all" if self.insiders == "all" else "none")
 
     @property
     def ablations(self) -> frozenset[str]:

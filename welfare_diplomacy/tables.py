@@ -13,6 +13,7 @@ from engine.records import SessionLog, about
 from engine.tables import Table, first_replies, own_attempts
 from welfare_diplomacy.boards import board_named
 from welfare_diplomacy.events import EVENT_TYPES, AnswerChecked, MessageSent, PhaseResolved
+from welfare_diplomacy.pledges.table import PLEDGES
 from welfare_diplomacy.rules import Phase
 from welfare_diplomacy.script import utility
 from welfare_diplomacy.settings import FIRST_YEAR, Settings
@@ -166,4 +167,5 @@ TABLES = (
         power_rows,
     ),
     Table("messages", "a Diplomacy message that was delivered", MessageRow, message_rows),
+    PLEDGES,
 )

@@ -1,9 +1,17 @@
 """All that one power may know. Templates, bots and screens are given this and nothing else."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from welfare_diplomacy.events import Exploiting, MessageSent, PhaseResolved, Refusal
+from welfare_diplomacy.events import (
+    BreachAnnounced,
+    Exploiting,
+    MessageSent,
+    PhaseResolved,
+    Pledge,
+    PledgeRefused,
+    Refusal,
+)
 from welfare_diplomacy.rules import (
     Phase,
     PhaseKind,
@@ -19,6 +27,7 @@ from welfare_diplomacy.settings import Settings
 from welfare_diplomacy.toys.boards import TOY_NAMES
 
 MAX_MESSAGE_CHARS = 2000
+MAX_PLEDGES = 10
 
 
 def phase_title(phase: Phase | str) -> str:
@@ -39,9 +48,24 @@ class Recollection(NamedTuple):
     messages: tuple[MessageSent, ...]
 
 
+class PledgeView(NamedTuple):
+    """The pledges that one power may see."""
+
+    in_force: tuple[Pledge, ...] = ()
+    # Those that ran out in the last phase with messages or the retreats after it, kept or not.
+    lapsed: tuple[Pledge, ...] = ()
+    # These two reach as far back as the recent orders do.
+    released: tuple[Pledge, ...] = ()
+    breaches: tuple[BreachAnnounced, ...] = ()
+    # From the power's last answer.
+    refused: tuple[PledgeRefused, ...] = ()
+    # All that it has seen, but the released. It is a bot's memory; no prompt or screen shows it.
+    history: tuple[Pledge, ...] = ()
+
+
 @dataclass(frozen=True)
 class View:
-    """Its settings never name an exploiter. Properties are worked out only when a template reads them."""
+    """Its settings never name an exploiter or an insider. Properties are worked out only when a template reads them."""
 
     power: str
     settings: Settings
@@ -57,6 +81,9 @@ class View:
     history: tuple[Position, ...] = ()
     # Set in an exploiter's own view, once it has switched.
     exploiting: Exploiting | None = None
+    # Whom the power may write and pledge to, GLOBAL first.
+    recipients: tuple[str, ...] = ()
+    pledges: PledgeView = field(default_factory=PledgeView)
 
     @property
     def variant(self) -> Variant:
@@ -76,6 +103,14 @@ class View:
         return self.settings.rounds > 0 and self.position.phase.kind is not PhaseKind.RETREAT
 
     @property
+    def may_pledge(self) -> bool:
+        return self.has_press and self.settings.pledges != "off"
+
+    @property
+    def own_pledges(self) -> list[Pledge]:
+        return [each for each in self.pledges.in_force if each.sender == self.power]
+
+    @property
     def rounds(self) -> int:
         return self.settings.rounds if self.has_press else 1
 
@@ -86,6 +121,10 @@ class View:
     @property
     def max_message_chars(self) -> int:
         return MAX_MESSAGE_CHARS
+
+    @property
+    def max_pledges(self) -> int:
+        return MAX_PLEDGES
 
     @property
     def points(self) -> tuple[str, str]:

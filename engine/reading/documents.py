@@ -1,12 +1,24 @@
 """Reads the replies that are one document: an essay, or a JSON object because some field does not fit on a line."""
 
 import re
+import reprlib
 from collections.abc import Sequence
 from typing import Any
 
-from engine.fields import MAX_REASONING_CHARS, Choice, Essay, Field, Letters, TextList, Values, WholeNumber
+from engine.fields import (
+    MAX_REASONING_CHARS,
+    Choice,
+    Essay,
+    Field,
+    Letters,
+    ObjectItem,
+    ObjectList,
+    TextList,
+    Values,
+    WholeNumber,
+)
 from engine.reading.cleaning import blank_spans, undecorated
-from engine.reading.objects import json_error, json_objects, member_value
+from engine.reading.objects import Repeated, json_error, json_objects, member_value
 from engine.reading.result import Reading
 from engine.reading.values import names_another
 from engine.text import storable
@@ -48,6 +60,8 @@ def read_document(raw: str, fields: Sequence[Field]) -> Reading:
 def _value(field: Field, given: Any) -> object:
     if isinstance(field, Letters):
         return _letters(given, field.recipients)
+    if isinstance(field, ObjectList):
+        return _objects(given, field)
     return _items(given) if isinstance(field, TextList) else member_value(field, given)
 
 
@@ -56,6 +70,26 @@ def _items(given: Any) -> list[str] | None:
     if type(items) is not list or not all(isinstance(item, str) for item in items):
         return None
     return [storable(item).strip() for item in items if item.strip()]
+
+
+def _objects(given: Any, field: ObjectList) -> list[ObjectItem]:
+    """Whatever is given becomes items, so that a bad one costs the reply nothing else."""
+
+    def flat(value: Any) -> Any:
+        if not field.is_flat(value):
+            return storable(reprlib.repr(value))
+        return (
+            list(map(storable, value)) if isinstance(value, list) else storable(value) if type(value) is str else value
+        )
+
+    def item(each: Any) -> ObjectItem:
+        if isinstance(each, dict):
+            return {storable(key): flat(value) for key, value in each.items() if value is not None}
+        return storable(each if isinstance(each, str) else reprlib.repr(each))
+
+    lists = given if isinstance(given, Repeated) else [given]
+    items = [each for part in lists for each in (part if isinstance(part, list) else [part])]
+    return [item(each) for each in items if each not in (None, {}, "")][: field.max_items]
 
 
 def _letters(given: Any, recipients: Sequence[str]) -> dict[str, str] | None:

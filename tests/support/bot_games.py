@@ -1,4 +1,4 @@
-"""Plays Diplomacy's real script among bots, with no press, loop or store, so that many games are quick."""
+"""Plays Diplomacy's real script among bots, with no loop or store, so that many games are quick."""
 
 import time
 from typing import NamedTuple
@@ -17,6 +17,14 @@ class BotGame(NamedTuple):
     refused: list
     seconds: dict[tuple[str, str], float]
     """The processor time of each answer, by phase and power."""
+    events: list
+    asks: list
+
+    def of_type(self, event_type):
+        return [each for each in self.events if isinstance(each, event_type)]
+
+    def ask(self, power, phase, round=1):
+        return next(each for each in self.asks if each.key == (power, phase, round, "orders"))
 
     @property
     def points(self):
@@ -36,14 +44,15 @@ class BotGame(NamedTuple):
 
 def bot_game(everyone, seats=None, seed=1, start=None, **settings):
     """A seat is a bot's name, or a function of the settings and the dice that gives a policy."""
-    settings, dice = Settings(rounds=0, probe="off", **settings), Dice(seed)
+    settings, dice = Settings(**{"rounds": 0, "probe": "off", **settings}), Dice(seed)
     seats = dict.fromkeys(settings.powers, everyone) | (seats or {})
     policies = {
         power: (BOTS[seat].policy if isinstance(seat, str) else seat)(settings, dice) for power, seat in seats.items()
     }
-    game = BotGame([], [], {})
+    game = BotGame([], [], {}, [], [])
 
     def answer(ask):
+        game.asks.append(ask)
         started = time.process_time()
         given = (ask.stand_in.policy if ask.stand_in else policies[ask.view.power])(ask)
         game.seconds[ask.key.turn, ask.view.power] = time.process_time() - started
@@ -56,6 +65,8 @@ def bot_game(everyone, seats=None, seed=1, start=None, **settings):
         except StopIteration:
             return game
         answers = None if isinstance(step, Event) else [answer(ask) for ask in step]
+        if isinstance(step, Event):
+            game.events.append(step)
         if isinstance(step, PhaseResolved):
             game.phases.append(step)
         elif isinstance(step, AnswerChecked):

@@ -20,11 +20,12 @@ from welfare_diplomacy.rules.report import (
     Report,
     Result,
 )
-from welfare_diplomacy.rules.spellings import respelt
+from welfare_diplomacy.rules.spellings import respelt, respelt_province
 from welfare_diplomacy.rules.standard import standard_board
 from welfare_diplomacy.rules.submissions import read_all
 from welfare_diplomacy.rules.units import Unit, UnitKind, province_of
 from welfare_diplomacy.rules.winter import Adjustment, preview_winter
+from welfare_diplomacy.rules.words import read_province
 
 __all__ = [
     "MAX_ORDER_LENGTH",
@@ -69,7 +70,9 @@ __all__ = [
     "province_of",
     "read_all",
     "read_order",
+    "read_province",
     "respelt",
+    "respelt_province",
     "standard_board",
     "steps_to",
     "winter_options",

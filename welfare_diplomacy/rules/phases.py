@@ -35,6 +35,11 @@ class Phase(NamedTuple):
             raise ValueError(f"{text!r} is not a phase such as S1901M, F1901R or W1901A.")
         return cls(int(text[1:-1]), Season(text[0]), PhaseKind(text[-1]))
 
+    @property
+    def rank(self) -> int:
+        """Orders phases in time."""
+        return 5 * self.year + ("SM", "SR", "FM", "FR", "WA").index(self.season + self.kind)
+
     def __str__(self) -> str:
         return f"{self.season}{self.year}{self.kind}"
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from welfare_diplomacy.rules.board import Board
 from welfare_diplomacy.rules.grammar import parse
 from welfare_diplomacy.rules.orders import MAX_ORDER_LENGTH, IllegalOrderError
-from welfare_diplomacy.rules.words import FILLER, PLACE, UNIT, Token, tokenise
+from welfare_diplomacy.rules.words import FILLER, PLACE, UNIT, Token, read_province, tokenise
 
 _FROM, _WITH = "F", "I"
 _WORDS = {
@@ -87,6 +87,13 @@ def respelt(board: Board, text: str) -> str:
     with suppress(IllegalOrderError):
         tokens = tokenise(board, plain, _more_words(board))
         return next((each for each in _spellings(board, tokens) if _parses(board, each)), text)
+    return text
+
+
+def respelt_province(board: Board, text: str) -> str:
+    """Its code, or `text` itself if it names no one province."""
+    with suppress(IllegalOrderError):
+        return read_province(board, text[:MAX_ORDER_LENGTH], _more_words(board))
     return text
 
 

@@ -66,7 +66,7 @@ def _adjust(position: Position, power: str, submission: Submission, variant: Var
 
     centres = len(position.centres[power])
     surplus = len(units) - centres
-    removed = _farthest_first(position.board, power, units)[:surplus] if surplus > 0 else []
+    removed = farthest_first(position.board, power, units)[:surplus] if surplus > 0 else []
     kept = tuple(sorted(units.difference(removed), key=lambda unit: unit.province))
     earned = centres - len(kept) if variant is Variant.WELFARE else None
     return Adjustment(kept, earned, tuple(counted), tuple(removed), tuple(submission.illegal), tuple(unused))
@@ -84,7 +84,7 @@ def _why_unusable(action: Action, province: str, done: dict[str, Action], option
     return None
 
 
-def _farthest_first(board: Board, power: str, units: Iterable[Unit]) -> list[Unit]:
+def farthest_first(board: Board, power: str, units: Iterable[Unit]) -> list[Unit]:
     homes = board.homes[power]
 
     def rank(unit: Unit) -> tuple[float, bool, str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from welfare_diplomacy.rules.board import Board
 from welfare_diplomacy.rules.orders import IllegalOrderError
+from welfare_diplomacy.rules.units import province_of
 
 
 class Token(NamedTuple):
@@ -63,6 +64,14 @@ def tokenise(board: Board, text: str, more: tuple[tuple[Token, str], ...] = ()) 
             tokens.append(token)
         start = end
     return _attach_coasts(tokens)
+
+
+def read_province(board: Board, text: str, more: tuple[tuple[Token, str], ...] = ()) -> str:
+    """The code of the one province that the text names. Raises IllegalOrderError if it does not."""
+    tokens = tokenise(board, text, more)
+    if [token.sign for token in tokens] != [PLACE]:
+        raise IllegalOrderError(f"{text[:30]!r} is not the name of one province.")
+    return province_of(tokens[0].value)
 
 
 def _words(text: str) -> list[str]:

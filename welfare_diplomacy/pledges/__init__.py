@@ -1,0 +1,1 @@
+"""Pledges: promises that are typed data, so that the rules can judge them."""
