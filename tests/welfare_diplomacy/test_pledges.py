@@ -259,7 +259,7 @@ def test_pledges_that_are_too_many_or_mean_nothing():
         ('[{"to": "ALL", "order": "F NAP APU"}]', [{"to": "ALL", "order": "F NAP - APU"}]),
         ('[{"units_at_most": "2"}, {"units_at_most": 2.0}]', [{"units_at_most": 2}] * 2),
         ('[{"units_at_most": true}, 7, "\\ud800"]', [{"units_at_most": "True"}, "7", "\\ud800"]),
-        ('[{"to": {"a": NaN}}]', [{"to": "{'a': nan}"}]),
+        ('[{"to": {"a": [1]}}]', [{"to": "{'a': [1]}"}]),
         ('[{"release": "A"}], "pledges": [{"release": "B"}]', [{"release": "A"}, {"release": "B"}]),
         (json.dumps(["x"] * 500), ["x"] * 50),
         ("null", None),
