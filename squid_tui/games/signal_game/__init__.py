@@ -9,5 +9,6 @@ plugin = GamePlugin(
     title="Signal Game",
     tagline="A signal, four actions, a hidden rule, and the choice of when to stop.",
     report=f"{__name__}.report:SignalReport",
+    board=f"{__name__}.tui.board:SignalBoard",
     designs=Path(__file__).with_name("designs"),
 )

@@ -82,6 +82,14 @@ class ReplayView:
         """The player's turn as a row of a comparison; None if it was not played out."""
         return self._answers.get(turn)
 
+    def score(self, turn: Turn) -> float | None:
+        """The player's score after the turn, if the log tells it."""
+        return None
+
+    def background(self) -> str:
+        """What it takes to make sense of a finished session, hidden facts included, in a sentence or two."""
+        return ""
+
     def picture(self, turn: Turn, *, is_over: bool, hidden: bool, room: Size) -> list[Strip]:
         """The drawing as lines. It may be larger than `room`."""
         text = self.drawing(turn, is_over=is_over, hidden=hidden)

@@ -10,7 +10,8 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from squid_tui.games.voting_room.tui.vote_styles import BIG_FACES, COLOURS, SHAPES, signed
+from squid_tui.games.survival.tui.history import signed
+from squid_tui.games.voting_room.tui.vote_styles import BIG_FACES, COLOURS, SHAPES
 from squid_tui.tui.widgets.palette import FAINT, INK, MUTED, TEAL
 from squid_tui.tui.widgets.strips import as_strips, filling
 from voting_room.rules import OPTIONS

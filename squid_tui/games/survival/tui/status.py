@@ -39,7 +39,7 @@ class StatusLine(Widget):
         self.refresh()
 
     def render(self) -> Text:
-        line = Text.assemble(("VOTING ROOM", f"bold {PINK}"), no_wrap=True)
+        line = Text.assemble(((self.screen.title or "").upper(), f"bold {PINK}"), no_wrap=True)
         if self._round is None:
             return line
         for name, value in (("Round", self._round), ("Score", self._score)):
