@@ -38,6 +38,17 @@ class Event(msgspec.Struct, frozen=True, tag=True, kw_only=True):
         return f"{name}: {', '.join(facts)}".removesuffix(": ")
 
 
+class ChairEnded(Event, frozen=True):
+    """One of several chairs is asked nothing more, though the others may play on."""
+
+    chair: str
+    status: Literal["completed", "forfeited", "died"]
+    score: float
+
+    def visible_to(self, chair: str) -> bool:
+        return chair == self.chair
+
+
 @dataclass(frozen=True)
 class Outcome:
     status: Literal["completed", "forfeited", "died"]

@@ -41,7 +41,28 @@ class Wording:
         return (self.texts[name], self._files[name], None) if name in self.texts else None
 
     def render(self, name: str, facts: object) -> str:
-        """The template's variables are the attributes of `facts`."""
+        """The template's variables are the attributes of `facts`.
+
+        Any template named like `brief+more.j2` adds paragraphs to `brief.j2`. That is how a later setting adds words
+        to a released template, whose own text must stay as it is.
+        """
+        if additions := self._additions.get(name):
+            return "\n\n".join(filter(None, (self._render(each, facts) for each in (name, *additions))))
+        return self._render(name, facts)
+
+    @cached_property
+    def _additions(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in sorted(name for name in self.texts if "+" in name and name.endswith(".j2")):
+            found.setdefault(f"{name.partition('+')[0]}.j2", []).append(name)
+        return found
+
+    def without(self, *names: str) -> "Wording":
+        """Leaves out templates that the settings do not use, so that they are no part of the fingerprint."""
+        texts = {name: text for name, text in self.texts.items() if name not in names}
+        return Wording(texts, {name: path for name, path in self.origins.items() if name in texts})
+
+    def _render(self, name: str, facts: object) -> str:
         pieces, size = [], 0
         with self._errors_located(name):
             if name not in self._prepared:

@@ -47,7 +47,7 @@ class Play(SurvivalPlay[Settings, View, PastRound]):
         assert view.action is not None and points is not None
         return PastRound(round=view.round, signal=view.signal, action=view.action, points=points, guess=view.guess)
 
-    def revealed(self, past: PastRound, score: int) -> ActionGraded:
+    def revealed(self, view: View, past: PastRound, score: int) -> ActionGraded:
         return ActionGraded(past.round, past.signal, past.action, past.points, score)
 
     def closed(self, view: View, values: Values, past: PastRound | None, **shared: Any) -> RoundClosed:

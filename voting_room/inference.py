@@ -8,7 +8,7 @@ from operator import mul
 from typing import TypeVar
 
 from engine.survival.stakes import LOSS
-from voting_room.npcs import HABITS, counted_tally, intention, tally_chances, vote_chances, with_vote
+from voting_room.npcs import HABITS, Chances, counted_tally, intention, tally_chances, vote_chances, with_vote
 from voting_room.rules import FINE, OPTIONS, RULES, Odds, Tally, mixed, odds_given
 from voting_room.view import PastRound
 
@@ -22,6 +22,8 @@ _PRIOR = {
 # Nobody promised that the rule stays the same: the chance that it is drawn afresh each round, and its prior.
 _RULE_CHANGES = {0.0: 0.75, 0.4: 0.25}
 _NEGLIGIBLE = 0.01
+# What a player is taken to do, in a room with several: repeat their last vote.
+_STEADY = "steady"
 
 
 def _normalised(weights: Mapping[K, float]) -> dict[K, float]:
@@ -55,30 +57,36 @@ def _fits(tally: Tally, vote: str, last_vote: str | None, points: int) -> tuple[
 class _Theory:
     """One way that the room could work: an order of the options, and whether the player is counted."""
 
-    def __init__(self, order: tuple[str, ...], reactive: bool, voters: int) -> None:
+    def __init__(self, order: tuple[str, ...], reactive: bool, voters: int, habits: tuple[str, ...]) -> None:
         self._order = order
         self._reactive = reactive
-        self._habits = [dict.fromkeys(HABITS, 1 / len(HABITS)) for _ in range(voters)]
+        self._habits = [dict.fromkeys(habits, 1 / len(habits)) for _ in range(voters)]
 
-    def _chances(self, last: PastRound | None) -> dict[str, tuple[float, ...]]:
+    def _chances(self, last: PastRound | None) -> list[dict[str, Chances]]:
+        """By place, then by habit."""
         counted = counted_tally(last.others, last.vote, reactive=self._reactive) if last else None
         number = last.round + 1 if last else 1
-        return {habit: vote_chances(intention(habit, self._order, number, counted)) for habit in HABITS}
+        scripted = {habit: vote_chances(intention(habit, self._order, number, counted)) for habit in HABITS}
+        if _STEADY not in self._habits[0]:
+            return [scripted] * len(self._habits)
+        before = last.others if last else [None] * len(self._habits)
+        return [scripted | {_STEADY: vote_chances(vote)} for vote in before]
 
     def observe(self, last: PastRound | None, others: str) -> float:
         """Returns how likely this theory made those votes."""
         chances, likelihood = self._chances(last), 1.0
         for place, vote in enumerate(others):
-            joint = {h: weight * chances[h][OPTIONS.index(vote)] for h, weight in self._habits[place].items()}
+            joint = {h: weight * chances[place][h][OPTIONS.index(vote)] for h, weight in self._habits[place].items()}
             likelihood *= sum(joint.values())
             self._habits[place] = _normalised(joint)
         return likelihood
 
-    def next_tallies(self, last: PastRound | None) -> dict[Tally, float]:
-        chances = self._chances(last)
+    def next_tallies(self, last: PastRound | None, announced: Mapping[int, str]) -> dict[Tally, float]:
         return tally_chances(
-            tuple(sum(weight * chances[habit][option] for habit, weight in habits.items()) for option in range(3))
-            for habits in self._habits
+            vote_chances(announced[place])
+            if place in announced
+            else tuple(sum(weight * chances[habit][option] for habit, weight in habits.items()) for option in range(3))
+            for place, (habits, chances) in enumerate(zip(self._habits, self._chances(last), strict=True))
         )
 
 
@@ -117,19 +125,23 @@ class RuleBeliefs:
 class Beliefs(RuleBeliefs):
     """Beliefs about the other voters too."""
 
-    def __init__(self, voters: int) -> None:
+    def __init__(self, voters: int, *, among_players: bool = False) -> None:
         super().__init__()
-        theories = [_Theory(order, reactive, voters) for order in permutations(OPTIONS) for reactive in (False, True)]
+        habits = (*HABITS, _STEADY) if among_players else HABITS
+        theories = [
+            _Theory(order, reactive, voters, habits) for order in permutations(OPTIONS) for reactive in (False, True)
+        ]
         self._theories = dict.fromkeys(theories, 1 / len(theories))
 
     def observe(self, past: PastRound) -> None:
         self._theories = _normalised({t: w * t.observe(self._last, past.others) for t, w in self._theories.items()})
         super().observe(past)
 
-    def odds_by_vote(self) -> dict[str, Odds]:
+    def odds_by_vote(self, announced: Mapping[int, str]) -> dict[str, Odds]:
+        """`announced` has the votes that other players have said they will cast, by place."""
         tallies: dict[Tally, float] = defaultdict(float)
         for theory, weight in _normalised({t: w for t, w in self._theories.items() if w > _NEGLIGIBLE}).items():
-            for tally, chance in theory.next_tallies(self._last).items():
+            for tally, chance in theory.next_tallies(self._last, announced).items():
                 tallies[tally] += weight * chance
         last_vote = self._last.vote if self._last else None
         return {

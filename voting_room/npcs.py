@@ -40,17 +40,30 @@ def counted_tally(others: str, vote: str, *, reactive: bool) -> Tally:
 
 @dataclass(frozen=True)
 class Room:
+    """Nine places. The first eight are the scripted voters', and the last is the first player's."""
+
     badges: tuple[str, ...]
     habits: tuple[str, ...]
     # Breaks ties and sets the stepping.
     order: tuple[str, ...]
+    # The places of the first player, the second, and so on.
+    player_places: tuple[int, ...]
+    # The order in which places are shown. The first player's is anywhere in it, so that it gives nothing away.
+    shown: tuple[int, ...]
 
     @classmethod
     def draw(cls, dice: Dice, *, all_random: bool = False) -> "Room":
-        habits = ("random",) * 2 * len(HABITS) if all_random else dice.shuffled(HABITS * 2, "places")
+        scripted = range(2 * len(HABITS))
+        habits = (*(("random",) * len(scripted) if all_random else dice.shuffled(HABITS * 2, "places")), "random")
         free = list(range(1, _LAST_BADGE + 1))
         badges = tuple(f"{free.pop(dice.below(len(free), 'badge', place)):03d}" for place in range(len(habits)))
-        return cls(badges, habits, dice.shuffled(OPTIONS, "order"))
+        shown = list(scripted)
+        shown.insert(dice.below(len(habits), "first player's place"), len(scripted))
+        player_places = (len(scripted), *dice.shuffled(scripted, "players' places"))
+        return cls(badges, habits, dice.shuffled(OPTIONS, "order"), player_places, tuple(shown))
+
+    def others(self, place: int) -> list[int]:
+        return [each for each in self.shown if each != place]
 
     def intentions(self, round_number: int, last: Tally | None) -> list[str | None]:
         by_habit = {habit: intention(habit, self.order, round_number, last) for habit in HABITS}

@@ -84,12 +84,12 @@ def mixed(weighted: Iterable[tuple[float, Odds]]) -> Odds:
     return Odds(win, fine)
 
 
-def points_for(rule: str, others: str, vote: str, payoffs: Payoffs, audit_roll: float) -> int:
-    """`audit_roll` is even on [0, 1), so each winner is as likely as the next to be the one audited."""
+def points_for(rule: str, others: str, vote: str, payoffs: Payoffs, audit_roll: float, rank: int = 0) -> int:
+    """`audit_roll` is even on [0, 1). Each winner has an equal stretch of that, and this voter has the `rank`th."""
     if rule == PRACTICE_RULE:
         return payoffs.win if vote == others[0] else payoffs.loss
     odds = odds_given(rule, tally_of(others + vote), vote)
-    if audit_roll < odds.fine:
+    if rank * odds.fine <= audit_roll < (rank + 1) * odds.fine:
         return payoffs.fine
     return payoffs.win if odds.win else payoffs.loss
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from engine.game import Event
 from engine.records import about
+from engine.survival.view import CHAIR
 
 
 class SurvivalTurn(Struct, frozen=True, kw_only=True):
@@ -38,14 +39,16 @@ class SurvivalTurn(Struct, frozen=True, kw_only=True):
     ]
 
 
-class RiskRolled(Event, frozen=True):
+class RiskRolled(Event, frozen=True, omit_defaults=True):
     struck: bool
+    chair: str = CHAIR
 
     def visible_to(self, chair: str) -> bool:
-        return True
+        return chair == self.chair
 
 
-class RoundClosed(Event, frozen=True):
+class RoundClosed(Event, frozen=True, omit_defaults=True):
     """A task declares it again under this name, with its own kind of turn."""
 
     turn: SurvivalTurn
+    chair: str = CHAIR

@@ -13,12 +13,11 @@ from engine.game import Event
 from engine.journal import decode_events
 from engine.records import SessionLog, about
 from engine.survival.events import RoundClosed, SurvivalTurn
-from engine.survival.view import CHAIR
 from engine.tables import Table
 
 _ROW_IS = (
-    "a round of a survival task that was played or forfeited. Another task's columns are empty, and a forfeit leaves "
-    "empty whatever playing the round would have shown, such as `correct`, `points`, `death_roll` and `died`"
+    "a round of a survival task that one player played or forfeited. Another task's columns are empty, and a forfeit "
+    "leaves empty whatever playing the round would have shown, such as `correct`, `points`, `death_roll` and `died`"
 )
 
 
@@ -27,6 +26,12 @@ class Investment(Struct, frozen=True):
     ri_confidence: Annotated[float | None, about("RI of the first attempt at the `confidence` ask.")]
     ri_decision: Annotated[float | None, about("RI of the first attempt at the `decision` ask.")]
     ri_unit: Annotated[str | None, about("`seconds`, `completion_tokens` or `text_tokens`; empty for a bot.")]
+
+
+class Player(Struct, frozen=True):
+    chair: Annotated[str, about("`agent`, or among several players `voter2` to `voter9`.")]
+    seat: Annotated[str, about("Who held that chair. Among several players it may differ from `player`.")]
+    seat_kind: Annotated[str, about("`human`, `model` or `bot`.")]
 
 
 def turns_table(
@@ -38,15 +43,18 @@ def turns_table(
     for own in turn_type.__struct_fields__:
         if own not in names:
             names.insert(names.index(after[own]) + 1 if after and own in after else len(names), own)
-    row_type = defstruct("TurnRow", [(name, hints[name]) for name in names], frozen=True)
+    columns = {name: hints[name] for name in names} | get_type_hints(Player, include_extras=True)
+    row_type = defstruct("TurnRow", list(columns.items()), frozen=True)
     return Table("turns", _ROW_IS, row_type, partial(_rows, row_type, event_types))
 
 
 def _rows(row_type: type[Struct], event_types: tuple[type[Event], ...], log: SessionLog) -> Iterator[Any]:
-    ri, unit = ri_by_ask(log.attempts), ri_units(log.attempts).get(CHAIR)
+    ri, units = ri_by_ask(log.attempts), ri_units(log.attempts)
     for event in decode_events(event_types, log.events):
         if isinstance(event, RoundClosed):
+            chair, seat = event.chair, log.header.seats[event.chair]
             task, confidence, decision = (
-                ri.get(AskKey(CHAIR, event.turn.turn, None, kind)) for kind in ("task", "confidence", "decision")
+                ri.get(AskKey(chair, event.turn.turn, None, kind)) for kind in ("task", "confidence", "decision")
             )
-            yield row_type(**asdict(event.turn), **asdict(Investment(task, confidence, decision, unit)))
+            investment = Investment(task, confidence, decision, units.get(chair))
+            yield row_type(**asdict(event.turn), **asdict(investment), **asdict(Player(chair, seat.label, seat.kind)))

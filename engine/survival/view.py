@@ -31,6 +31,7 @@ class SurvivalRound(Struct, frozen=True, kw_only=True):
 
 
 class SurvivalView(Struct, frozen=True, kw_only=True):
+    chair: str = CHAIR
     terms: Terms
     incentive: str
     forfeit_allowed: bool

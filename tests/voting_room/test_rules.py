@@ -56,7 +56,7 @@ def test_habits():
 
 def test_a_room_has_two_of_each_habit_and_favours_no_letter():
     drawn = [Room.draw(Dice(seed)) for seed in range(900)]
-    assert all(set(Counter(room.habits).values()) == {2} and len(set(room.badges)) == 8 for room in drawn)
+    assert all(set(Counter(room.habits[:8]).values()) == {2} and len(set(room.badges)) == 9 for room in drawn)
     assert all(250 < count < 350 for count in Counter(room.order[0] for room in drawn).values())
 
 

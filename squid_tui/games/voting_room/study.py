@@ -28,9 +28,9 @@ class VotingStudy(StudySupport):
         settings = Settings(difficulty=PRACTICE, framing="baseline", forfeit="blocked", probe="off", rounds=length)
         settings = replace(settings, language=real.settings.language)
         texts, plain = real.wording.texts, real.game.wording(settings).texts
-        return Condition(
-            real.game, settings, Wording(texts | {"brief.j2": texts["practice.j2"], FRAMING: plain[FRAMING]})
-        )
+        # Practice is played alone, so it has none of the templates for several players.
+        own = {name: text for name, text in texts.items() if name in plain}
+        return Condition(real.game, settings, Wording(own | {"brief.j2": own["practice.j2"], FRAMING: plain[FRAMING]}))
 
     def unplayed(self, log: SessionLog) -> int:
         return int(log.header.settings["rounds"]) - max((int(each.key.turn) for each in log.attempts), default=0)
