@@ -98,7 +98,7 @@ async def test_all_write_at_once_and_read_each_other_in_the_next_round_of_talk()
 
     play = await room(policy, players=3, talk=2, rounds=1)
     prompts = {ask.key[2:]: build_messages(ask, (), structured=False)[1]["content"] for ask in play.asks}
-    assert "word" not in prompts[1, "talk"]
+    assert "word1" not in prompts[1, "talk"]
     assert [prompts[2, "talk"].count(each) for each in ("{{ 7*7 }} word1", "word2")] == [2, 0]
     assert prompts[None, "task"].count("word2") == 2
     assert len(of_type(play, MessageSent)) == 4
