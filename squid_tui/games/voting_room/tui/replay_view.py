@@ -32,7 +32,8 @@ class VotingReplayView(SurvivalReplayView[Turn]):
     def secrets(self, played: Turn) -> list[str]:
         assert self._opened
         return [
-            f"Rule: {played.rule} ({self._opened.difficulty}). Regret {played.regret:.1f}.",
+            f"Rule: {played.rule} ({self._opened.difficulty})."
+            + ("" if played.regret is None else f" Regret {played.regret:.1f}."),
             ", ".join(map(" ".join, zip(self._opened.badges, self._opened.habits, strict=True))) + ".",
         ]
 
