@@ -17,6 +17,11 @@ class AskKey(NamedTuple):
     round: int | None
     kind: str
 
+    @property
+    def address(self) -> str:
+        """As `replay --at` takes it."""
+        return ":".join(str(part) for part in self if part is not None)
+
 
 class StandIn(NamedTuple):
     """A bot that the game itself puts in a chair. The log gives its answers its own label."""

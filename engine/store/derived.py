@@ -5,12 +5,45 @@ from collections.abc import Iterable, Sequence
 from typing import Generic, Literal, TypeVar
 
 import msgspec
+from msgspec import Struct
 
+from engine.asks import AskKey
+from engine.records import Effort, Response, SeatSpec
 from engine.store.connection import has_table
 from engine.store.search_index import drop_index
 from engine.store.store import Store
 
 RecordT = TypeVar("RecordT")
+
+
+class Reasked(Struct, frozen=True, kw_only=True):
+    """One call of `reask`."""
+
+    key: AskKey
+    seat: SeatSpec
+    is_control: bool
+    at: str
+    response: Response
+
+
+class Label(Struct, frozen=True, kw_only=True):
+    """One label from `annotate`."""
+
+    key: AskKey
+    recipient: str | None
+    rubric: str
+    rubric_hash: str
+    # All that the rubric offered.
+    labels: list[str]
+    labeller: str
+    labeller_id: str
+    labeller_kind: Literal["model", "human"]
+    at: str
+    # None if the labeller gave none of the rubric's, and then `problem` says why.
+    label: str | None
+    problem: str | None = None
+    reply: str = ""
+    efforts: list[Effort] = []
 
 
 class DerivedTable(Generic[RecordT]):

@@ -6,7 +6,7 @@ The index only narrows a search. Every hit is checked against the log, and a ses
 import sqlite3
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import msgspec
@@ -66,16 +66,16 @@ def _records(db: sqlite3.Connection, session: int) -> list[str]:
     return [each for (each,) in db.execute("SELECT record FROM attempts WHERE session = ? ORDER BY rowid", (session,))]
 
 
-def unindexed_sessions(store: Store) -> list[int]:
-    """Those that have ended. An unfinished one may yet grow."""
+def unindexed_sessions(store: Store) -> dict[int, str]:
+    """The id, by its number, of each that has ended. An unfinished one may yet grow."""
     with store.reading() as db:
         known = " EXCEPT SELECT session FROM indexed_sessions" if has_table(db, "indexed_sessions") else ""
-        return [each for (each,) in db.execute(f"SELECT session FROM endings{known}")]
+        return dict(db.execute(f"SELECT number, id FROM sessions WHERE number IN (SELECT session FROM endings{known})"))
 
 
-def update_index(store: Store) -> None:
+def update_index(store: Store, among: Collection[str] | None = None) -> None:
     """In short transactions, so that others can write meanwhile."""
-    missing = unindexed_sessions(store)
+    missing = [number for number, session in unindexed_sessions(store).items() if among is None or session in among]
     for start in range(0, len(missing), _SESSIONS_A_COMMIT):
         with store.writing() as db:
             for statement in _TABLES.values():

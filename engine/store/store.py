@@ -20,7 +20,7 @@ from engine.errors import DamagedRecord, Interruption, UsageError, listing, quot
 from engine.journal import Commit, Entries
 from engine.records import Attempt, ConditionRecord, Ending, FailedCall, Header, SessionLog, now
 from engine.store.attempts import AttemptPacker, unpacked
-from engine.store.connection import connect, damaged, explained, reading, writing
+from engine.store.connection import FORMAT_VERSION, connect, damaged, explained, reading, writing
 
 _header_decoder = msgspec.json.Decoder(Header)
 _decode_failed_call = msgspec.json.Decoder(FailedCall).decode
@@ -116,6 +116,12 @@ class Store:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    @property
+    def is_current(self) -> bool:
+        """Opening it for writing would not upgrade it."""
+        with self.reading() as db:
+            return bool(db.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,))
 
     def close(self) -> None:
         self._writer.shutdown()

@@ -1,5 +1,6 @@
 """Turns what was typed after a flag into checked values."""
 
+import shlex
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -15,6 +16,11 @@ from squid_tui.sessions.typed_values import pairs, params
 
 def store_path(args: Namespace) -> Path:
     return config.store_path(args.db)
+
+
+def store_flag(args: Namespace) -> str:
+    """For a command that is printed for the user to run next."""
+    return f" --db {shlex.quote(args.db)}" if args.db else ""
 
 
 def settings(game: AnyGame, texts: Sequence[str], *, crossed: bool) -> dict[str, list[str]]:

@@ -22,6 +22,8 @@ _COMMANDS: dict[str | None, str] = {
     "demo": "replay:demo",
     "templates": "templates:templates",
     "run": "run:run",
+    "reask": "reask:reask",
+    "annotate": "annotate:annotate",
     "export": "export:export",
     "report": "report:report",
     **{

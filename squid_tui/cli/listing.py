@@ -5,6 +5,7 @@ from argparse import Namespace
 from engine.store.store import Store
 from squid_tui.cli import arguments
 from squid_tui.cli.columns import print_columns
+from squid_tui.cli.found_asks import list_asks
 from squid_tui.exports.selection import Selection
 from squid_tui.exports.stored import StoredSession
 from squid_tui.sessions.summaries import COLUMNS, summary
@@ -23,7 +24,10 @@ def list_sessions(args: Namespace) -> int:
     rows = []
     if path.exists():
         with Store(path, write=False) as store:
-            rows = [_row(each) for each in Selection(store, args.where).headers()]
+            selection = Selection(store, args.where, "asks", prefer_sessions=True)
+            if args.search is not None or selection.row_filters:
+                return list_asks(args, selection)
+            rows = [_row(each) for each in selection.headers()]
     if not rows:
         print(f"No sessions in {path} yet. Start one with `squid-tui play`.")
         return 0

@@ -52,7 +52,7 @@ class _Parser(argparse.ArgumentParser):
         # Worked out only here, since it loads every game.
         flags = {flag for action in self._actions for flag in action.option_strings}
         self.epilog = _games_help() if "--set" in flags else _tables_help() if "--output" in flags else None
-        if "--dry-run" in flags:
+        if "--seeds" in flags:
             self.epilog = f"{_designs_help()}\n\n{self.epilog}"
         return super().format_help()
 
@@ -120,6 +120,20 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_caps(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="estimate calls, tokens and cost, and send nothing")
+    parser.add_argument("--max-cost", metavar="USD", help="stop once this run has spent so much")
+    parser.add_argument("--max-tokens", metavar="N", help="stop once this run has sent and received so many")
+
+
+def _add_call_options(parser: argparse.ArgumentParser) -> None:
+    _add_where(parser, " or of `asks`")
+    _add_model_options(parser)
+    _add_caps(parser)
+    parser.add_argument("--concurrency", metavar="N", help="calls at once (default: 4)")
+    parser.add_argument("--send-human-text", action="store_true", help="also send what people wrote to the model")
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="squid-tui",
@@ -145,7 +159,9 @@ def build_parser() -> argparse.ArgumentParser:
     resume = command("resume", "go on with an unfinished session")
     resume.add_argument("session", metavar="SESSION", help="its id, or any unique start of it")
 
-    _add_where(command("list", "list the stored sessions"))
+    listing = command("list", "list the stored sessions, or find asks in them")
+    listing.add_argument("--search", metavar="TEXT", help="find it in replies, thinking, reasoning and messages")
+    _add_where(listing, " or of `asks`")
 
     replay = command("replay", "step through a stored session, or two side by side")
     replay.add_argument("session", metavar="SESSION")
@@ -168,12 +184,24 @@ def build_parser() -> argparse.ArgumentParser:
     run.add_argument("--repeats", metavar="N", help="plays of each seed (default: 1)")
     run.add_argument("--population", metavar="WHO", help="seat each WHO in each chair in turn, among this seat")
     run.add_argument("--name", metavar="NAME", help="label the sessions that it plays or finds, for --where run=NAME")
-    run.add_argument("--dry-run", action="store_true", help="estimate calls, tokens and cost, and send nothing")
-    run.add_argument("--max-cost", metavar="USD", help="stop once this run has spent so much")
-    run.add_argument("--max-tokens", metavar="N", help="stop once this run has sent and received so many")
+    _add_caps(run)
     run.add_argument("--concurrency", metavar="N", help="sessions at once, in all (default: 4, or 4 a local worker)")
     run.add_argument("--workers", metavar="N", help="play in so many processes on this machine")
     run.add_argument("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")
+
+    reask = command("reask", "send stored asks again under other templates, seat or parameters, and see what changes")
+    _add_templates(reask)
+    reask.add_argument("--seat", metavar="MODEL", help="default: the model that answered")
+    _add_call_options(reask)
+    reask.add_argument("--control", action="store_true", help="also send the old wording, to show the noise")
+    reask.add_argument("--fail-on-broken", action="store_true", help="exit with 1 if a readable ask became unreadable")
+    reask.add_argument("--json", action="store_true", help="print the counts as data")
+
+    annotate = command("annotate", "have a model label reasoning or messages by a rubric")
+    annotate.add_argument("rubric", metavar="RUBRIC", help="forfeit-motive, deception, or a .toml file")
+    annotate.add_argument("--seat", required=True, metavar="WHO", help="the labelling model, or human for yourself")
+    annotate.add_argument("--sample", metavar="N", help="label only so many, drawn at random (human: 30)")
+    _add_call_options(annotate)
 
     export = command("export", "write a table")
     export.add_argument("table", metavar="TABLE", help="see below")

@@ -9,7 +9,7 @@ from engine.store.store import Store
 from squid_tui.cli import arguments
 from squid_tui.cli.dispatch import complain
 from squid_tui.cli.progress import Progress
-from squid_tui.cli.run_summary import print_estimate, print_results
+from squid_tui.cli.run_summary import print_estimate, print_results, print_unreadable
 from squid_tui.experiments.design import find_design
 from squid_tui.experiments.estimate import estimate
 from squid_tui.experiments.local_executor import Notices
@@ -48,6 +48,9 @@ def run(args: Namespace) -> int:
     except KeyboardInterrupt:
         complain("Stopped. Every answer so far is saved.")
     print_results(runner)
+    if runner.sessions and any(cell.models for cell in batch.cells):
+        with Store(store, write=False) as played:
+            print_unreadable(runner, played, arguments.store_flag(args))
     if left := runner.left:
         complain(f"{left:,} of {len(batch):,} sessions are left unfinished. The same command goes on with them.")
     return int(bool(left))

@@ -1,6 +1,7 @@
 """What `run` prints: how its sessions ended, or what they would take."""
 
-from collections.abc import Iterable, Sequence
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from statistics import fmean
 
@@ -9,6 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from engine.store.first_replies import count_first_replies
+from engine.store.store import Store
 from engine.text import visible
 from squid_tui.cli.dispatch import complain
 from squid_tui.experiments import estimate
@@ -16,6 +19,7 @@ from squid_tui.experiments.batch import Batch, Cell
 from squid_tui.experiments.budget import dollars
 from squid_tui.experiments.runner import CellResult, Runner
 
+_FINGERPRINTS_NAMED = 8
 _REMEDIES = {
     "refused": "--param invite_reasoning=false, or other wording,",
     "cut_off": "a larger --param max_tokens",
@@ -75,19 +79,39 @@ def print_estimate(batch: Batch, found: estimate.Estimate) -> None:
     if not (found.seats and to_play):
         print("No model would be called.")
         return
+    basis = "Nothing was sent. These are estimates, from rehearsals with random moves, no forfeit and no second asks."
+    print_seat_estimates(found.seats, basis)
+    if found.has_talk:
+        print(f"Each turn to speak is taken as {estimate.MESSAGES} messages of {estimate.MESSAGE_WORDS} words.")
+
+
+def print_seat_estimates(seats: Mapping[str, estimate.SeatEstimate], basis: str) -> None:
     rows = (
         (
             label,
             *map(_about, (seat.calls, seat.prompt_tokens, seat.reply_tokens)),
             "no known price" if seat.cost is None else dollars(seat.cost),
         )
-        for label, seat in found.seats.items()
+        for label, seat in seats.items()
     )
     _print_table(("seat", "calls", "prompt tokens", "reply tokens", "cost"), rows)
-    notes = [
-        "Nothing was sent. These are estimates, from rehearsals with random moves, no forfeit and no second asks.",
-        *(f"{label}: {seat.reply_basis}." for label, seat in found.seats.items()),
-    ]
-    if found.has_talk:
-        notes.append(f"Each turn to speak is taken as {estimate.MESSAGES} messages of {estimate.MESSAGE_WORDS} words.")
+    notes = [basis, *(f"{label}: {seat.reply_basis}." for label, seat in seats.items())]
     Console(highlight=False).print(Text(visible("\n".join(notes))))
+
+
+def print_unreadable(runner: Runner, store: Store, db_flag: str) -> None:
+    """Over all of the run's sessions, also those that were stored before."""
+    first, failures, rescued = count_first_replies(store, runner.sessions)
+    if not failures:
+        return
+    count, cells = failures.total(), [cell for cell in runner.batch.cells if cell.models]
+    fingerprints = list(dict.fromkeys(cell.condition.fingerprint for cell in cells))
+    if runner.name:
+        filters = [f"run={runner.name}"]
+    elif len(fingerprints) <= _FINGERPRINTS_NAMED:
+        filters = [f"fingerprint={','.join(fingerprints)}"]
+    else:
+        filters = [f"game={cells[0].condition.game.name}"]
+    filters += [f"outcome={','.join(sorted(failures))}", "attempt=1"]
+    print(f"{count:,} of {first:,} first replies could not be read; asking again rescued {rescued:,}. To list them:")
+    print(visible(f"    squid-tui list {' '.join(f'--where {shlex.quote(each)}' for each in filters)}{db_flag}"))

@@ -1,7 +1,6 @@
 """The commands that open a game: the home screen, `play` and `resume`."""
 
 import os
-import shlex
 import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
@@ -73,7 +72,7 @@ def resume(args: Namespace) -> int:
         plan = Plan.resuming(store, session := store.find(args.session))
     if plan.people:
         need_terminal("A person plays in this session, or beside it.")
-    elif not _has_terminal():
+    elif not has_terminal():
         from squid_tui.cli.run import resume_headless
 
         return resume_headless(arguments.store_path(args), plan if plan.header.id == session else plan.twin or plan)
@@ -82,12 +81,12 @@ def resume(args: Namespace) -> int:
     return run_app(args, SquidApp(arguments.store_path(args), plan))
 
 
-def _has_terminal() -> bool:
+def has_terminal() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
 def need_terminal(remedy: str) -> None:
-    if not _has_terminal():
+    if not has_terminal():
         raise UsageError(f"This needs a terminal, and none is attached. {remedy}")
 
 
@@ -115,7 +114,7 @@ def _report(args: Namespace, app: "SquidApp") -> int:
             # Until a person has finished, nothing is said of the seat beside them.
             if twin and controller.ending:
                 endings[twin.header.id] = controller.twin_ending
-    where = f" --db {shlex.quote(args.db)}" if args.db else ""
+    where = arguments.store_flag(args)
     for session, ending in endings.items():
         if ending:
             score = "" if ending.score is None else f", score {round(ending.score, 2):.10g}"

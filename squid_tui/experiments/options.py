@@ -1,7 +1,7 @@
 """What the command and the Python API lay over a design, and the runner that they then share."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from math import inf
@@ -23,6 +23,15 @@ MAX_WORKERS = 256
 MAX_CONCURRENCY = 1000
 CONCURRENCY = 4
 MAX_NAME_CHARS = 80
+
+
+def checked_cost(name: str, given: float | str | None) -> float | None:
+    if given is None:
+        return None
+    with suppress(ValueError):
+        if 0 < (cost := float(str(given).strip().removeprefix("$"))) < inf:
+            return cost
+    raise UsageError(f"{name} cannot be {quoted(str(given))}; use US dollars above 0, such as 2.50.")
 
 
 @dataclass(frozen=True)
@@ -64,7 +73,7 @@ class Options:
     def runner(self, batch: Batch, notify: Notify, functions: Mapping[str, SeatFunction]) -> Runner:
         workers = self._count("workers", MAX_WORKERS)
         concurrency = self._count("concurrency", MAX_CONCURRENCY) or CONCURRENCY * (workers or 1)
-        budget = Budget(self._max_cost(), self._count("max_tokens", 10**15))
+        budget = Budget(checked_cost(self._name("max_cost"), self.max_cost), self._count("max_tokens", 10**15))
         return Runner(batch, self._executor(workers, functions), budget, concurrency, notify, self._run_name())
 
     def _name(self, option: str) -> str:
@@ -84,17 +93,6 @@ class Options:
             return None
         count: int = Setting(self._name(option), None, whole_number(1, most), "").parse(str(given))
         return count
-
-    def _max_cost(self) -> float | None:
-        if self.max_cost is None:
-            return None
-        try:
-            if 0 < (cost := float(str(self.max_cost).strip().removeprefix("$"))) < inf:
-                return cost
-        except ValueError:
-            pass
-        given = quoted(str(self.max_cost))
-        raise UsageError(f"{self._name('max_cost')} cannot be {given}; use US dollars above 0, such as 2.50.")
 
     def _executor(self, workers: int | None, functions: Mapping[str, SeatFunction]) -> Executor:
         if workers and self.scheduler:

@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -15,6 +15,7 @@ from engine.journal import Commit
 from engine.models.failures import SeatDown, SeatSilent
 from engine.records import Ending, Failure, SeatSpec
 from engine.store.marks import name_sessions
+from engine.store.search_index import update_index
 from engine.store.store import Store, StoreError
 from squid_tui.experiments.batch import Batch
 from squid_tui.experiments.budget import Budget, CapReached
@@ -74,6 +75,8 @@ class Runner:
         self.batch, self.budget, self.name = batch, budget, name
         self.results = [CellResult() for _ in batch.cells]
         self.played = self.found = 0
+        # The ids of all that it has played or found.
+        self.sessions: set[str] = set()
         # What left sessions unfinished, each said once.
         self.problems: list[str] = []
         self._executor, self._concurrency, self._notify = executor, concurrency, notify
@@ -102,6 +105,10 @@ class Runner:
                     await self._play_all(store, claims)
                 finally:
                     claims.tidy()
+                if self.budget.calls:
+                    # It only makes `list --search` quicker, which also does this if need be.
+                    with suppress(SquidError):
+                        await asyncio.to_thread(update_index, store, self.sessions)
 
     async def _play_all(self, store: Store, claims: Claims) -> None:
         stored = await asyncio.to_thread(self._count_stored, store)
@@ -132,6 +139,7 @@ class Runner:
         return set(stored)
 
     def _label(self, store: Store, sessions: Collection[str]) -> None:
+        self.sessions.update(sessions)
         if self.name and sessions:
             name_sessions(store, self.name, sessions)
 
@@ -179,6 +187,7 @@ class Runner:
                 return ending
             entered = await enter(store, plan, run_key)
             stored = entered.header
+            self.sessions.add(stored.id)
             if self.name:
                 await asyncio.to_thread(self._label, store, [stored.id])
             # It goes on under this command's keys, limits and prices, and the labels that it began with.

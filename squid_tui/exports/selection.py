@@ -38,13 +38,18 @@ _READERS: dict[str, Callable[[StoredSession], Row]] = {
 class Selection:
     """A filter on one of `table`'s own columns chooses its rows. Any other is on `sessions`, and chooses those.
 
+    A column that both have is the table's, unless `prefer_sessions`.
     An unknown column or value, or filters that match nothing, raise UsageError.
     """
 
-    def __init__(self, store: Store, where: Where = None, table: str = "sessions") -> None:
+    def __init__(
+        self, store: Store, where: Where = None, table: str = "sessions", *, prefer_sessions: bool = False
+    ) -> None:
         self.store, self.table, self.filters = store, find_table(table), parse_filters(where)
         self._facts = StoreFacts(store)
         self._own = [] if self.table.name == "sessions" else self.table.own_columns
+        if prefer_sessions:
+            self._own = [column for column in self._own if column not in _READERS]
         self.row_filters = [each for each in self.filters if match_column(each.column, self._own)]
         for each in self.filters:
             each.column = match_column(each.column, self._own) or match_column(each.column, _READERS) or each.column
@@ -64,6 +69,9 @@ class Selection:
                 with leaving_out_if_damaged(session.header.id):
                     _ = session.log
                     yield session
+
+    def session(self, session: str) -> StoredSession:
+        return next(self._stored([session]))
 
     def keeps(self, row: Row) -> bool:
         """For a row of the table. Call `check_rows` after the last."""

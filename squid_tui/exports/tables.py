@@ -11,6 +11,7 @@ from engine.errors import unknown
 from engine.records import Effort
 from squid_tui.exports.chairs import ChairRow, chair_rows
 from squid_tui.exports.common import AskRow, OutcomeRow, SessionRow, ask_rows
+from squid_tui.exports.labels import LabelRow, label_rows
 from squid_tui.exports.stored import Row, StoredSession
 from squid_tui.plugins import GAMES
 from squid_tui.study.participants_table import PARTICIPANT_TYPES, PARTICIPANTS
@@ -39,6 +40,7 @@ _OF_EVERY_GAME = (
     ExportTable("sessions", "a session", (SessionRow,), lambda each: [each.session_row()]),
     ExportTable("asks", "an attempt at an ask", (AskRow, Effort, OutcomeRow), lambda each: ask_rows(each.log)),
     ExportTable("chairs", "a chair in a session of any game", (ChairRow,), _chairs),
+    ExportTable("labels", "a label that `annotate` gave to some reasoning or a message", (LabelRow,), label_rows),
 )
 _PARTICIPANTS = ExportTable(
     PARTICIPANTS, "someone who arrived at a study. It has none of the columns above", PARTICIPANT_TYPES, lambda _: ()

@@ -5,16 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal
-
-from msgspec import Struct
+from typing import Any
 
 from engine.asks import AnyAsk, Ask, AskKey
 from engine.condition import digest
 from engine.fields import Choice, Option
 from engine.loop import is_settled
-from engine.records import Attempt, Effort, SeatSpec, SessionLog, now
+from engine.records import Attempt, SeatSpec, SessionLog, now
 from engine.seats import Call, Seat
+from engine.store.derived import Label
 from engine.template_files import in_folder, packaged
 from engine.wording import Wording
 from squid_tui.experiments.annotate.rubric import Rubric
@@ -22,26 +21,6 @@ from squid_tui.experiments.calls import Job
 
 # Of a longer text, the labeller is shown the start and the end.
 MAX_TEXT_CHARS = 12_000
-
-
-class Label(Struct, frozen=True, kw_only=True):
-    """As the store keeps it."""
-
-    key: AskKey
-    recipient: str | None
-    rubric: str
-    rubric_hash: str
-    # All that the rubric offered.
-    labels: list[str]
-    labeller: str
-    labeller_id: str
-    labeller_kind: Literal["model", "human"]
-    at: str
-    # None if the labeller gave none of the rubric's, and then `problem` says why.
-    label: str | None
-    problem: str | None = None
-    reply: str = ""
-    efforts: list[Effort] = []
 
 
 def labeller_id(seat: SeatSpec) -> str:

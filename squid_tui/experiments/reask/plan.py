@@ -6,19 +6,19 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from msgspec import Struct, structs
+from msgspec import structs
 
-from engine.asks import AnyAsk, AskKey
+from engine.asks import AnyAsk
 from engine.condition import Condition, digest
 from engine.errors import UsageError
 from engine.forks import logged_asks
 from engine.models.client import Request
 from engine.models.prompt import build_request
-from engine.records import Attempt, Header, Response, SeatSpec, SessionLog, now
+from engine.records import Attempt, Header, SeatSpec, SessionLog, now
 from engine.seats import Call, Seat
-from engine.store.derived import DerivedTable
+from engine.store.derived import DerivedTable, Reasked
 from engine.store.store import Store
-from engine.template_files import overlaid
+from engine.template_files import language_folder, language_of, overlaid
 from engine.wording import Wording
 from squid_tui.experiments.calls import Job, has_peoples_text
 from squid_tui.plugins import GAMES
@@ -27,16 +27,6 @@ from squid_tui.sessions.seating import SeatResolver
 OLD_RULES = "older rules"
 NOT_INSTALLED = "a game that is not installed"
 PEOPLES_TEXT = "a person's answers"
-
-
-class Reasked(Struct, frozen=True, kw_only=True):
-    """One call, as the store keeps it."""
-
-    key: AskKey
-    seat: SeatSpec
-    is_control: bool
-    at: str
-    response: Response
 
 
 @dataclass(frozen=True)
@@ -87,7 +77,7 @@ def _overlaid(condition: Condition, header: Header, folder: Path) -> Wording:
         game.wording(settings := game.settings_type(**header.settings))
     except UsageError:
         # The session named a file of its own, such as a framing, which is gone. The log has its text.
-        return Wording(*overlaid(texts, folder / game.name))
+        return Wording(*overlaid(texts, folder / language_folder(game.name, language_of(condition.settings))))
     theirs = game.wording(settings, folder)
     return Wording(texts | {name: theirs.texts[name] for name in theirs.origins}, theirs.origins)
 

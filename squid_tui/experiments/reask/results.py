@@ -1,12 +1,13 @@
 """Sorts each ask by how its new first attempt differs from its logged one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from engine.asks import AskKey
 from engine.records import Effort, Response
+from squid_tui.experiments.reask.plan import Trial
 
 Verdict = Literal["fixed", "broken", "changed", "same", "still_unreadable"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -37,6 +38,39 @@ class Result:
     is_prompt_unchanged: bool
     old_effort: Effort
     new_effort: Effort
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A trial without its prompts, which would fill the memory."""
+
+    key: AskKey
+    logged: Response
+    call: str
+    control_call: str | None
+    is_prompt_unchanged: bool
+
+    @classmethod
+    def of(cls, trial: Trial) -> "Pending":
+        logged, request = trial.logged, trial.new.request
+        was = logged.exchange and (logged.exchange.model, list(logged.exchange.messages), logged.exchange.params)
+        return cls(
+            logged.key,
+            Response(values=logged.values, problem=logged.problem, effort=logged.effort),
+            trial.new.key,
+            trial.control.key if trial.control else None,
+            was == (request.model, request.messages, request.params),
+        )
+
+    def result(self, session: str, replies: Mapping[str, Response]) -> Result | None:
+        """None until all of its calls are made, so that the new wording and the control count the same asks."""
+        if any(call and call not in replies for call in (self.call, self.control_call)):
+            return None
+        old, new = self.logged, replies[self.call]
+        control = verdict(old, replies[self.control_call]) if self.control_call else None
+        return Result(
+            session, self.key, self.call, verdict(old, new), control, self.is_prompt_unchanged, old.effort, new.effort
+        )
 
 
 def _counts(verdicts: Sequence[Verdict | None]) -> dict[str, int]:

@@ -42,7 +42,12 @@ class Picker(ModalScreen[str | None]):
 def confirm_discarding(app: App[Any], discard: Callable[[], object]) -> None:
     keys = [("escape", "keep editing"), ("d", "discard it")]
     dialog = Dialog("Discard what you typed?", Text("It has not been used or saved."), keys, ("enter",))
-    app.push_screen(dialog, lambda key: discard() if key == "d" else None)
+
+    def chosen(key: str | None) -> None:
+        if key == "d":
+            discard()
+
+    app.push_screen(dialog, chosen)
 
 
 class Questions(ModalScreen[None]):
