@@ -62,9 +62,8 @@ def searching(db: Path) -> None:
         words = fill(store)
         size, started = db.stat().st_size, time.perf_counter()
         update_index(store)
-    print(
-        f"Indexing {SESSIONS * ASKS:,} asks: {time.perf_counter() - started:.1f} s, {db.stat().st_size / size - 1:+.0%} in size"
-    )
+    seconds, growth = time.perf_counter() - started, db.stat().st_size / size - 1
+    print(f"Indexing {SESSIONS * ASKS:,} asks: {seconds:.1f} s, {growth:+.0%} in size")
     long = [word for word in words if len(word) > 6]
     for text in ("not there at all", long[-1], long[200], f"{long[20]} {words[0]}", "zq"):
         search(db, text)

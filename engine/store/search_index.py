@@ -62,8 +62,12 @@ def _indexed_text(record: str) -> str:
     return "\n".join(parts)
 
 
-def _records(db: sqlite3.Connection, session: int) -> list[str]:
-    return [each for (each,) in db.execute("SELECT record FROM attempts WHERE session = ? ORDER BY rowid", (session,))]
+def _records(db: sqlite3.Connection, session: int, places: list[int] | None = None) -> list[str]:
+    """By place rather than by rowid, which a VACUUM may change."""
+    rows = sorted(each for (each,) in db.execute("SELECT rowid FROM attempts WHERE session = ?", (session,)))
+    chosen = rows if places is None else [rows[place] for place in places if place < len(rows)]
+    query = "SELECT record FROM attempts WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY rowid"
+    return [each for (each,) in db.execute(query, (str(chosen),))]
 
 
 def unindexed_sessions(store: Store) -> dict[int, str]:
@@ -119,9 +123,7 @@ class Search:
         """Each attempt that holds the text, with the name of the first place that does and the text there."""
         number, places = self._candidates[session]
         with self._store.reading() as db:
-            records = _records(db, number)
-            chosen = records if places is None else [records[place] for place in places if place < len(records)]
-            attempts = list(map(_decode_attempt, chosen))
+            attempts = list(map(_decode_attempt, _records(db, number, places)))
         for attempt in attempts:
             if hit := next((each for each in searched_texts(attempt) if self.wanted in folded(each[1])), None):
                 yield attempt, *hit

@@ -25,7 +25,7 @@ from squid_tui.cli.columns import print_columns
 from squid_tui.cli.screens import has_terminal, run_app
 from squid_tui.experiments.budget import dollars
 from squid_tui.experiments.calls import Job, Workload
-from squid_tui.experiments.reask.plan import PEOPLES_TEXT, ReaskPlan
+from squid_tui.experiments.reask.plan import PEOPLES_TEXT, ReaskPlan, Variant
 from squid_tui.experiments.reask.results import VERDICTS, Pending, Result, summary
 from squid_tui.exports.selection import Selection
 from squid_tui.sessions.typed_values import params
@@ -39,18 +39,18 @@ def reask(args: Namespace) -> int:
             store, templates, args.seat, args.api_base, params(args.param), args.control, args.send_human_text
         )
         work = Workload(estimates_tokens=args.dry_run)
-        pending, unmade = _survey(plan, selection, work)
+        survey = _Survey(plan, selection, work)
         for reason, sessions in plan.left_out.items():
             name_left_out(list(sessions), f"{reason} ({SEND_FLAG} includes them)" if reason == PEOPLES_TEXT else reason)
-        if not pending:
+        if not survey.pending:
             raise UsageError(
                 "No first attempt of a model is selected. With --seat MODEL, any player's asks can be sent."
             )
         if args.dry_run:
             print_workload(work, limits)
             return 0
-        left = make_calls(plan.table, work, _jobs(plan, selection, unmade), limits)
-        results = [result for session, own in pending.items() for result in _results(plan, session, own)]
+        left = make_calls(plan.table, work, survey.jobs(), limits)
+        results = [result for session, own in survey.pending.items() for result in _results(plan, session, own)]
         figures = summary(results, has_control=args.control)
         figures |= {"left_out": {reason: list(ids) for reason, ids in plan.left_out.items()}, "calls_left": left}
         if args.json:
@@ -62,30 +62,40 @@ def reask(args: Namespace) -> int:
     return int(bool(left or (args.fail_on_broken and figures["broken"])))
 
 
-def _survey(plan: ReaskPlan, selection: Selection, work: Workload) -> tuple[dict[str, list[Pending]], set[str]]:
-    """What is to be compared, by session, and the sessions that still need calls. No prompt is kept."""
-    pending: dict[str, list[Pending]] = {}
-    unmade = set()
-    for log, attempts in selected_attempts(selection):
-        stored = plan.table.of_session(session := log.header.id)
-        for trial in plan.trials(log, attempts):
-            pending.setdefault(session, []).append(Pending.of(trial))
-            for variant in trial.variants:
-                if variant.key in stored:
-                    work.stored += 1
-                else:
-                    unmade.add(session)
+# Rendered prompts are kept for sending up to this size in all. The rest are rendered again when their turn comes.
+_KEPT_CHARS = 50_000_000
+
+
+class _Survey:
+    """Renders every prompt before any is sent."""
+
+    def __init__(self, plan: ReaskPlan, selection: Selection, work: Workload) -> None:
+        self._plan, self._selection = plan, selection
+        self.pending: dict[str, list[Pending]] = {}
+        # By session: the calls yet to be made, or None where they were too many to keep.
+        self._unmade: dict[str, list[Variant] | None] = {}
+        chars = 0
+        for log, attempts in selected_attempts(selection):
+            stored, unmade = plan.table.of_session(session := log.header.id), []
+            for trial in plan.trials(log, attempts):
+                self.pending.setdefault(session, []).append(Pending.of(trial))
+                work.stored += sum(each.key in stored for each in trial.variants)
+                for variant in (each for each in trial.variants if each.key not in stored):
+                    unmade.append(variant)
+                    chars += sum(len(message["content"]) for message in variant.request.messages)
                     work.add(variant.seat, variant.request, None if plan.who else trial.logged.effort.completion_tokens)
-    selection.check_rows()
-    return pending, unmade
+            if unmade:
+                self._unmade[session] = unmade if chars < _KEPT_CHARS else None
+        selection.check_rows()
 
+    def jobs(self) -> Iterator[Job[Reasked]]:
+        for name in list(self._unmade):
+            yield from (variant.job(name) for variant in self._unmade.pop(name) or self._rendered_again(name))
 
-def _jobs(plan: ReaskPlan, selection: Selection, sessions: set[str]) -> Iterator[Job[Reasked]]:
-    for session in selection.headers():
-        if (name := session.header.id) in sessions:
-            stored = plan.table.of_session(name)
-            for trial in plan.trials(session.log, selection.attempts(session)):
-                yield from (variant.job(name) for variant in trial.variants if variant.key not in stored)
+    def _rendered_again(self, name: str) -> list[Variant]:
+        session, stored = self._selection.session(name), self._plan.table.of_session(name)
+        trials = self._plan.trials(session.log, self._selection.attempts(session))
+        return [variant for trial in trials for variant in trial.variants if variant.key not in stored]
 
 
 def _results(plan: ReaskPlan, session: str, pending: list[Pending]) -> Iterator[Result]:

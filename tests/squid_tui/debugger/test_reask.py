@@ -85,7 +85,8 @@ def test_the_report_is_unchanged(run, edited, cli):
     assert report() == before
 
 
-def test_each_ask_is_sent_in_its_original_position(cli, server, db):
+def test_each_ask_is_sent_in_its_original_position(cli, server, db, monkeypatch):
+    monkeypatch.setattr(reask, "_KEPT_CHARS", 0)
     server.script = negotiates
     cli(
         "run",
