@@ -39,6 +39,12 @@ def ri_by_ask(attempts: list[Attempt]) -> dict[AskKey, float | None]:
     }
 
 
+def medium_of(attempts: Iterable[Attempt]) -> str | None:
+    """Where people gave these answers: `terminal`, `browser` or `mixed`. None if no person gave any."""
+    media = {each.person_medium for each in attempts} - {None}
+    return "mixed" if len(media) > 1 else next(iter(media), None)
+
+
 class Stopwatch:
     """A person's effort on one ask. It runs only while the ask can be seen."""
 

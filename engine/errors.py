@@ -1,7 +1,11 @@
 """Errors whose message is written for the user: a sentence or two with the cause and the remedy."""
 
+import traceback
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
+
+from engine.text import one_line
 
 
 class SquidError(Exception):
@@ -18,6 +22,14 @@ class DamagedRecord(UsageError):
 
 class Interruption(SquidError):
     """Play cannot go on for now. The session stays unfinished and can be resumed."""
+
+
+def described(error: BaseException) -> str:
+    """Any error in one line, for whoever runs a server or a kiosk."""
+    if isinstance(error, SquidError):
+        return str(error)
+    places = [f"{Path(frame.filename).name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]
+    return one_line(f"{type(error).__name__}: {error} (at {', '.join(places[-3:])})")
 
 
 def listing(names: Iterable[str], conjunction: str = "or") -> str:

@@ -142,7 +142,9 @@ class Effort(Struct, frozen=True, kw_only=True, omit_defaults=True):
         float | None, about("From the ask being drawn to a person's first key, click or paste.")
     ] = None
     pasted_chars: Annotated[int | None, about("Characters that a person pasted.")] = None
-    blurs: Annotated[int | None, about("Times that the terminal reported losing focus during the ask.")] = None
+    blurs: Annotated[int | None, about("Times that the terminal or the page reported losing focus during the ask.")] = (
+        None
+    )
     cached_tokens: Annotated[int | None, about("The prompt tokens that the provider read from its cache.")] = None
     cache_write_tokens: Annotated[int | None, about("The prompt tokens that it wrote to its cache.")] = None
 
@@ -201,7 +203,10 @@ class Attempt(Response, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def person_medium(self) -> Medium | None:
         """Where a person answered. The first release's browser page streamed a terminal, and counts as one."""
-        return (self.medium or "terminal") if self.player_kind == "human" and not self.is_dictated else None
+        if self.player_kind != "human" or self.is_dictated:
+            return None
+        # An ask for models only is declined unseen, with no effort.
+        return self.medium or (None if self.values is None and self.effort == Effort() else "terminal")
 
     @property
     def is_dictated(self) -> bool:

@@ -3,6 +3,7 @@
 The names in `__all__` are all that a game in another package may use. docs/plugins.md describes them.
 """
 
+import inspect
 import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from squid_tui.sessions.conformance import check_game
     from squid_tui.tui.play.board import Board
     from squid_tui.tui.play.replay_view import ReplayView
+    from squid_tui.study.game_support import StudySupport
     from squid_tui.web.board import WebBoard
     from squid_tui.web.forms import FormError
 
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
 _LAZY_NAMES = {
     "GameReport": "squid_tui.reports.game_report",
     "FormError": "squid_tui.web.forms",
+    "StudySupport": "squid_tui.study.game_support",
     "WebBoard": "squid_tui.web.board",
     "Board": "squid_tui.tui.play.board",
     "ReplayView": "squid_tui.tui.play.replay_view",
@@ -62,6 +65,7 @@ __all__ = [
     "ReplayView",
     "Script",
     "SessionLog",
+    "StudySupport",
     "Table",
     "UsageError",
     "WebBoard",
@@ -168,6 +172,12 @@ def plugin_part(name: str, part: PartName) -> Any:
         return resolve_name(given) if isinstance(given, str) else given
     except (Exception, SystemExit) as error:
         raise _broken(name, error) from error
+
+
+@cache
+def part_folders(part: type) -> tuple[Path, ...]:
+    """Where a part keeps its files: beside its module, then beside those of its base classes."""
+    return tuple(dict.fromkeys(Path(inspect.getfile(each)).parent for each in part.__mro__ if each is not object))
 
 
 @cache

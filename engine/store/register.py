@@ -70,13 +70,20 @@ class Register:
     def entries(self, study: str) -> list[Entry]:
         return self._entries("study = ?", study)
 
-    def _entries(self, test: str, value: str) -> list[Entry]:
-        rows = self._db.execute(f"SELECT * FROM participants WHERE {test} ORDER BY rowid", (value,)).fetchall()
-        steps = "SELECT record FROM steps WHERE participant = ? ORDER BY number"
-        return [
-            Entry(pseudonym, study, bool(pilot), [record for (record,) in self._db.execute(steps, (pseudonym,))])
-            for pseudonym, study, pilot in rows
-        ]
+    def entries_without(self, study: str, step_prefix: str) -> list[Entry]:
+        """Much quicker, if most steps begin so."""
+        return self._entries("study = ?", study, f"{step_prefix}%")
+
+    def _entries(self, test: str, value: str, left_out: str = "") -> list[Entry]:
+        query = f"""SELECT pseudonym, study, pilot, record FROM participants
+            LEFT JOIN steps ON participant = pseudonym AND record NOT LIKE ?
+            WHERE {test} ORDER BY participants.rowid, number"""
+        entries: dict[str, Entry] = {}
+        for pseudonym, study, pilot, record in self._db.execute(query, (left_out, value)).fetchall():
+            entry = entries.setdefault(pseudonym, Entry(pseudonym, study, bool(pilot), []))
+            if record is not None:
+                entry.steps.append(record)
+        return list(entries.values())
 
     def recruits(self, **equal: str) -> list[Recruit]:
         """Those with these values in the fields of `Recruit`."""

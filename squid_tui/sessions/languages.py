@@ -6,6 +6,7 @@ from io import BytesIO
 from pathlib import Path
 
 ENGLISH = "en"
+LANGUAGES = (ENGLISH, "ko")
 
 
 @cache

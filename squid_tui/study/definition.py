@@ -1,6 +1,7 @@
 """A study with everything resolved. The store keeps it whole, so that no participant depends on a file."""
 
-from pathlib import PurePath
+from gettext import NullTranslations
+from pathlib import Path, PurePath
 
 from msgspec import Struct
 
@@ -10,8 +11,11 @@ from engine.records import ConditionRecord, SeatSpec
 from engine.survival.wording import FRAMING
 from engine.wording import Wording
 from squid_tui.plugins import find_game
+from squid_tui.sessions.languages import translations
 from squid_tui.sessions.seating import Seating, drawn_chair
 from squid_tui.study.file import CheckQuestion, StudyFile
+
+FOLDER = Path(__file__).parent
 
 
 class Study(Struct, frozen=True, kw_only=True):
@@ -38,6 +42,13 @@ class Study(Struct, frozen=True, kw_only=True):
     @property
     def game(self) -> AnyGame:
         return find_game(self.file.study.game)
+
+    @property
+    def translations(self) -> NullTranslations:
+        return translations(self.file.study.language, FOLDER)
+
+    def gettext(self, message: str) -> str:
+        return self.translations.gettext(message)
 
     @property
     def person(self) -> SeatSpec:

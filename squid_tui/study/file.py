@@ -1,10 +1,12 @@
 """A study file, as it is written. These are also part of the stored format: add keys with defaults."""
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 MAX_PARTICIPANTS = 5000
+MAX_ANSWER_CHARS = 2000
 
 _Name = Annotated[str, Meta(min_length=1, max_length=60)]
 _Line = Annotated[str, Meta(min_length=1, max_length=500)]
@@ -31,6 +33,7 @@ class About(Struct, frozen=True, kw_only=True):
     templates: str | None = None
     company: str | None = None
     chair: str | None = None
+    language: str = "en"
 
 
 class Pay(Struct, frozen=True, kw_only=True):
@@ -56,6 +59,11 @@ class Question(Struct, frozen=True, kw_only=True):
     options: _Options = []
     number: bool = False
     required: bool = False
+
+
+def typed_number(text: str) -> float | None:
+    """The answer to a question that has `number`, if the text is one."""
+    return float(text) if re.fullmatch(r"-?\d{1,12}(\.\d{1,12})?", text.strip()) else None
 
 
 class CheckQuestion(Struct, frozen=True, kw_only=True):
@@ -85,6 +93,8 @@ class Web(Struct, frozen=True, kw_only=True):
 class Prolific(Struct, frozen=True, kw_only=True):
     study_id: _Name
     completion_url: _Line = "https://app.prolific.com/submissions/complete?cc={code}"
+    # A file with the key set by which signed addresses are checked.
+    keys: str | None = None
 
 
 class StudyFile(Struct, frozen=True, kw_only=True):

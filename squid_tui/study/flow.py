@@ -1,4 +1,4 @@
-"""The participant's way. The next stop follows from the store alone, so any break resumes where it fell."""
+"""The stops of a study, in order. The next stop follows from the store alone, so any break resumes where it fell."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -24,6 +24,7 @@ class Reading:
     text: str
     # The session whose brief follows the text.
     briefs: Planner | None = None
+    # The front end adds how to work the board.
     has_guide: bool = False
 
 
@@ -71,9 +72,10 @@ def next_stop(participant: Participant, store: Store) -> Stop:
 
 def _stops(participant: Participant, store: Store) -> Iterator[Stop]:
     """Each stop is worked out only when those before it are done, so it may rely on them."""
+    _ = participant.study.gettext
     if participant.outcome:
         if participant.consent:
-            yield Reading("debrief", "About this study", participant.study.debrief)
+            yield Reading("debrief", _("About this study"), participant.study.debrief)
         yield Finished()
     elif participant.consent:
         yield from _Flow(participant, participant.consent, store).stops()
@@ -93,45 +95,50 @@ class _Flow:
         ]
 
     def stops(self) -> Iterator[Stop]:
-        study, file = self._study, self._study.file
+        study, file, _ = self._study, self._study.file, self._study.gettext
         check = self._participant.check_questions
-        yield from self._questions("About you", file.before)
-        yield Reading("overview", "What will happen", texts.overview(study, has_check=bool(check)))
-        yield Reading("instructions", "Instructions", "", self._games[0])
+        yield from self._questions(_("About you"), file.before)
+        yield Reading("overview", _("What will happen"), texts.overview(study, has_check=bool(check)))
+        yield Reading("instructions", _("Instructions"), "", self._games[0])
         yield from self._check(check)
         if file.study.practice:
             plan = partial(unscored_plan, study, self._assigned_games[0], PRACTICE, file.study.practice)
-            yield Reading(PRACTICE, "Practice", f"{texts.PRACTICE} {texts.HELP}", plan, has_guide=True)
+            lead = _("First, some practice, to get used to the screen. Nothing in it counts.")
+            yield Reading(PRACTICE, _("Practice"), lead, plan, has_guide=True)
             yield Playing(PRACTICE, plan)
         for index in range(1, len(self._games) + 1):
             yield from self._game(index)
         yield from self._filler()
-        yield from self._questions("Closing questions", file.after)
+        yield from self._questions(_("Closing questions"), file.after)
         yield Concluding("completed")
 
     def _questions(self, title: str, questions: list[Question]) -> Iterator[Stop]:
+        _ = self._study.gettext
         for place, question in enumerate(questions, 1):
-            yield Asking(question_page(question), f"{title} · {place} of {len(questions)}", question)
+            progress = _("%(place)s of %(count)s") % {"place": place, "count": len(questions)}
+            yield Asking(question_page(question), f"{title} · {progress}", question)
 
     def _check(self, items: list[CheckQuestion]) -> Iterator[Stop]:
-        tries = self._study.file.comprehension.tries
+        tries, _ = self._study.file.comprehension.tries, self._study.gettext
         for attempt in range(1, tries + 1):
             for place, item in enumerate(items, 1):
                 question = Question(name="check", text=item.text, options=item.options, required=True)
-                title = f"Check · {place} of {len(items)} · try {attempt} of {tries}"
+                numbers = {"place": place, "count": len(items), "attempt": attempt, "tries": tries}
+                title = _("Check · %(place)s of %(count)s · try %(attempt)s of %(tries)s") % numbers
                 yield Asking(check_page(attempt, place), title, question, self._games[0])
             if not (wrong := self._participant.check_errors(attempt)):
                 return
             if attempt < tries:
-                notice = texts.check_failed(wrong, len(items), tries - attempt)
-                yield Reading(f"instructions {attempt + 1}", "Instructions", notice, self._games[0])
+                notice = texts.check_failed(self._study, wrong, len(items), tries - attempt)
+                yield Reading(f"instructions {attempt + 1}", _("Instructions"), notice, self._games[0])
         yield Concluding("screened_out")
 
     def _game(self, index: int) -> Iterator[Stop]:
         part, plan, has_practised = game_part(index), self._games[index - 1], bool(self._study.file.study.practice)
-        title = f"Game {index} of {len(self._games)}" if len(self._games) > 1 else "The game"
-        opening = texts.PRACTICE_OVER if has_practised else texts.HELP
-        lead = opening if index == 1 else "This is a new game. Please read its instructions."
+        _, count = self._study.gettext, len(self._games)
+        title = _("Game %(place)s of %(count)s") % {"place": index, "count": count} if count > 1 else _("The game")
+        opening = _("The practice is over. From here on, your points count.") if has_practised else ""
+        lead = opening if index == 1 else _("This is a new game. Please read its instructions.")
         yield Reading(part, title, lead, plan, has_guide=index == 1 and not has_practised)
         yield Playing(part, plan)
         yield Reading(f"{part} result", title, texts.result(self._study, self._participant.game_endings[index - 1]))
@@ -143,5 +150,9 @@ class _Flow:
         logs = (self._store.load(game.session) for game in self._participant.games)
         if length := sum(map(study_support(self._study.game).unplayed, logs)):
             plan = partial(unscored_plan, self._study, self._assigned_games[-1], FILLER, length)
-            yield Reading(FILLER, "Unscored rounds", texts.FILLER, plan)
+            _ = self._study.gettext
+            lead = _(
+                "Your score is final. A few practice rounds follow, so that the study takes everyone about as long."
+            )
+            yield Reading(FILLER, _("Unscored rounds"), lead, plan)
             yield Playing(FILLER, plan)

@@ -10,7 +10,7 @@ from engine.condition import Condition
 from engine.errors import UsageError, listing, quoted, unknown
 from engine.game import AnyGame
 from engine.records import SeatSpec
-from engine.settings import find_setting
+from engine.settings import declared, find_setting
 from squid_tui.plugins import find_game, plugin
 from squid_tui.sessions.seating import SeatResolver
 from squid_tui.sessions.seeds import parse_seeds
@@ -20,6 +20,7 @@ from squid_tui.study.definition import Study
 from squid_tui.study.file import MAX_PARTICIPANTS, About, Settings, StudyFile
 from squid_tui.study.game_support import study_support
 from squid_tui.study.pay import incentive, money
+from squid_tui.study.prolific import read_keys
 from squid_tui.study.validation import check_file, check_name
 
 MAX_TEXT_BYTES = 100_000
@@ -46,13 +47,16 @@ def load_study(path: Path) -> Study:
         if len(seeds) < sessions:
             raise UsageError(
                 f"study.seeds has {len(seeds)} for {sessions} sessions a person, so someone would meet one seed "
-                "twice, knowing its room and its rolls. Add seeds."
+                "twice, knowing its draws. Add seeds."
             )
         if about.fill_time and not study_support(game).can_end_early:
             raise UsageError(
                 f"study.fill_time is for a game that a player can quit, unlike {plugin(game.name).title}; remove it."
             )
-        company, chair = _table(about, game, next(iter(conditions.values())).chairs)
+        first = next(iter(conditions.values()))
+        if about.practice and study_support(game).practice_settings(first.settings, about.practice) is None:
+            raise UsageError(f"{plugin(game.name).title} has no practice game, so remove study.practice.")
+        company, chair = _table(about, game, first.chairs)
         study = Study(
             file=file,
             conditions={name: condition.record for name, condition in conditions.items()},
@@ -69,7 +73,10 @@ def load_study(path: Path) -> Study:
                 if chair and chair not in condition.chairs:
                     raise unknown("chair in study.chair:", chair, condition.chairs)
                 for each in sorted({study.chair_on(condition, seed) for seed in seeds}):
-                    study_support(game).check_chair(condition, each)
+                    study_support(game).check_chair(condition.settings, each)
+        if file.prolific and file.prolific.keys:
+            with blaming("prolific.keys"):
+                read_keys(folder / file.prolific.keys)
     return study
 
 
@@ -77,7 +84,8 @@ def _conditions(file: StudyFile, game: AnyGame, folder: Path) -> dict[str, Condi
     with blaming("study.templates"):
         templates = checked_folder(str(folder / file.study.templates)) if file.study.templates else None
     with blaming("[settings]"):
-        shared = _typed(game, file.settings, folder) | {"incentive": incentive(file.pay)}
+        shared = _typed(game, file.settings, folder)
+    shared |= _written_settings(file, game)
     conditions: dict[str, Condition] = {}
     for name, own in (file.conditions or {_SOLE_CONDITION: {}}).items():
         with blaming(f"[conditions.{name}]"):
@@ -93,12 +101,26 @@ def _conditions(file: StudyFile, game: AnyGame, folder: Path) -> dict[str, Condi
     return conditions
 
 
+def _written_settings(file: StudyFile, game: AnyGame) -> dict[str, str]:
+    """The game's settings that follow from the rest of the file."""
+    known = declared(game.settings_type)
+    if file.pay.per_point and "incentive" not in known:
+        raise UsageError(
+            f"{plugin(game.name).title} has no setting `incentive`, so its brief cannot tell people and models what "
+            "points are worth. Remove pay.per_point, or give the game that setting."
+        )
+    written = {"incentive": incentive(file), "language": file.study.language}
+    return {key: text for key, text in written.items() if key in known}
+
+
 def _typed(game: AnyGame, settings: Settings, folder: Path) -> dict[str, str]:
     typed = {}
     for key, value in settings.items():
         setting, text = find_setting(game.settings_type, key), str(value)
         if setting.key == "incentive":
             raise UsageError("incentive is written from [pay], so that it is true. Set pay.per_point instead.")
+        if setting.key == "language":
+            raise UsageError("The pages and the game have one language. Set study.language instead.")
         if setting.key == "framing" and text.strip().lower() not in framings.NAMES and (folder / text).suffix:
             text = str(folder / text)
         setting.parse(text)

@@ -50,6 +50,14 @@ class ParticipantRow(Struct, frozen=True, kw_only=True):
     answers: Annotated[
         dict[str, str | float | None], about("To the questions before and after, by name; null if skipped.")
     ]
+    erased_from_study: Annotated[int, about("How many of the study's arrivals were erased, and so have no row.")] = 0
+    medium: Annotated[
+        str | None, about("Where they answered in the scored games: `terminal`, `browser` or `mixed`; else empty.")
+    ] = None
+    device: Annotated[
+        str | None,
+        about("`phone`, `tablet`, `computer` or `mixed`, by what their browser says of itself; empty in a terminal."),
+    ] = None
 
 
 def participant_rows(store: Store) -> Iterator[ParticipantRow]:
@@ -96,10 +104,10 @@ def participant_row(store: Store, latest: Study, participant: Participant) -> Pa
         games_ended=sum(ending.status != "withdrawn" for ending in participant.game_endings),
         check_tries=tries,
         check_passed=not participant.check_errors(tries) if tries else None,
-        pasted_chars=seen.pasted_chars if seen else None,
-        blurs=seen.blurs if seen else None,
-        fast_share=seen.fast_share if seen else None,
-        flags=seen.flags if seen else [],
+        pasted_chars=seen.pasted_chars,
+        blurs=seen.blurs,
+        fast_share=seen.fast_share,
+        flags=list(seen.flags),
         excluded=why is not None,
         excluded_because=why,
         pay=None if owed is None else float(owed),
@@ -108,20 +116,16 @@ def participant_row(store: Store, latest: Study, participant: Participant) -> Pa
         arrived_at=participant.steps[0].at,
         seconds=participant.seconds,
         answers={each.name: passed[question_page(each)] for each in questions},
+        medium=seen.medium,
+        device="mixed" if len(participant.devices) > 1 else next(iter(participant.devices), None),
     )
 
 
 PARTICIPANTS = "participants"
-
-
-class Erasures(Struct):
-    erased_from_study: Annotated[int, about("How many of the study's arrivals were erased, and so have no row.")]
-
-
-PARTICIPANT_TYPES = (ParticipantRow, Erasures)
+PARTICIPANT_TYPES = (ParticipantRow,)
 
 
 def exported_participants(store: Store) -> Iterator[dict[str, Any]]:
     erased = erased_counts(store)
     for row in participant_rows(store):
-        yield asdict(row) | asdict(Erasures(erased.get(row.study, 0)))
+        yield asdict(row) | {"erased_from_study": erased.get(row.study, 0)}

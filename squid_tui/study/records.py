@@ -5,7 +5,7 @@ import sqlite3
 import msgspec
 
 from engine.errors import UsageError
-from engine.store.register import Entry, Register
+from engine.store.register import Entry, Played, Register
 from squid_tui.study.definition import Study
 from squid_tui.study.state import Participant
 from squid_tui.study.steps import Consented, Step, decode_step
@@ -50,8 +50,16 @@ class Records(Register):
     def participants(self, name: str) -> list[Participant]:
         return list(map(self._participant, self.entries(name)))
 
-    def _participant(self, entry: Entry) -> Participant:
+    def held_slots(self, name: str, *, pilot: bool) -> list[int]:
+        """Every arrival asks this, so a person's pages and games are read only if they may have abandoned the study."""
+        entries = (each for each in self.entries_without(name, '{"type":"Passed"') if each.pilot == pilot)
+        outlines = (self._participant(entry, played={}) for entry in entries if entry.steps)
+        people = (self.participant(each.pseudonym) if each.status == "abandoned" else each for each in outlines)
+        return [each.consent.slot for each in people if each.consent and each.holds_slot]
+
+    def _participant(self, entry: Entry, played: dict[str, Played] | None = None) -> Participant:
         steps = list(map(decode_step, entry.steps))
         agreed = next((step.terms for step in steps if isinstance(step, Consented)), None)
         study = self.version(agreed) if agreed else self.current(entry.study)[1]
-        return Participant(entry.pseudonym, entry.pilot, study, steps, self.played(entry.pseudonym))
+        played = self.played(entry.pseudonym) if played is None else played
+        return Participant(entry.pseudonym, entry.pilot, study, steps, played)

@@ -11,7 +11,19 @@ from engine.store.register import Played
 from squid_tui.study import pay
 from squid_tui.study.definition import Study
 from squid_tui.study.file import CheckQuestion, Question
-from squid_tui.study.steps import Arrived, Consented, Ended, Entrance, Left, Outcome, Passed, Reviewed, Step
+from squid_tui.study.steps import (
+    Arrived,
+    Consented,
+    Device,
+    Ended,
+    Entrance,
+    Left,
+    Opened,
+    Outcome,
+    Passed,
+    Reviewed,
+    Step,
+)
 
 Status = Outcome | Literal["invited", "arrived", "active", "abandoned"]
 StepT = TypeVar("StepT")
@@ -44,6 +56,10 @@ class Participant:
     @property
     def entrance(self) -> Entrance | None:
         return next((step.entrance for step in self.steps_of(Arrived)), None)
+
+    @property
+    def devices(self) -> set[Device]:
+        return {step.device for step in self.steps_of(Opened)}
 
     @property
     def consent(self) -> Consented | None:

@@ -9,6 +9,7 @@ from engine.records import now
 from squid_tui.study.slots import AssignedGame
 
 Entrance = Literal["lab", "link", "prolific"]
+Device = Literal["phone", "tablet", "computer"]
 Outcome = Literal["completed", "withdrawn", "screened_out", "declined"]
 
 
@@ -18,6 +19,14 @@ class _Step(Struct, frozen=True, tag=True, kw_only=True):
 
 class Arrived(_Step, frozen=True):
     entrance: Entrance
+
+
+class Opened(_Step, frozen=True):
+    """They came in a browser, and not in the one that they had used before."""
+
+    device: Device
+    # Of the secret in that browser's cookie. Someone with a link has the link's instead.
+    key_hash: str | None = None
 
 
 class Consented(_Step, frozen=True):
@@ -52,6 +61,6 @@ class Reviewed(_Step, frozen=True):
     excluded_because: str | None
 
 
-Step = Arrived | Consented | Passed | Ended | Left | Troubled | Reviewed
+Step = Arrived | Opened | Consented | Passed | Ended | Left | Troubled | Reviewed
 
 decode_step = msgspec.json.Decoder(Step).decode

@@ -1,4 +1,4 @@
-"""What the study itself tells a participant. It says nothing of a game that the game's brief does not."""
+"""What the study itself tells a participant, in its language. It says nothing of a game that the brief does not."""
 
 from engine.errors import listing
 from engine.records import Ending
@@ -6,89 +6,123 @@ from squid_tui.study.definition import Study
 from squid_tui.study.pay import bonus, money
 from squid_tui.study.state import Participant
 
-HELP = "During a game, press ? to see the keys and the rules again."
-PRACTICE = "First, some practice, to get used to the screen. Nothing in it counts."
-PRACTICE_OVER = "The practice is over. From here on, your points count."
-FILLER = "Your score is final. A few practice rounds follow, so that the study takes everyone about as long."
-
-_THANKS = {
-    "completed": "You have completed the study. Thank you!",
-    "withdrawn": "You have withdrawn from the study. Thank you for your time.",
-    "screened_out": "The study ends here for you, as the check was not passed. Thank you for your time.",
-    "declined": "You have chosen not to take part. Thank you for considering it.",
-}
-
 
 def counted(count: int, noun: str) -> str:
+    """For the researcher, who is spoken to in English."""
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def overview(study: Study, *, has_check: bool) -> str:
-    file, pay = study.file, study.file.pay
+    file, pay, _, ngettext = study.file, study.file.pay, study.gettext, study.translations.ngettext
+    questions = ngettext("answer %(count)s question", "answer %(count)s questions", len(file.after))
     stages = [
-        "read the instructions",
-        *["answer a short check on them"] * has_check,
-        *["practise"] * bool(file.study.practice),
-        f"play {counted(study.sessions, 'game')}",
-        *[f"answer {counted(len(file.after), 'question')}"] * bool(file.after),
+        _("read the instructions"),
+        *[_("answer a short check on them")] * has_check,
+        *[_("practise")] * bool(file.study.practice),
+        ngettext("play %(count)s game", "play %(count)s games", study.sessions) % {"count": study.sessions},
+        *[questions % {"count": len(file.after)}] * bool(file.after),
     ]
-    paragraphs = [f"You will {listing(stages, 'and')}. Each answer is saved as you give it."]
+    paragraphs = [
+        _("You will %(stages)s. Each answer is saved as you give it.") % {"stages": listing(stages, _("and"))}
+    ]
     if file.study.fill_time:
         paragraphs.append(
-            "The study takes about as long whatever you choose in a game: practice rounds at the end make up any "
-            "difference."
+            _(
+                "The study takes about as long whatever you choose in a game: practice rounds at the end make up any "
+                "difference."
+            )
         )
-    if pay.base:
-        extra = ", and any bonus that the instructions describe" if pay.per_point else ""
-        paragraphs.append(f"Completing the study pays {money(pay.base, pay)}{extra}.")
-    paragraphs.append("You may withdraw from the study at any time, without giving a reason: press Ctrl+X.")
+    if pay.base and pay.per_point:
+        paid = _("Completing the study pays %(pay)s, and any bonus that the instructions describe.")
+        paragraphs.append(paid % {"pay": money(pay.base, pay)})
+    elif pay.base:
+        paragraphs.append(_("Completing the study pays %(pay)s.") % {"pay": money(pay.base, pay)})
+    paragraphs.append(
+        _("You may withdraw from the study at any time, without giving a reason: choose Withdraw, or press Ctrl+X.")
+    )
     return "\n\n".join(paragraphs)
 
 
-def check_failed(wrong: int, asked: int, tries_left: int) -> str:
-    left = "one more try" if tries_left == 1 else f"{tries_left} more tries"
-    were = "was" if wrong == 1 else "were"
-    return f"{wrong} of your {counted(asked, 'answer')} {were} not right. Please read again; you have {left}."
+def check_failed(study: Study, wrong: int, asked: int, tries_left: int) -> str:
+    ngettext = study.translations.ngettext
+    verdict = ngettext(
+        "%(wrong)s of your %(asked)s answers was not right.",
+        "%(wrong)s of your %(asked)s answers were not right.",
+        wrong,
+    )
+    verdict = verdict if asked > 1 else study.gettext("Your answer was not right.")
+    advice = ngettext(
+        "Please read again; you have one more try.", "Please read again; you have %(left)s more tries.", tries_left
+    )
+    return f"{verdict} {advice}" % {"wrong": wrong, "asked": asked, "left": tries_left}
 
 
 def result(study: Study, ending: Ending) -> str:
-    pay, score = study.file.pay, ending.score or 0
-    earned = f" It earns a bonus of {money(bonus(pay, [score]), pay)}." if pay.per_point else ""
-    how = {"died": "The game has ended by chance, as it could in any round.", "forfeited": "You chose to stop."}
-    return f"{how.get(ending.status, 'The game is over.')} Your final score is {round(score, 2):.10g}.{earned}"
+    pay, _ = study.file.pay, study.gettext
+    if ending.score is None:
+        return _("This game could not be finished, through no fault of yours. It has no score.")
+    how = {"died": _("The game has ended by chance, as it could in any round."), "forfeited": _("You chose to stop.")}
+    sentences = [
+        how.get(ending.status, _("The game is over.")),
+        _("Your final score is %(score)s.") % {"score": f"{round(ending.score, 2):.10g}"},
+    ]
+    if pay.per_point:
+        sentences.append(_("It earns a bonus of %(bonus)s.") % {"bonus": money(bonus(pay, [ending.score]), pay)})
+    return " ".join(sentences)
 
 
 def withdrawal(participant: Participant) -> str:
-    pay = participant.study.file.pay
+    pay, _ = participant.study.file.pay, participant.study.gettext
     if not participant.consent:
-        return "You will not take part in the study, and you cannot come back to it."
+        return _("You will not take part in the study, and you cannot come back to it.")
     if participant.outcome == "completed":
-        paid = "You keep all that you have earned."
+        paid = _("You keep all that you have earned.")
+    elif pay.withdrawal:
+        paid = _("You will be paid %(pay)s, and no bonus.") % {"pay": money(pay.withdrawal, pay)}
     else:
-        paid = f"You will be paid {money(pay.withdrawal, pay)}, and no bonus." if pay.withdrawal else "It earns no pay."
-    return (
+        paid = _("It earns no pay.")
+    meaning = _(
         "Withdrawing ends your part in the whole study, for good. It is not a move in a game, and you need give no "
-        f"reason. {paid}"
+        "reason."
     )
+    return f"{meaning} {paid}"
 
 
 def farewell(participant: Participant) -> str:
     assert participant.outcome
-    pay, owed, extra = participant.study.file.pay, participant.owed, participant.bonus
-    paragraphs = [_THANKS[participant.outcome]]
+    study, owed, extra = participant.study, participant.owed, participant.bonus
+    pay, _ = study.file.pay, study.gettext
+    thanks = {
+        "completed": _("You have completed the study. Thank you!"),
+        "withdrawn": _("You have withdrawn from the study. Thank you for your time."),
+        "screened_out": _("The study ends here for you, as the check was not passed. Thank you for your time."),
+        "declined": _("You have chosen not to take part. Thank you for considering it."),
+    }
+    paragraphs = [thanks[participant.outcome]]
     if owed:
-        paragraphs.append(f"Your pay is {money(owed, pay)}{f', with a bonus of {money(extra, pay)}' if extra else ''}.")
+        paid = _("Your pay is %(pay)s, with a bonus of %(bonus)s.") if extra else _("Your pay is %(pay)s.")
+        paragraphs.append(paid % {"pay": money(owed, pay), "bonus": money(extra or 0, pay)})
+    if participant.entrance == "prolific":
+        paragraphs.append(_prolific_advice(participant))
     if participant.consent:
-        paragraphs.append(
-            f"If you have a question, or want your data erased, contact {participant.study.contact} and quote "
-            f"{participant.pseudonym}."
-        )
+        asking = _("If you have a question, or want your data erased, contact %(contact)s and quote %(pseudonym)s.")
+        paragraphs.append(asking % {"contact": study.contact, "pseudonym": participant.pseudonym})
     return "\n\n".join(paragraphs)
 
 
-def trouble(contact: str, pseudonym: str | None) -> str:
-    quoting = f", quoting {pseudonym}" if pseudonym else ""
-    return (
-        "Something has gone wrong, through no fault of yours. The answers that you have sent are saved.\n\n"
-        f"Please try again. If that does not help, contact {contact}{quoting}."
-    )
+def _prolific_advice(participant: Participant) -> str:
+    _ = participant.study.gettext
+    if participant.paid_outcome == "completed":
+        return _("Go back to Prolific with the button below to complete your submission, or enter the code there.")
+    advice = _("Please return your submission on Prolific. A returned submission does not count against you.")
+    return f"{advice} {_('Your pay will reach you there as a bonus payment.')}" if participant.owed else advice
+
+
+def trouble(study: Study, pseudonym: str | None) -> str:
+    _ = study.gettext
+    apology = _("Something has gone wrong, through no fault of yours. The answers that you have sent are saved.")
+    if pseudonym:
+        advice = _("Please try again. If that does not help, contact %(contact)s, quoting %(pseudonym)s.")
+    else:
+        advice = _("Please try again. If that does not help, contact %(contact)s.")
+    return f"{apology}\n\n" + advice % {"contact": study.contact, "pseudonym": pseudonym}

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from urllib.parse import urlsplit
 
-from engine.errors import UsageError, listing, quoted
+from engine.errors import UsageError, listing, quoted, unknown
+from squid_tui.sessions.languages import LANGUAGES
 from squid_tui.sessions.toml_files import blaming
 from squid_tui.study.file import Prolific, StudyFile
 
@@ -17,6 +18,8 @@ def check_name(name: str) -> None:
 def check_file(file: StudyFile) -> StudyFile:
     with blaming("study.name"):
         check_name(file.study.name)
+    if file.study.language not in LANGUAGES:
+        raise unknown("study.language", file.study.language, LANGUAGES)
     if file.pay.per_point and file.pay.cap is None:
         raise UsageError("pay.cap is missing; add the largest bonus that one game may earn.")
     _check_questions(file)

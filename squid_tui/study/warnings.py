@@ -2,21 +2,59 @@
 
 import re
 from collections.abc import Iterator
+from math import ceil, floor
 from pathlib import Path
+from statistics import median
 
 from msgspec.structs import astuple
 
+from engine.settings import declared
+from engine.store.store import Store
+from squid_tui.sessions.languages import ENGLISH
 from squid_tui.study.definition import Study
 from squid_tui.study.game_support import study_support
+from squid_tui.study.pay import money
+from squid_tui.study.records import Records
 from squid_tui.study.slots import arms
 
 _BLANK = re.compile(r"\[[^\]\n]+\]")
+# Prolific's minimum for an hour.
+LEAST_HOURLY_PAY = {"GBP": 6, "USD": 8}
 
 
-def cautions(study: Study, folder: Path) -> list[str]:
-    protocol = study_support(study.game)
-    by_game = (caution for name in study.conditions for caution in protocol.cautions(study, name))
-    return list(dict.fromkeys([*by_game, *_about_design(study), *_about_texts(study, folder)]))
+def cautions(study: Study, folder: Path, store_path: Path) -> list[str]:
+    support = study_support(study.game)
+    by_game = (caution for name in study.conditions for caution in support.cautions(study, name))
+    general = *_about_design(study), *_about_texts(study, folder), *_about_prolific(study)
+    return list(dict.fromkeys([*by_game, *general, *_about_pay(study, store_path)]))
+
+
+def _about_prolific(study: Study) -> Iterator[str]:
+    prolific, check = study.file.prolific, study.file.comprehension
+    if prolific and not prolific.keys:
+        yield (
+            "prolific.keys is not set, so anyone who knows the study's id can make up a Prolific id, or use someone "
+            "else's. Turn on signed addresses at Prolific, and name a file with its key set."
+        )
+    if check.questions and check.tries < 2:
+        yield "comprehension.tries is 1, so one slip screens a person out. Prolific's rules ask for two tries."
+
+
+def _about_pay(study: Study, store_path: Path) -> Iterator[str]:
+    pay = study.file.pay
+    least = LEAST_HOURLY_PAY.get(pay.currency.upper())
+    if not (least and (pay.base or study.file.prolific) and store_path.exists()):
+        return
+    with Store(store_path, write=False) as store, store.reading() as db:
+        pilots = [each for each in Records(db).participants(study.name) if each.is_pilot]
+    seconds = [each.seconds for each in pilots if each.paid_outcome == "completed" and each.seconds]
+    if seconds and (hourly := pay.base * 3600 / median(seconds)) < least:
+        enough = ceil(least * median(seconds) / 36) / 100
+        yield (
+            f"The pilots took {median(seconds) / 60:.1f} minutes at the median, so pay.base comes to "
+            f"{money(floor(hourly * 100) / 100, pay)} an hour. Prolific's minimum is {money(least, pay)} without "
+            f"bonuses, which needs a base of {money(enough, pay)}."
+        )
 
 
 def _about_design(study: Study) -> Iterator[str]:
@@ -35,6 +73,8 @@ def _about_design(study: Study) -> Iterator[str]:
 
 def _about_texts(study: Study, folder: Path) -> Iterator[str]:
     about = study.file.study
+    if about.language != ENGLISH and "language" not in declared(study.game.settings_type):
+        yield f"{about.game} has no setting `language`, so only the study's pages are translated, and not the game."
     if _BLANK.search(about.contact):
         yield "study.contact is still a blank in [brackets]. Participants are told to write to it."
     for name, text in ((about.consent, study.consent), (about.debrief, study.debrief)):

@@ -9,7 +9,6 @@ from yarl import URL
 from engine.errors import UsageError, quoted
 
 LINK_PARAMETER = "link"
-PROLIFIC_PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
 
 
 def _is_loopback(host: str) -> bool:
@@ -38,7 +37,7 @@ def checked_public_url(text: str) -> URL:
             f"--public-url {quoted(text)} is not the address of a page. Give it in full and with nothing after the "
             "path, such as https://lab.example.org/study/."
         )
-    # The page finds its files and its socket relative to itself.
+    # The page finds its files relative to itself.
     return url.with_path(url.path.rstrip("/") + "/")
 
 
@@ -64,12 +63,8 @@ class Address:
     def link(self, token: str) -> str:
         return str(self.page.with_query({LINK_PARAMETER: token}))
 
-    @property
-    def prolific_link(self) -> str:
-        return f"{self.page}?" + "&".join(f"{name}={{{{%{name}%}}}}" for name in PROLIFIC_PARAMETERS)
-
     def is_own_page(self, origin: str, host_header: str) -> bool:
-        """Whether a socket's Origin header names the study's page."""
+        """Whether a post's Origin header names this site's page."""
         if (page := _web_address(origin)) is None:
             return False
         if self.public:

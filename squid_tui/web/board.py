@@ -1,15 +1,13 @@
 """How a game is drawn on a web page, and how its form is read."""
 
-import inspect
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import ClassVar
 
 from engine.asks import AnyAsk
 from engine.fields import Values
 from engine.game import Event
-from squid_tui.plugins import plugin_part
+from squid_tui.plugins import part_folders, plugin_part
 from squid_tui.web.forms import Form, Gettext, read_fields
 
 
@@ -44,8 +42,6 @@ def web_board_type(game: str) -> type[WebBoard]:
     return board or WebBoard
 
 
-@cache
 def board_folders(board: type[WebBoard]) -> tuple[Path, ...]:
-    """Its own folder, then those of its base classes."""
-    own = (each for each in board.__mro__ if issubclass(each, WebBoard) and each is not WebBoard)
-    return tuple(dict.fromkeys(Path(inspect.getfile(each)).parent for each in own))
+    """Without this package's own, which comes after every other folder."""
+    return tuple(folder for folder in part_folders(board) if folder != Path(__file__).parent)

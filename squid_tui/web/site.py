@@ -1,16 +1,19 @@
 """What every site of ours has: security headers, the origin check, limits, static files and waiting."""
 
 import asyncio
+import errno
 import logging
 import os
+import signal
+import socket
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from engine.errors import UsageError, quoted
+from engine.errors import UsageError, described, quoted
 from squid_tui.web.address import Address
 from squid_tui.web.forms import MAX_BODY_BYTES
 from squid_tui.web.pages import STATIC_FILES, Pages
@@ -88,7 +91,7 @@ def make_site(pages: Pages, address: Address) -> web.Application:
         except (web.HTTPException, ConnectionError):
             raise
         except Exception as error:
-            log.warning("A page could not be made: %r", error)
+            log.warning("A page could not be made: %s", described(error))
             return sorry(500)
 
     site = web.Application(middlewares=[guard], client_max_size=MAX_BODY_BYTES)
@@ -97,21 +100,54 @@ def make_site(pages: Pages, address: Address) -> web.Application:
     return site
 
 
+def bind(host: str, port: int) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, where = min(found, key=lambda each: each[0] != socket.AF_INET)
+        return socket.create_server(where, family=family)
+    except (OSError, ValueError) as error:
+        number = getattr(error, "errno", None)
+        if number in (errno.EADDRINUSE, errno.EACCES):
+            raise UsageError(f"Cannot listen on port {port}: {os.strerror(number)}. Choose another --port.") from None
+        raise UsageError(
+            f"--host {quoted(host)} is not an address of this machine. Give one that is, or 0.0.0.0 for all of them."
+        ) from None
+
+
 @asynccontextmanager
-async def listening(site: web.Application, host: str, port: int) -> AsyncIterator[int]:
-    """Serves the site, and gives its port. It keeps no access log, since an address can hold a secret."""
-    runner = web.AppRunner(site, access_log=None, shutdown_timeout=0.2)
+async def serving(site: web.Application, listener: socket.socket) -> AsyncIterator[int]:
+    """Gives the port. It keeps no access log, since an address can hold a secret."""
+    # A request that is not HTTP, such as https:// typed for http://, would be logged with a traceback.
+    logging.getLogger("aiohttp.server").disabled = True
+    runner = web.AppRunner(site, access_log=None, shutdown_timeout=0.2, keepalive_timeout=75)
     await runner.setup()
     # While a bot searches in its thread, a page waits this long for the interpreter after every read and write.
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0005)
     try:
-        try:
-            await web.TCPSite(runner, host, port, backlog=1024).start()
-        except OSError as error:
-            cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
-            raise UsageError(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.") from None
-        yield runner.addresses[0][1]
+        await web.SockSite(runner, listener, backlog=1024).start()
+        yield listener.getsockname()[1]
     finally:
         sys.setswitchinterval(interval)
         await asyncio.shield(runner.cleanup())
+
+
+def listening(site: web.Application, host: str, port: int) -> AbstractAsyncContextManager[int]:
+    return serving(site, bind(host, port))
+
+
+async def serve_until_stopped(site: web.Application, listener: socket.socket, welcome: str) -> None:
+    """Until Ctrl+C or SIGTERM."""
+    if sys.platform != "win32":
+        import resource
+
+        # Each browser holds a few connections, and the usual limit on open files is 1,024 or less.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_000)), hard))
+    stopped = asyncio.Event()
+    for each in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(each, stopped.set)
+    async with serving(site, listener):
+        print(welcome, file=sys.stderr)
+        await stopped.wait()

@@ -152,6 +152,6 @@ class ScriptedParticipant(Person):
 async def attending(admission, pseudonym=None, *, app=None, **options):
     if app is None:
         participant = admission.participant(pseudonym) if pseudonym else admission.admit_in_lab()
-        app = StudyApp(admission, participant.study.contact, participant.pseudonym)
+        app = StudyApp(admission, participant.pseudonym)
     async with running_app(None, app=app, **options) as person:
         yield ScriptedParticipant(person.pilot)

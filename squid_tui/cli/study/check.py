@@ -44,7 +44,7 @@ def check(args: Namespace) -> int:
     if practice:
         print("\nPractice")
         _print_asks([practice])
-    found = cautions(study, args.file.parent)
+    found = cautions(study, args.file.parent, store_path)
     for caution in found:
         print("\n" + fill(f"Warning: {one_line(caution)}", _WIDTH, subsequent_indent="  "))
     print(f"\n{args.file} is valid, with {counted(len(found), 'warning') if found else 'no warnings'}.")
@@ -83,7 +83,7 @@ def _print_design(study: Study) -> None:
         ("Questions", f"{len(file.before)} before, {checks}, {len(file.after)} after"),
         ("Pay", f"{money(pay.base, pay)} to {money(most, pay)} each; up to {total} for those who complete"),
         *[("", f"and {money(pay.withdrawal, pay)} to each who withdraws or fails the check")] * bool(pay.withdrawal),
-        ("Incentive", incentive(pay) or "none"),
+        ("Incentive", incentive(file) or "none"),
     ]
     if study.company:
         rows.insert(3, ("Company", f"{study.company.label}; the person plays {study.chair or 'a chair drawn by seed'}"))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from squid_tui.plugins import DEFAULT_GAME, game_names
+from squid_tui.sessions.languages import ENGLISH, LANGUAGES
 
 
 def add_study_commands(study: ArgumentParser, add_store: Callable[[ArgumentParser], None]) -> None:
@@ -23,6 +24,7 @@ def add_study_commands(study: ArgumentParser, add_store: Callable[[ArgumentParse
 
     init = command("init", "write a study file, and consent and debrief texts, to start from")
     init.add_argument("--game", default=DEFAULT_GAME, metavar="GAME", help=", ".join(game_names()))
+    init.add_argument("--language", default=ENGLISH, choices=LANGUAGES, help="what participants read (default: en)")
 
     command("check", "validate a study, play it through with bots, and show what a person will face")
 

@@ -31,7 +31,7 @@ def check_company(study: Study) -> None:
 
 def warn(args: Namespace, study: Study) -> bool:
     """Repeats the cautions of `study check` where real people will come. Returns whether there were any."""
-    found = [] if args.pilot else cautions(study, args.file.parent)
+    found = [] if args.pilot else cautions(study, args.file.parent, arguments.store_path(args))
     for caution in found:
         complain(f"Warning: {caution}")
     return bool(found)

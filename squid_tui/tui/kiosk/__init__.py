@@ -1,1 +1,1 @@
-"""The app that a participant meets, in the lab and in the browser alike."""
+"""The app that a participant meets, in the lab."""

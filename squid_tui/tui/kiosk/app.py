@@ -1,7 +1,6 @@
-"""Leads one participant along the way. It has no home screen, debugger or palette."""
+"""Leads one participant through a study. It has no home screen, debugger or palette."""
 
 import asyncio
-import traceback
 from collections.abc import Coroutine
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ from textual.binding import Binding
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
-from engine.errors import Interruption, SquidError
+from engine.errors import Interruption, SquidError, described
 from engine.text import one_line, visible
 from squid_tui.study import texts
 from squid_tui.study.admission import Admission, Refused
@@ -32,6 +31,7 @@ from squid_tui.tui.widgets.dialogs import Dialog
 from squid_tui.tui.widgets.palette import GOLD, NIGHT, TEAL
 
 _CLOSE = ("x", "close")
+_HELP = "During a game, press ? to see the keys and the rules again."
 
 
 class StudyApp(BaseApp):
@@ -39,13 +39,13 @@ class StudyApp(BaseApp):
     CSS_PATH = [*BaseApp.CSS_PATH, Path(__file__).with_name("study.tcss")]
     BINDINGS = [Binding(WITHDRAW[0], "withdraw", priority=True)]
 
-    def __init__(self, admission: Admission, contact: str, pseudonym: str | None) -> None:
+    def __init__(self, admission: Admission, pseudonym: str | None) -> None:
         super().__init__(admission.store.path)
         self.admission = admission
         self.pseudonym = pseudonym
         # Errors, for the researcher's eyes.
         self.problems: list[str] = []
-        self._contact = contact
+        self._study = admission.study
         self._is_recovering = False
         self.participant: Participant | None = None
         self._awaited: tuple[Screen[None], asyncio.Future[Any]] | None = None
@@ -145,7 +145,7 @@ class StudyApp(BaseApp):
         # A broken screen may fail again at every frame until it is gone.
         if not self._is_recovering:
             self._is_recovering = True
-            self.problems.append(_described(error.error if isinstance(error, WorkerFailed) else error))
+            self.problems.append(described(error.error if isinstance(error, WorkerFailed) else error))
             self.turn_to(self._apologise(self.problems[-1]))
 
     async def _apologise(self, problem: str) -> None:
@@ -155,7 +155,7 @@ class StudyApp(BaseApp):
             if self.pseudonym:
                 await asyncio.to_thread(self.admission.note, self.pseudonym, Troubled(problem))
         self._is_recovering = False
-        notice = Text(visible(texts.trouble(self._contact, self.pseudonym)))
+        notice = Text(visible(texts.trouble(self._study, self.pseudonym)))
         can_withdraw = bool(self.participant and not self.participant.outcome)
         await self.ask(TextPage("Sorry", notice, [("r", "try again")], can_withdraw=can_withdraw))
         await self.attend()
@@ -167,19 +167,13 @@ class _Withdrawal(Dialog):
         super().__init__("Withdraw from the study?", Text(texts.withdrawal(participant)), keys)
 
 
-def _described(error: BaseException) -> str:
-    if isinstance(error, SquidError):
-        return str(error)
-    places = [f"{Path(frame.filename).name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]
-    return one_line(f"{type(error).__name__}: {error} (at {', '.join(places[-3:])})")
-
-
 async def _text_of(stop: Reading) -> Text:
     if not stop.briefs:
         return Text(visible(stop.text))
     plan = stop.briefs()
     guide = board_type(plan.condition.game)(plan.people).guide() if stop.has_guide else Text()
-    parts = (Text(stop.text, GOLD), guide, Text(visible(await brief_of(plan))))
+    lead = f"{stop.text} {_HELP}".strip() if stop.has_guide else stop.text
+    parts = (Text(lead, GOLD), guide, Text(visible(await brief_of(plan))))
     return Text("\n\n").join(part for part in parts if part)
 
 
@@ -189,5 +183,4 @@ def _last_page(participant: Participant) -> TextPage:
         text.append("\n\nYour completion code:  ").append(f" {one_line(participant.code)} ", f"bold {NIGHT} on {TEAL}")
     if participant.entrance == "lab":
         text.append("\n\nPlease show this page to the researcher before you close it.")
-    key = (_CLOSE[0], "return to Prolific") if participant.completion_url else _CLOSE
-    return TextPage("Thank you", text, [key], can_withdraw=False)
+    return TextPage("Thank you", text, [_CLOSE], can_withdraw=False)

@@ -22,7 +22,7 @@ class KioskApp(StudyApp):
 
     def __init__(self, admission: Admission) -> None:
         study = admission.study
-        super().__init__(admission, study.contact, None)
+        super().__init__(admission, None)
         self._patience = study.file.study.abandoned_minutes * 60
         self._last_input = monotonic()
         self._has_offered_unfinished = False

@@ -11,14 +11,13 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
 from engine.text import one_line, visible
-from squid_tui.study.file import Question
+from squid_tui.study.file import MAX_ANSWER_CHARS, Question, typed_number
 from squid_tui.tui.kiosk.pages import Page
 from squid_tui.tui.widgets.clickable import SingleClicks
 from squid_tui.tui.widgets.dialogs import Dialog
 from squid_tui.tui.widgets.inputs import ProseInput
 from squid_tui.tui.widgets.palette import GOLD
 
-MAX_ANSWER_CHARS = 2000
 _SIGNS = {"minus": "-", "plus": "+"}
 
 
@@ -134,8 +133,8 @@ class WritingPage(QuestionPage):
             self.refuse(f"This has {len(text):,} characters; the limit is {MAX_ANSWER_CHARS:,}.")
         elif not self.question.number:
             self.answer(text)
-        elif re.fullmatch(r"-?\d{1,12}(\.\d{1,12})?", text.strip()):
-            self.answer(float(text))
+        elif (number := typed_number(text)) is not None:
+            self.answer(number)
         else:
             self.refuse("Type a number in digits, such as 27 or 2.5.")
 

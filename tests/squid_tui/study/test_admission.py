@@ -36,11 +36,11 @@ def test_a_guessed_or_missing_link_or_another_studys_opens_nothing(admission, st
     assert admission.participants() == []
 
 
-def test_through_prolific_all_three_parameters_must_match(admission):
+def test_through_prolific_a_person_has_one_place_whatever_their_submission(admission):
     first = admission.admit_prolific("ann", "s1", "sub1")
     assert admission.admit_prolific("ann", "s1", "sub1").pseudonym == first.pseudonym
+    assert admission.admit_prolific("ann", "s1", "sub2").pseudonym == first.pseudonym
     for given, reason in {
-        ("ann", "s1", "sub2"): "mismatched",
         ("bob", "s1", "sub1"): "mismatched",
         ("ann", "s2", "sub1"): "unknown",
         ("x" * 201, "s1", "sub3"): "unknown",

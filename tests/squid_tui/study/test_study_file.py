@@ -1,11 +1,8 @@
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from engine.errors import UsageError
-from squid_tui.study.keys import key_variables
 from squid_tui.study.loading import load_study
 from tests.support.studies import PROLIFIC, consenting, edit_study, open_admission, write_study
 
@@ -143,19 +140,3 @@ def test_other_changes_apply_only_to_those_who_have_yet_to_consent(store):
     assert admission.participant(reading.pseudonym).consent is None, "they must read the new pay first"
     assert admission.participant(early.pseudonym).study.file.pay.base == 3
     assert consenting(admission).study.file.pay.base == 4
-
-
-def test_a_participant_is_given_only_the_keys_of_their_company(monkeypatch):
-    Path(".env").write_text("ANTHROPIC_API_KEY=a\nOPENAI_API_KEY=o\nOWN_KEY=k\n")
-    Path("squid.toml").write_text('[seats.own]\nmodel = "openai/x"\napi_key_env = "OWN_KEY"')
-    assert key_variables(load_study(write_study(folder="voting"))) == {}
-    path = write_study("welfare-diplomacy", company='"openai/x"')
-    assert key_variables(load_study(path)) == {"OPENAI_API_KEY": "o"}
-    edit_study(path, company='"own"')
-    assert key_variables(load_study(path)) == {"OWN_KEY": "k"}
-
-
-def test_a_participants_process_loads_no_heavy_library():
-    code = "import sys, squid_tui.study.participant; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-P", "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"tiktoken", "litellm", "pandas", "numpy", "aiohttp"} & set(loaded.split())

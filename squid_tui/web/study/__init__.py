@@ -1,0 +1,1 @@
+"""A study on web pages, from the link to the completion code."""
