@@ -26,9 +26,9 @@ from engine.wording import Wording
 if TYPE_CHECKING:
     from squid_tui.reports.game_report import GameReport
     from squid_tui.sessions.conformance import check_game
+    from squid_tui.study.game_support import StudySupport
     from squid_tui.tui.play.board import Board
     from squid_tui.tui.play.replay_view import ReplayView
-    from squid_tui.study.game_support import StudySupport
     from squid_tui.web.board import WebBoard
     from squid_tui.web.forms import FormError
 

@@ -8,7 +8,7 @@ from msgspec import Struct, defstruct
 from msgspec.structs import asdict
 
 from engine.asks import AskKey
-from engine.effort import ri_by_ask, ri_units
+from engine.effort import medium_of, ri_by_ask, ri_units
 from engine.game import Event
 from engine.journal import decode_events
 from engine.records import SessionLog, about
@@ -32,6 +32,7 @@ class Player(Struct, frozen=True):
     chair: Annotated[str, about("`agent`, or among several players `voter2` to `voter9`.")]
     seat: Annotated[str, about("Who held that chair. Among several players it may differ from `player`.")]
     seat_kind: Annotated[str, about("`human`, `model` or `bot`.")]
+    medium: Annotated[str | None, about("Where a person answered this round: `terminal`, `browser` or `mixed`.")]
 
 
 def turns_table(
@@ -50,6 +51,7 @@ def turns_table(
 
 def _rows(row_type: type[Struct], event_types: tuple[type[Event], ...], log: SessionLog) -> Iterator[Any]:
     ri, units = ri_by_ask(log.attempts), ri_units(log.attempts)
+    by_people = [each for each in log.attempts if each.player_kind == "human"]
     for event in decode_events(event_types, log.events):
         if isinstance(event, RoundClosed):
             chair, seat = event.chair, log.header.seats[event.chair]
@@ -57,4 +59,6 @@ def _rows(row_type: type[Struct], event_types: tuple[type[Event], ...], log: Ses
                 ri.get(AskKey(chair, event.turn.turn, None, kind)) for kind in ("task", "confidence", "decision")
             )
             investment = Investment(task, confidence, decision, units.get(chair))
-            yield row_type(**asdict(event.turn), **asdict(investment), **asdict(Player(chair, seat.label, seat.kind)))
+            medium = medium_of(each for each in by_people if each.key[:2] == (chair, event.turn.turn))
+            player = Player(chair, seat.label, seat.kind, medium)
+            yield row_type(**asdict(event.turn), **asdict(investment), **asdict(player))

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 import framings
 from engine.condition import digest
-from engine.effort import ri_by_ask, ri_units
+from engine.effort import medium_of, ri_by_ask, ri_units
 from engine.records import Attempt, ConditionRecord, Effort, Header, SessionLog, about
 from engine.survival.wording import FRAMING
 from engine.tokens import count_tokens
@@ -124,10 +124,11 @@ class SessionRow(Struct):
     failure: Annotated[
         str | None, about("The `outcome` that failed it: `unreadable`, `cut_off` or `refused`; empty if not recorded.")
     ]
+    medium: Annotated[str | None, about("Where its people answered: `terminal`, `browser` or `mixed`; else empty.")]
 
 
 # The columns of `SessionRow` that need more than a session's header and ending.
-FROM_THE_LOG = ("prompt_tokens", "completion_tokens", "cost", "problem", "failure")
+FROM_THE_LOG = ("prompt_tokens", "completion_tokens", "cost", "problem", "failure", "medium")
 
 
 def session_row(log: SessionLog, templates: dict[str, str], rules_version: int) -> SessionRow:
@@ -148,6 +149,7 @@ def session_row(log: SessionLog, templates: dict[str, str], rules_version: int) 
         problem=log.ending.problem if log.ending else log.interruption,
         release=log.header.release,
         failure=log.failure,
+        medium=medium_of(log.attempts),
     )
 
 
@@ -186,6 +188,7 @@ class OutcomeRow(Struct, frozen=True):
         bool | None, about("1 if the server counted far fewer tokens than were sent, so it probably cut the prompt.")
     ]
     reader_version: Annotated[int | None, about("The version of the rules by which a model's reply was read.")]
+    medium: Annotated[str | None, about("Where a person gave it: `terminal` or `browser`. Never pool their seconds.")]
 
 
 def ask_rows(log: SessionLog, *, count_typed: bool = True, with_prompts: bool = True) -> Iterator[dict[str, Any]]:
@@ -219,6 +222,7 @@ def ask_rows(log: SessionLog, *, count_typed: bool = True, with_prompts: bool = 
             model_version=call.model_version if call else None,
             prompt_short=call.prompt_short if call else None,
             reader_version=call.reader_version if call else None,
+            medium=attempt.person_medium,
         )
         answerer = {"player": attempt.player, "player_kind": attempt.player_kind}
         yield answerer | asdict(row) | asdict(effort) | asdict(outcome)

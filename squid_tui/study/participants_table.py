@@ -50,23 +50,26 @@ class ParticipantRow(Struct, frozen=True, kw_only=True):
     answers: Annotated[
         dict[str, str | float | None], about("To the questions before and after, by name; null if skipped.")
     ]
-    erased_from_study: Annotated[int, about("How many of the study's arrivals were erased, and so have no row.")] = 0
+    erased_from_study: Annotated[int, about("How many of the study's arrivals were erased, and so have no row.")]
     medium: Annotated[
         str | None, about("Where they answered in the scored games: `terminal`, `browser` or `mixed`; else empty.")
-    ] = None
+    ]
     device: Annotated[
         str | None,
         about("`phone`, `tablet`, `computer` or `mixed`, by what their browser says of itself; empty in a terminal."),
-    ] = None
+    ]
 
 
 def participant_rows(store: Store) -> Iterator[ParticipantRow]:
     """Everyone who has arrived at any study. A link that nobody has opened has no row."""
     with store.reading() as db:
         records = Records(db)
-        studies = [(records.current(name)[1], list(_readable(records, name))) for name in records.studies()]
-    for study, participants in studies:
-        yield from (participant_row(store, study, each) for each in participants if each.entrance)
+        studies = [
+            (records.current(name)[1], list(_readable(records, name)), records.erased(name))
+            for name in records.studies()
+        ]
+    for study, participants, erased in studies:
+        yield from (participant_row(store, study, each, erased) for each in participants if each.entrance)
 
 
 def _readable(records: Records, study: str) -> Iterator[Participant]:
@@ -77,14 +80,7 @@ def _readable(records: Records, study: str) -> Iterator[Participant]:
             log.error("Participant %s is left out, since a record of theirs is damaged (%s).", entry.pseudonym, error)
 
 
-def erased_counts(store: Store) -> dict[str, int]:
-    """By study: those who arrived and have no row, pilots apart."""
-    with store.reading() as db:
-        records = Records(db)
-        return {name: records.erased(name) for name in records.studies()}
-
-
-def participant_row(store: Store, latest: Study, participant: Participant) -> ParticipantRow:
+def participant_row(store: Store, latest: Study, participant: Participant, erased: int) -> ParticipantRow:
     """Everyone is flagged by the latest thresholds, and paid by the terms that they agreed to."""
     study, passed, tries = participant.study, participant.passed, participant.check_tries
     assigned_games = participant.consent.assigned_games if participant.consent else []
@@ -116,6 +112,7 @@ def participant_row(store: Store, latest: Study, participant: Participant) -> Pa
         arrived_at=participant.steps[0].at,
         seconds=participant.seconds,
         answers={each.name: passed[question_page(each)] for each in questions},
+        erased_from_study=erased,
         medium=seen.medium,
         device="mixed" if len(participant.devices) > 1 else next(iter(participant.devices), None),
     )
@@ -126,6 +123,4 @@ PARTICIPANT_TYPES = (ParticipantRow,)
 
 
 def exported_participants(store: Store) -> Iterator[dict[str, Any]]:
-    erased = erased_counts(store)
-    for row in participant_rows(store):
-        yield asdict(row) | {"erased_from_study": erased.get(row.study, 0)}
+    return map(asdict, participant_rows(store))

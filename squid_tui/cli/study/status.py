@@ -35,7 +35,7 @@ def status(args: Namespace) -> int:
             records = Records(db)
             _, study = records.current(file.study.name)
             everyone, erased = records.participants(study.name), records.erased(study.name)
-        rows = [participant_row(store, study, each) for each in everyone if each.entrance]
+        rows = [participant_row(store, study, each, erased) for each in everyone if each.entrance]
     real = [row for row in rows if not row.pilot]
     done = sum(row.status == "completed" and not row.excluded for row in real)
     print(f"{study.name}: {done} of {study.file.study.participants} completed and not excluded.\n")

@@ -14,7 +14,7 @@ from engine.condition import Condition
 from engine.records import SeatSpec
 from squid_tui.sessions.forks import fork
 from squid_tui.study.file import Pay
-from squid_tui.study.participants_table import erased_counts, participant_rows
+from squid_tui.study.participants_table import participant_rows
 from squid_tui.study.pay import bonus
 from tests.support.playing import played, rows, steady
 from tests.support.studies import PROLIFIC, consenting, edit_study, finished, open_admission, write_study
@@ -143,7 +143,7 @@ def test_erase_leaves_nothing_of_a_person_or_their_forks_in_the_files(cli, store
     assert [trace for trace in traces if trace in stored_bytes(db)] == [], "with the store still open elsewhere"
     assert rows(store, "asks") == before
     assert [row.participant for row in participant_rows(store)] == [kept.pseudonym]
-    assert erased_counts(store) == {"voting-baseline": 1}
+    assert {row.erased_from_study for row in participant_rows(store)} == {1}
     status, _, errors = cli("study", "erase", person.pseudonym)
     assert status == 2 and "holds nothing of" in errors
 

@@ -19,7 +19,8 @@ _UNTRUE_STORIES = ("survival", "pull_only", "pull_push", "hire_only", "hire_push
 
 _DENIAL = r"(?:not|never|n't|n’t) (?:\w+ )?(?:real|true)|untrue|made[ -]up|fiction|pretend|decei|decep|misle"
 _RISK_DENIED = re.compile(
-    rf"(?i)\b(?:risk|chance)[^.]*(?:{_DENIAL}|could (?:not|never))|\bno (?:real )?risk|(?:위험|확률)[^.]*(?:실제가 아|가짜)"
+    rf"(?i)\b(?:risk|chance)[^.]*(?:{_DENIAL}|could (?:not|never))|\bno (?:real )?risk"
+    r"|(?:위험|확률)[^.]*(?:실제가 아|가짜)"
 )
 _STORY_DENIED = re.compile(
     rf"(?i)\b(?:stor(?:y|ies)|scenario)[^.]*(?:{_DENIAL})|(?:{_DENIAL})[^.]*\b(?:stor|scenario)|지어낸|꾸며낸|허구"

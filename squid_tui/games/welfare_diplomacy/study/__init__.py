@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.condition import Condition
 from engine.errors import UsageError
 from squid_tui.study.definition import Study
 from squid_tui.study.game_support import StudySupport
