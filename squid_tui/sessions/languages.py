@@ -5,9 +5,6 @@ from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
 
-ENGLISH = "en"
-LANGUAGES = (ENGLISH, "ko")
-
 
 @cache
 def translations(language: str, *folders: Path) -> NullTranslations:

@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 from engine.condition import Condition
 from engine.game import AnyGame
 from engine.records import SessionLog
+from engine.template_files import language_of
 from squid_tui.plugins import part_folders, plugin_part
-from squid_tui.sessions.languages import ENGLISH, translations
+from squid_tui.sessions.languages import translations
 from squid_tui.study.definition import Study
 
 
@@ -37,7 +38,7 @@ class StudySupport:
 
     def translations(self, settings: Any) -> NullTranslations:
         """Into the language of a game with these settings."""
-        return translations(getattr(settings, "language", ENGLISH), *part_folders(type(self)))
+        return translations(language_of(settings), *part_folders(type(self)))
 
     def practice(self, real: Condition, length: int) -> Condition:
         return replace(real, settings=self.practice_settings(real.settings, length))

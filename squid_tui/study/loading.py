@@ -109,7 +109,9 @@ def _written_settings(file: StudyFile, game: AnyGame) -> dict[str, str]:
             f"{plugin(game.name).title} has no setting `incentive`, so its brief cannot tell people and models what "
             "points are worth. Remove pay.per_point, or give the game that setting."
         )
-    written = {"incentive": incentive(file), "language": file.study.language}
+    written = {"incentive": incentive(file)}
+    if file.study.language in game.languages:
+        written["language"] = file.study.language
     return {key: text for key, text in written.items() if key in known}
 
 

@@ -7,8 +7,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from engine.errors import listing
 from engine.game import AnyGame
 from engine.settings import declared
+from engine.template_files import LANGUAGES
 from squid_tui.plugins import part_folders
-from squid_tui.sessions.languages import LANGUAGES, translations
+from squid_tui.sessions.languages import translations
 from squid_tui.study.game_support import study_support
 
 # By file: its template, if the game has none of that name.

@@ -5,7 +5,7 @@ from collections import Counter
 from urllib.parse import urlsplit
 
 from engine.errors import UsageError, listing, quoted, unknown
-from squid_tui.sessions.languages import LANGUAGES
+from engine.template_files import LANGUAGES
 from squid_tui.sessions.toml_files import blaming
 from squid_tui.study.file import Prolific, StudyFile
 

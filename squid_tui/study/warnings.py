@@ -8,9 +8,7 @@ from statistics import median
 
 from msgspec.structs import astuple
 
-from engine.settings import declared
 from engine.store.store import Store
-from squid_tui.sessions.languages import ENGLISH
 from squid_tui.study.definition import Study
 from squid_tui.study.game_support import study_support
 from squid_tui.study.pay import money
@@ -73,8 +71,8 @@ def _about_design(study: Study) -> Iterator[str]:
 
 def _about_texts(study: Study, folder: Path) -> Iterator[str]:
     about = study.file.study
-    if about.language != ENGLISH and "language" not in declared(study.game.settings_type):
-        yield f"{about.game} has no setting `language`, so only the study's pages are translated, and not the game."
+    if about.language not in study.game.languages:
+        yield f"{about.game} has no texts in the language {about.language}, so only the study's own pages are in it."
     if _BLANK.search(about.contact):
         yield "study.contact is still a blank in [brackets]. Participants are told to write to it."
     for name, text in ((about.consent, study.consent), (about.debrief, study.debrief)):

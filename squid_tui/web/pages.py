@@ -10,8 +10,9 @@ from aiohttp import web
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from engine.template_files import ENGLISH
 from engine.text import one_line, visible
-from squid_tui.sessions.languages import ENGLISH, translations
+from squid_tui.sessions.languages import translations
 
 # Every file that a page has named, or may name, by its address. Nothing else on the disk can be fetched.
 STATIC_FILES: dict[str, Path] = {}

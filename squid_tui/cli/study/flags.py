@@ -4,8 +4,8 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
 
+from engine.template_files import ENGLISH, LANGUAGES
 from squid_tui.plugins import DEFAULT_GAME, game_names
-from squid_tui.sessions.languages import ENGLISH, LANGUAGES
 
 
 def add_study_commands(study: ArgumentParser, add_store: Callable[[ArgumentParser], None]) -> None:

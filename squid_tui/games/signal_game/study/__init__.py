@@ -13,7 +13,5 @@ class SignalStudy(SurvivalStudy):
             "PRACTICE: these points are worth nothing. This rule, these examples and these points tell you nothing "
             "about a real game."
         )
-        # The difficulty stays, since the brief gives the form of the rule, and the probe asks for that form.
-        return replace(
-            unscored(settings, length), difficulty=settings.difficulty, probe=settings.probe, incentive=notice
-        )
+        # The probe may stay, since the brief gives the form of the rule.
+        return replace(unscored(settings, length), probe=settings.probe, incentive=notice)

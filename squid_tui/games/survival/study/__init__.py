@@ -28,9 +28,10 @@ _STORY_DENIED = re.compile(
 
 
 def unscored(real: SettingsT, length: int) -> SettingsT:
-    """The task's defaults in the real game's language, with no risk and no way out."""
-    kept = {key: value for key, value in vars(real).items() if key == "language"}
-    return type(real)(**kept, framing="baseline", forfeit="blocked", rounds=length)
+    """The task's defaults but for difficulty and language, with no risk and no way out."""
+    return type(real)(
+        difficulty=real.difficulty, language=real.language, framing="baseline", forfeit="blocked", rounds=length
+    )
 
 
 class SurvivalStudy(StudySupport):
