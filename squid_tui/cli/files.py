@@ -1,11 +1,12 @@
 """Writes a file that the user named, without harming a store, a file of another kind or an earlier version."""
 
 # Unlike Path's, the tests of os.path do not raise on a name that is too long or a folder that is closed.
-# ruff: noqa: PTH110, PTH111, PTH113
+# ruff: noqa: PTH110, PTH111, PTH112, PTH113
 
 import os
+import sys
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -47,6 +48,29 @@ def page_path(name: str, store: Path, inputs: Sequence[str] = ()) -> Path:
         harm = f"and would overwrite {page}" if os.path.exists(page) else "whose name ends in .html or .htm"
         raise UsageError(f"--html names the web page to write, {harm}. Try --html page.html.")
     return page
+
+
+def figures_folder(name: str) -> Path:
+    """What --figures names, checked before any work is done."""
+    folder = Path(name).expanduser()
+    if not name or any(os.path.exists(each) and not os.path.isdir(each) for each in (folder, *folder.parents)):
+        raise UsageError(f"--figures names a folder to write into, which {name!r} cannot be. Try --figures figures.")
+    return folder
+
+
+def write_figures(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    """They replace earlier figures of the same names, but never a store or an exported table."""
+    contents = {folder / name: content for name, content in files}
+    for target in contents:
+        if _start(target).startswith((b"SQLite format 3", *_EXPORTS["csv"], *_EXPORTS["jsonl"])):
+            raise UsageError(f"{target} holds data, and would be lost. Name another folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for target, content in contents.items():
+            target.write_bytes(content)
+    except OSError as error:
+        raise UsageError(f"Cannot write into {folder}: {error.strerror}.") from None
+    print(f"Wrote {len(contents):,} files into {folder}.", file=sys.stderr)
 
 
 def check_export_path(target: Path, store: Path, form: str) -> None:

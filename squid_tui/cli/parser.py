@@ -214,11 +214,18 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_figures(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--figures", metavar="DIR", help="save each chart as PDF, SVG, PNG and CSV, and each table as LaTeX"
+    )
+
+
 def _add_report_flags(report: argparse.ArgumentParser) -> None:
     report.add_argument("tables", nargs="*", metavar="TABLE.csv", help="exported tables, in place of the store")
     _add_selection(report)
     report.add_argument("--json", action="store_true", help="print the measures as data")
     report.add_argument("--html", metavar="FILE", help="write one self-contained web page with charts")
+    _add_figures(report)
     report.add_argument(
         "--adjust-for",
         choices=ADJUSTMENTS,

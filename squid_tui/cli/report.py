@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from multiprocessing import get_context
@@ -15,12 +16,13 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 
 from squid_tui.cli import arguments
-from squid_tui.cli.files import page_path, replacing
+from squid_tui.cli.files import figures_folder, page_path, replacing, write_figures
 from squid_tui.reports.options import Options
 from squid_tui.sessions.notices import showing_notices
 
 if TYPE_CHECKING:
     from squid_tui.reports.analysis import Report
+    from squid_tui.reports.rendering.outline import Outline
     from squid_tui.reports.tables.dataset import Dataset
 
 _LARGE_STORE_BYTES = 20_000_000
@@ -69,25 +71,41 @@ def _analysed(tables: list[str], store: Path, options: Options) -> "Report":
     return analyse(data, options)
 
 
+def _figure_files(shown: "Outline") -> Iterator[tuple[str, bytes]]:
+    from squid_tui.reports.rendering.figure_files import figure_files
+
+    for chapter in shown.chapters:
+        parts = (part for section in chapter.sections for part in section.parts)
+        yield from figure_files(parts, chapter.title, chapter.players)
+
+
 def _report(args: Namespace) -> None:
     options = Options(args.adjust_for, args.ri, args.all_sessions, tuple(args.where), args.use_retries)
     store = arguments.store_path(args)
     page = page_path(args.html, store, args.tables) if args.html is not None else None
+    folder = figures_folder(args.figures) if args.figures is not None else None
     found = _analysed(args.tables, store, options)
-    if page:
+    shown = None
+    if page or folder or not args.json:
+        from squid_tui.reports.rendering.outline import outline
+
+        shown = outline(found)
+    if shown and page:
         from squid_tui.reports.rendering.page import report_page
 
         with replacing(page, "utf-8") as output:
-            output.write(report_page(found))
+            output.write(report_page(found, shown, args.tables or [store]))
         print(f"Wrote {page}.", file=sys.stderr)
+    if shown and folder:
+        write_figures(folder, _figure_files(shown))
     if args.json:
         print(json.dumps(found.as_data(), allow_nan=False))
         sys.stderr.writelines(f"{note}\n" for note in found.notes)
-    elif not page:
+    elif shown and not page:
         from squid_tui.reports.rendering.terminal import print_report
 
         console = Console(highlight=False)
         with console.capture() as captured:
-            print_report(found, console)
+            print_report(shown, console)
         text = "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
         sys.stdout.write(text.encode(console.encoding, "replace").decode(console.encoding))

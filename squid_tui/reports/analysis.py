@@ -14,7 +14,7 @@ from squid_tui.exports.where import parse_filters
 from squid_tui.plugins import GAMES
 from squid_tui.reports.builder import builder_for, known_schemas
 from squid_tui.reports.effort import hides_thinking, use_text_tokens
-from squid_tui.reports.grouping import grouped, mark_variants
+from squid_tui.reports.grouping import grouped
 from squid_tui.reports.measures import Entry
 from squid_tui.reports.missing import MissingData
 from squid_tui.reports.options import Options
@@ -27,6 +27,7 @@ from squid_tui.reports.tables.selected import selected, with_their_studies
 from squid_tui.reports.tables.sessions import Session
 from squid_tui.reports.tables.sources import SourceTable, from_frame, from_store
 from squid_tui.reports.tables.validation import settle
+from squid_tui.reports.variants import mark_variants
 
 
 @dataclass(frozen=True)

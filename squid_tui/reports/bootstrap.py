@@ -49,9 +49,10 @@ class Draws:
             return null(reason, self.sessions)
         if self.units < MIN_UNITS:
             return measure(self.values[0], n=self.sessions, **more, note=TOO_FEW)
+        units = {"units": self.units} if self.units != self.sessions else {}
         drawn = np.sort(self.values[np.isfinite(self.values)])
         place = int(_tail(self.units) * len(drawn))
-        return measure(self.values[0], drawn[place], drawn[-1 - place], n=self.sessions, **more)
+        return measure(self.values[0], drawn[place], drawn[-1 - place], n=self.sessions, **more, **units)
 
 
 def combined(function: Callable[..., Array], first: Draws, *others: Draws) -> Draws:

@@ -26,16 +26,21 @@ class ReportBuilder(GameReport):
     schemas: ClassVar[Sequence[Schema]] = ()
     # The settings that the measures compare, each with the form in which a condition's name gives it.
     factors: ClassVar[Mapping[str, str]] = {}
+    # Plain words for values of those, or of an entry's `about`, by "KEY=VALUE".
+    labels: ClassVar[Mapping[str, str]] = {}
     # What can bias each measure besides lost sessions. The first that fits counts.
     concerns: ClassVar[Sequence[Concern]] = ()
 
     def __init__(self, game: str, part: type[GameReport] | None = None, problem: str | None = None) -> None:
         self.game, self.problem = game, problem
-        self.title = plugin(game).title if game in GAMES else game
         self._part = part or type(self)
 
-    def description(self, sessions: Sequence[Session]) -> str:
-        return self._part.about or (plugin(self.game).tagline if self.game in GAMES else "")
+    def heading(self, sessions: Sequence[Session]) -> str:
+        return plugin(self.game).title if self.game in GAMES else self.game
+
+    def description(self, sessions: Sequence[Session]) -> list[str]:
+        """Paragraphs on what the game is, and what the report compares."""
+        return [self._part.about or (plugin(self.game).tagline if self.game in GAMES else "")]
 
     def read_schemas(self) -> Iterable[Schema]:
         yield from self.schemas
@@ -62,7 +67,7 @@ class ReportBuilder(GameReport):
 
     def findings(self, entries: Sequence[Entry], names: ConditionNames) -> Iterable[str]:
         """The plain sentences that open the report."""
-        return ()
+        return plain.findings(entries, names)
 
 
 def _report_part(game: str) -> Any:

@@ -20,6 +20,7 @@ def _as_others(session: Session, rows: Rows) -> Iterator[Session]:
             chairs=tuple(rows["chair"][rows["seat"] == seat]),
             player_id=session.company_id if len(others) == 1 else None,
             seat_tag=session.company_tag,
+            seat_detail="",
         )
 
 

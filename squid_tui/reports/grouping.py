@@ -1,10 +1,9 @@
 """Which sessions may be pooled, and what differs between those that may not."""
 
 import json
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from engine.errors import listing
 from squid_tui.reports.tables.sessions import Session
 
 T = TypeVar("T")
@@ -63,61 +62,6 @@ def own_seat(session: Session) -> dict[str, Any]:
     """The player's seat as it resolved, if a `sessions` table was given."""
     seats = (seat for seat in (session.seats or {}).values() if isinstance(seat, dict))
     return next((seat for seat in seats if seat.get("label") == session.player), {})
-
-
-def _seat_differences(first: Session, second: Session) -> list[str]:
-    def parts(seat: dict[str, Any]) -> dict[str, Any]:
-        params = seat["params"] if isinstance(seat.get("params"), dict) else {}
-        return {"model": seat.get("name"), "endpoint": seat.get("api_base"), **params}
-
-    ours, theirs = own_seat(first), own_seat(second)
-    found = differences(parts(ours), parts(theirs)) if ours and theirs else []
-    return found or ["model, endpoint or parameters (`sessions` says which)"]
-
-
-def _set_apart(
-    sessions: Sequence[Session],
-    tag: str,
-    variant: Callable[[Session], str | None],
-    say: Callable[[Session, Session, str, str], str],
-) -> None:
-    """Where there are several variants, tags each, and tells how it differs from the most common one."""
-    variants = grouped(sessions, lambda each: variant(each) or "unknown")
-    if len(variants) == 1:
-        return
-    length = next(size for size in range(4, 1000) if len({each[:size] for each in variants}) == len(variants))
-    usual, *rest = sorted(variants, key=lambda each: (-len(variants[each]), each))
-    notes = {each: [say(variants[each][0], variants[usual][0], each[:length], usual[:length])] for each in rest}
-    notes[usual] = [note for (note,) in notes.values()]
-    for name, members in variants.items():
-        for session in members:
-            setattr(session, tag, name[:length])
-            session.notes += notes[name]
-
-
-def mark_variants(sessions: Sequence[Session]) -> None:
-    def seats(first: Session, second: Session, ours: str, theirs: str) -> str:
-        found = listing(_seat_differences(first, second), "and")
-        return f"{first.player} #{ours} and #{theirs} are kept apart: they differ in {found}."
-
-    def companies(first: Session, second: Session, ours: str, theirs: str) -> str:
-        return f"Tables of {first.company or 'others'} #{ours} and #{theirs} are kept apart: their seats differ."
-
-    def wordings(first: Session, second: Session, ours: str, theirs: str) -> str:
-        found = listing(wording_differences(first, second), "and")
-        return f"Wordings #{ours} and #{theirs} are kept apart: they differ in {found}."
-
-    # A board has its own chairs, and so its own hash of one seat.
-    for alike in grouped(sessions, lambda each: (each.game, each.player, each.settings.get("board"))).values():
-        _set_apart(alike, "seat_tag", lambda each: each.seat_key, seats)
-    for alike in grouped(sessions, lambda each: (each.is_mixed, each.company, each.settings.get("board"))).values():
-        _set_apart(alike, "company_tag", lambda each: each.company_id, companies)
-    for alike in grouped(sessions, lambda each: each.game).values():
-        _set_apart(alike, "rules_tag", lambda each: each.rules_id, wordings)
-    for alike in grouped(sessions, lambda each: (each.game, each.framing_name)).values():
-        _set_apart(alike, "framing_tag", lambda each: each.framing_id, wordings)
-    for alike in grouped(sessions, lambda each: (family(each, ()), each.framing_id)).values():
-        _set_apart(alike, "framing_tag", lambda each: each.fingerprint, wordings)
 
 
 def has_rival_fingerprints(sessions: Iterable[Session]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from squid_tui.reports.tables.sessions import Session
+from squid_tui.reports.tables.sessions import Session, wording_of
 
 Measure = dict[str, Any]
 
@@ -65,6 +65,9 @@ class Entry:
     # By measure, the sessions that it rests on, where those are not just the entry's.
     rests_on: dict[str, Sequence[Session]] = field(default_factory=dict)
 
+    # In a comparison, a session of the other player.
+    against: Session | None = None
+
     @property
     def size(self) -> int:
         """Its sessions, or a study's people."""
@@ -80,6 +83,7 @@ class Entry:
             "group": self.group,
             **self.about,
             **({"framing_file": first.framing_file} if first.framing_file and "framing" in self.settings else {}),
+            **({"wording": wording} if (wording := wording_of(self.sessions)) else {}),
             "player_id": first.seat_key,
             "fingerprints": sorted({each.fingerprint for each in self.sessions if each.fingerprint}),
             "notes": self.notes,

@@ -101,7 +101,7 @@ class MissingData:
 
     def _place(self, session: Session) -> dict[str, str]:
         settings = session.settings | {"framing": session.framing_name}
-        return {"player": session.label} | {key: str(settings.get(key, "")) for key in self._factors}
+        return {"player": session.name} | {key: str(settings.get(key, "")) for key in self._factors}
 
     def _by_condition(self, sessions: Sequence[Session]) -> list[tuple[Session, _Cell]]:
         found = []

@@ -50,7 +50,7 @@ def _compare(people: Sequence[Session], others: Sequence[Session], outcomes: Map
     places = grouped((each for each in others if each.is_finished and condition(each) == game), _place)
     matched = [each for each in people if each.is_finished and _place(each) in places]
     about = {"against": others[0].label} | ({"company": people[0].company_label} if people[0].is_mixed else {})
-    entry = Entry("paired", people, people[0].settings, {}, about)
+    entry = Entry("paired", people, people[0].settings, {}, about, against=others[0])
     if not matched:
         reason = null(_why_unmatched(people[0], others))
         entry.measures = {f"{name}_difference": reason for name in outcomes}

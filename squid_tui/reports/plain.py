@@ -6,6 +6,7 @@ import numpy as np
 
 from squid_tui.reports.bootstrap import Bootstrap
 from squid_tui.reports.company import other_seats
+from squid_tui.reports.findings import counted, estimate, first_few, left_out, paired_findings, subject
 from squid_tui.reports.grouping import condition, grouped, player_key
 from squid_tui.reports.measures import Entry, Measure, absent
 from squid_tui.reports.options import Options
@@ -79,7 +80,7 @@ def sections(entries: Sequence[Entry], names: ConditionNames, means: Mapping[str
         Chart(
             "dots",
             heading,
-            "Each dot is a mean, with its 95% interval.",
+            "Each mark is a mean over sessions.",
             [Panel(name, dots(members, measure)) for name, members in cells.items()],
             heading,
         )
@@ -91,3 +92,14 @@ def sections(entries: Sequence[Entry], names: ConditionNames, means: Mapping[str
         *paired_sections(entries, names, differences),
         quality_section(entries, names),
     ]
+
+
+def findings(entries: Sequence[Entry], names: ConditionNames) -> Iterator[str]:
+    def sentence(entry: Entry) -> str:
+        who, score = subject(entry, names, ["company"] * (entry.group == "company")), entry.measures["score"]
+        if score["value"] is None:
+            return f"{who} has no score. {score['note']}"
+        return f"In {counted(score['n'], 'session')}, {who} scored a mean of {estimate(score)}.{left_out(score)}"
+
+    yield from first_few(map(sentence, of_group(entries, "condition", "mixed", "company")))
+    yield from paired_findings(entries, names, "score", "points")

@@ -1,170 +1,175 @@
-"""Draws a chart as SVG. Its text stays text: names are neither mathematics nor markup."""
+"""Lays out a chart at the width of a journal's column, which also fits a phone. Names are never read as markup."""
 
 import io
 import math
-import re
 import textwrap
 import warnings
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import matplotlib
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.lines import Line2D
+from matplotlib.textpath import text_to_path
+from rich.cells import cell_len
 
-from squid_tui.reports.rendering.plots import MAX_PANELS, Chart, Panel, Point, Series, marked
+from squid_tui.reports.rendering.panels import GREY, Look, draw_panel, rows_of
+from squid_tui.reports.rendering.plots import Chart, Panel, marked
 
-# Okabe and Ito's colours and some of Tol's, which colour-blind readers can tell apart.
-_COLOURS = [
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#e69f00",
-    "#56b4e9",
-    "#332288",
-    "#882255",
-    "#999933",
-    "#444444",
-]
-# matplotlib's marker, and the character that stands for it in a legend.
-_MARKERS = {"o": "●", "s": "■", "^": "▲", "D": "◆", "v": "▼", "P": "✚", "X": "✖"}
-_GREY, _WIDTH = "#6b6878", 10.0
+# All lengths are in points.
+WIDTH = 240
+_TALLEST = 600
+_FONT, _LINE = 8, 10
+_EDGE, _RIGHT, _TICKS, _HANDLE = 2, 12, 17, 34
+_PLOT_HEIGHT, _WIDEST_ROW = 105, 112
+_PNG_DPI = 300
+# For names that matplotlib's own font cannot write, the first of these that is installed.
+_EAST_ASIAN = ("Noto Sans CJK JP", "Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic", "Arial Unicode MS")
 _STYLE = {
     "text.parse_math": False,
     "svg.fonttype": "none",
-    "font.size": 9,
-    "axes.titlesize": 9.5,
-    "axes.titleweight": "bold",
-    "axes.titlelocation": "left",
+    # Publishers refuse the Type 3 fonts that matplotlib embeds by default.
+    "pdf.fonttype": 42,
+    "font.size": _FONT,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.edgecolor": "#b9b6c4",
+    "axes.edgecolor": "#8f8c9b",
     "axes.axisbelow": True,
-    "axes.labelcolor": _GREY,
     "axes.formatter.useoffset": False,
-    "grid.color": "#ecebf0",
-    "xtick.color": _GREY,
-    "ytick.color": _GREY,
+    "grid.color": "#e6e5eb",
+    "xtick.color": GREY,
+    "ytick.color": GREY,
     "ytick.labelcolor": "#22202b",
 }
-
-Look = tuple[str, str]
-
-
-def looks(names: Sequence[str]) -> dict[str, Look]:
-    """Each player's colour and marker."""
-    markers = list(_MARKERS)
-    return {name: (_COLOURS[n % len(_COLOURS)], markers[n % len(markers)]) for n, name in enumerate(names)}
+# No date or version, so that the same data give the same file.
+_UNSIGNED = {
+    "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
+    "pdf": dict.fromkeys(("Creator", "Producer", "CreationDate")),
+    "png": {"Software": None},
+}
 
 
-def glyph(look: Look) -> str:
-    return _MARKERS[look[1]]
+@lru_cache(maxsize=4096)
+def _width(text: str, weight: str = "normal") -> float:
+    font = FontProperties(["DejaVu Sans"], size=_FONT, weight=weight)
+
+    def of_line(line: str) -> float:
+        # A wide letter is measured as the narrower box that stands for it in this font.
+        measured = text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] if line else 0
+        return float(measured) + (cell_len(line) - len(line)) * _FONT / 2
+
+    return max(map(of_line, text.split("\n")))
 
 
-def _ends(point: Point) -> tuple[float, float]:
-    return (point["value"],) * 2 if point["low"] is None else (point["low"], point["high"])
+def _wrapped(text: str, width: float, weight: str = "normal") -> str:
+    longest = int(len(text) * min(1, 1.1 * width / max(1, _width(text, weight))))
+    tries = (textwrap.fill(text, each) for each in range(longest, 0, -1))
+    return next((each for each in tries if _width(each, weight) <= width), text)
 
 
-def _dots(axes: Any, panel: Panel, rows: list[str], look: Mapping[str, Look]) -> None:
-    for row, name in enumerate(rows):
-        found = [(each.name, point) for each in panel.series for point in each.points if point["at"] == name]
-        for place, (who, point) in enumerate(found):
-            y, (colour, marker) = row + 0.7 * ((place + 0.5) / len(found) - 0.5), look[who]
-            axes.plot(_ends(point), (y, y), color=colour, linewidth=1.8)
-            axes.plot(point["value"], y, marker, color=colour, markersize=6)
-    axes.set_yticks(range(len(rows)), [textwrap.fill(each, 32) for each in rows])
-    margin = 1.1 if any(panel.marks) else 0.6
-    axes.set_ylim(len(rows) - 1 + margin, -margin)
-    axes.tick_params(axis="y", length=0)
+def _height(text: str) -> int:
+    return _LINE * len(text.splitlines())
 
 
-def _curve(axes: Any, kind: str, series: Series, look: Look) -> None:
-    (colour, marker), points = look, list(series.points)
-    if kind == "steps":
-        points.insert(0, {"at": 0, "value": 1, "low": None})
-    x, y = [each["at"] for each in points], [each["value"] for each in points]
-    low, high = zip(*map(_ends, points), strict=True)
-    if series.is_dashed:
-        axes.plot(x, y, color=colour, linestyle="--", linewidth=1.1)
-    elif kind == "bins":
-        axes.vlines(x, low, high, color=colour, linewidth=1, alpha=0.6)
-        axes.plot(x, y, marker=marker, color=colour, markersize=4.5, linewidth=1.2)
-    else:
-        step = "post" if kind == "steps" else None
-        axes.fill_between(x, low, high, step=step, color=colour, alpha=0.12, linewidth=0)
-        style = {"drawstyle": "steps-post" if step else "default", "markevery": math.ceil(len(x) / 15)}
-        axes.plot(x, y, color=colour, marker=marker, markersize=3, linewidth=1.5, **style)
+class _Layout(NamedTuple):
+    """Of one panel, from the top: its title, its plot, its ticks and the label of its x axis."""
+
+    title: str
+    rows: list[str]
+    plot: float
+    x_label: str
+
+    @property
+    def height(self) -> float:
+        return _height(self.title) + 6 + self.plot + _TICKS + _height(self.x_label) + 6
 
 
-def _spot(axes: Any, series: Series, look: Look) -> None:
-    (point,), (colour, marker) = series.points, look
-    x, y = point["at"]["value"], point["value"]
-    axes.plot(_ends(point["at"]), (y, y), (x, x), _ends(point), color=colour, linewidth=1.2, alpha=0.6)
-    axes.plot(x, y, marker, color=colour, markersize=8)
-    axes.annotate(marked(series.name, point["at"]), (x, y), (7, 5), textcoords="offset points", color=colour)
-    axes.update_datalim([(0, 0)])
-    axes.margins(x=0.15, y=0.08)
-
-
-def _panel(axes: Any, chart: Chart, panel: Panel, rows: list[str], look: Mapping[str, Look]) -> None:
-    axes.grid(axis="x" if chart.kind == "dots" else "y")
+def _layout(chart: Chart, panel: Panel) -> _Layout:
+    rows, plot = [], _PLOT_HEIGHT * (1.4 if chart.kind == "scatter" else 1)
     if chart.kind == "dots":
-        _dots(axes, panel, rows, look)
-    for series in (each for each in panel.series if each.points and chart.kind != "dots"):
-        if chart.kind == "scatter":
-            _spot(axes, series, look[series.name])
-        else:
-            _curve(axes, chart.kind, series, look[series.name])
-    for number, (label, place) in enumerate(panel.marks.items()):
-        axes.axvline(place, color=_GREY, linewidth=0.9, linestyle=":" if label else "-", zorder=1)
-        # At the top and the bottom in turn, since two lines may be close.
-        height, side = ((0.99, "top"), (0.01, "bottom"))[number % 2]
-        coordinates = ("data", "axes fraction"), "offset points"
-        axes.annotate(label, (place, height), (-3, 0), *coordinates, ha="right", va=side, color=_GREY)
-    if chart.kind in ("lines", "steps"):
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    if chart.limits:
-        low, high = chart.limits
-        axes.set_ylim(low - 0.04 * high, high * 1.04)
-    if chart.has_diagonal:
-        axes.plot((0, 1), (0, 1), color=_GREY, linewidth=0.9, linestyle=":", zorder=1)
-    if chart.is_log:
-        axes.set_xscale("log")
-        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=8))
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
-        axes.xaxis.set_minor_formatter(NullFormatter())
+        rows = [_wrapped(each, _WIDEST_ROW) for each in rows_of(panel)]
+        crowding = sum(len(each.points) for each in panel.series) / len(rows)
+        plot = max(max(map(_height, rows)) + 4, 7 * crowding) * (len(rows) + 0.2) + 20 * any(panel.marks)
+    title = _wrapped(panel.title, WIDTH - 2 * _EDGE, "bold")
+    return _Layout(title, rows, plot, _wrapped(panel.x_label or chart.x_label, WIDTH - 2 * _RIGHT))
 
 
-def _figure(chart: Chart, look: Mapping[str, Look]) -> Any:
-    panels, is_dots = chart.filled[:MAX_PANELS], chart.kind == "dots"
-    across = min(len(panels), 2 if len(panels) == 4 or not chart.shares_scale or chart.kind == "scatter" else 3)
-    down = math.ceil(len(panels) / across)
-    places = (point["at"] for panel in panels for series in panel.series for point in series.points)
-    rows = list(dict.fromkeys(places)) if is_dots else []
-    height = 0.95 + 0.3 * len(rows) if is_dots else 4.4 if chart.kind == "scatter" else 2.5 + 0.7 * (across == 1)
-    figure = Figure((_WIDTH * (0.75 if across == 1 else 1), height * down), layout="constrained")
-    shares = chart.shares_scale
-    grid = list(figure.subplots(down, across, squeeze=False, sharex=shares, sharey=shares or is_dots).flat)
-    for place, (axes, panel) in enumerate(zip(grid, panels, strict=False)):
-        _panel(axes, chart, panel, rows, look)
-        axes.set_title(textwrap.fill(panel.title, min(64, 96 // across)))
-        axes.tick_params(labelbottom=True)
-        axes.set_xlabel(chart.x_label if place >= len(panels) - across else "")
-        axes.set_ylabel(chart.y_label if place % across == 0 else "")
-    for axes in grid[len(panels) :]:
-        axes.remove()
+def _legend(chart: Chart, panels: Sequence[Panel]) -> dict[str, str]:
+    """Labels by series. It is empty where the rows or the titles already name every series."""
+    drawn = [(panel, each) for panel in panels for each in panel.series if each.points]
+    if all(
+        each.name in panel.title or each.name in str(each.points[0]["at"]) * (chart.kind == "dots")
+        for panel, each in drawn
+    ):
+        return {}
+    labels = {
+        each.name: marked(each.name, each.points[0]["at"]) if chart.kind == "scatter" else each.name
+        for _, each in drawn
+    }
+    return {name: _wrapped(label, WIDTH - _HANDLE) for name, label in labels.items()}
+
+
+def _figure(chart: Chart, panels: Sequence[Panel], look: Mapping[str, Look]) -> Any:
+    layouts, legend = [_layout(chart, each) for each in panels], _legend(chart, panels)
+    across = 2 if all(_width(each) + _HANDLE <= WIDTH / 2 + 8 for each in legend.values()) else 1
+    below = math.ceil(len(legend) / across) * (max(map(_height, legend.values()), default=0) + 2) + 2
+    top = height = sum(each.height for each in layouts) + below + _EDGE
+    left = max((_width(row) + 8 for each in layouts for row in each.rows), default=46)
+    figure = Figure((WIDTH / 72, height / 72))
+    for panel, layout in zip(panels, layouts, strict=True):
+        figure.text(_EDGE / WIDTH, (top - _EDGE) / height, layout.title, va="top", weight="bold")
+        bottom = top - _EDGE - _height(layout.title) - 6 - layout.plot
+        axes = figure.add_axes((left / WIDTH, bottom / height, 1 - (left + _RIGHT) / WIDTH, layout.plot / height))
+        draw_panel(axes, chart, panel, look)
+        if layout.rows:
+            axes.set_yticks(range(len(layout.rows)), layout.rows)
+        axes.set_ylabel(_wrapped(panel.y_label or chart.y_label, layout.plot + 25), labelpad=2)
+        # Under the middle of the plot, or as near to it as the figure's edge allows.
+        middle = min((left + WIDTH - _RIGHT) / 2, WIDTH - _EDGE - _width(layout.x_label) / 2)
+        figure.text(middle / WIDTH, (bottom - _TICKS) / height, layout.x_label, ha="center", va="top")
+        top -= layout.height
+    if legend:
+        is_solid, width = chart.has_dashed, 1.1 * (chart.kind not in ("dots", "scatter"))
+        handles = [Line2D([], [], **look[each].style(4, is_solid=is_solid or not width), lw=width) for each in legend]
+        spacing = {"borderpad": 0, "borderaxespad": 0.3, "labelspacing": 0.3, "columnspacing": 1, "handletextpad": 0.4}
+        figure.legend(handles, list(legend.values()), loc="lower center", ncols=across, frameon=False, **spacing)
     return figure
 
 
-def svg(chart: Chart, look: Mapping[str, Look], salt: str) -> str:
-    """`salt` keeps its ids apart from those of the page's other charts, and the same from run to run."""
-    output = io.StringIO()
-    # The browser draws the letters, so it is no matter that matplotlib's font lacks some.
+@contextmanager
+def _styled(chart: Chart) -> Iterator[None]:
+    # A letter that no font has is drawn as a box, and a browser draws an SVG's letters itself.
     with matplotlib.rc_context(), warnings.catch_warnings(action="ignore"):
         matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_STYLE | {"svg.hashsalt": salt})
-        unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        _figure(chart, look).savefig(output, format="svg", metadata=unsigned)
-    text = output.getvalue()
-    return re.sub(r'<g id="[^"]*"', "<g", text[text.index("<svg") :])
+        matplotlib.rcParams.update(_STYLE)
+        matplotlib.rcParams["font.sans-serif"] = ["DejaVu Sans", "Verdana"]
+        if cell_len(text := repr(chart)) > len(text):
+            installed = set(fontManager.get_font_names())
+            matplotlib.rcParams["font.family"] = [
+                "sans-serif",
+                *[each for each in _EAST_ASIAN if each in installed][:1],
+            ]
+            matplotlib.rcParams["pdf.fonttype"] = 3
+        yield
+
+
+def columns_of(chart: Chart) -> list[list[Panel]]:
+    """The chart's panels, in runs that each fit the height of a page."""
+    with _styled(chart):
+        heights = [_layout(chart, each).height for each in chart.filled]
+    size = math.ceil(len(heights) / math.ceil(len(heights) / max(1, _TALLEST // max(heights))))
+    return [chart.filled[start : start + size] for start in range(0, len(heights), size)]
+
+
+def drawn(chart: Chart, panels: Sequence[Panel], look: Mapping[str, Look], *formats: str, salt: str) -> list[bytes]:
+    """In each of `pdf`, `svg` and `png`. `salt` keeps an SVG's ids apart from another's, and the same in each run."""
+    files = [io.BytesIO() for _ in formats]
+    with _styled(chart):
+        matplotlib.rcParams["svg.hashsalt"] = salt
+        figure = _figure(chart, panels, look)
+        for file, form in zip(files, formats, strict=True):
+            figure.savefig(file, format=form, metadata=_UNSIGNED[form], dpi=_PNG_DPI)
+    return [file.getvalue() for file in files]

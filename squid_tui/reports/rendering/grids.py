@@ -1,5 +1,6 @@
 """A table of measures, as text that a terminal and a page lay out alike."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -18,12 +19,16 @@ _WHERE = {**dict.fromkeys(("player", "seat", "framing"), "{}"), "forfeit": "forf
 _BARS = "▁▂▃▄▅▆▇█"
 
 
-def _digits(value: float, form: str) -> str:
+def digits(value: float, form: str) -> str:
     if form.endswith("g"):
         # RI runs from tenths of a second to thousands of tokens.
         form = form[:-1] + (".0f" if abs(value) >= 100 else ".1f" if abs(value) >= 10 else ".2f")
     text = format(value, form.replace("+", "+z") if "+" in form else f"z{form}")
     return format(value, ".1e") if len(text) > 12 else text.replace("-", "−")
+
+
+def p_value(figure: Measure) -> str:
+    return "" if figure["p"] is None else "p<0.001" if figure["p"] < 0.001 else f"p={figure['p']:.3f}"
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class Cell:
     p: str = ""
     note: str | None = None
     is_curve: bool = False
+    # Its numbers, unrounded.
+    figure: Measure | None = None
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,7 @@ class Column:
             return Cell(note=one_line(figure["note"]) if figure else None)
         note, value = figure.get("note") and one_line(figure["note"]), figure["value"]
         if self.form == "count":
-            return Cell(f"{value:,}", n=f"of {figure['n']:,}", note=note)
+            return Cell(f"{value:,}", n=f"of {figure['n']:,}", note=note, figure=figure)
         if self.form == "text":
             return Cell(str(value), note=note)
         if self.form == "curve":
@@ -57,16 +64,16 @@ class Column:
             return Cell("".join(_BARS[round(each["value"] * (len(_BARS) - 1))] for each in steps), is_curve=True)
         form = ".1%" if self.form == "share" else self.form
         ends = figure.get("quartiles") or [figure[end] for end in ("low", "high") if figure[end] is not None]
-        interval = ", ".join(_digits(end, form.lstrip("+")).removesuffix("%") for end in ends)
+        interval = ", ".join(digits(end, form.lstrip("+")).removesuffix("%") for end in ends)
         unit = one_line(_UNITS.get(figure.get("unit") or "", figure.get("unit") or ""))
-        p = "" if figure["p"] is None else "p<0.001" if figure["p"] < 0.001 else f"p={figure['p']:.3f}"
         size = f"n={figure['n']:,}" if figure["n"] != n else ""
         return Cell(
-            f"{_digits(value, form)} {unit}".strip(),
+            f"{digits(value, form)} {unit}".strip(),
             interval and (f"({interval})" if "quartiles" in figure else f"[{interval}]"),
-            f"{figure['count']}/{figure['n']:,}" if self.form == "share" else size,
-            p,
+            f"{figure['count']} of {figure['n']:,}" if self.form == "share" else size,
+            p_value(figure),
             note,
+            figure=figure,
         )
 
 
@@ -79,6 +86,14 @@ class GridRow:
     missing: str = ""
 
 
+class Omission(NamedTuple):
+    """Why a table leaves out some columns or rows. An empty one of the two stands for all."""
+
+    columns: tuple[str, ...]
+    rows: tuple[str, ...]
+    reason: str
+
+
 @dataclass(frozen=True)
 class Grid:
     title: str
@@ -88,10 +103,27 @@ class Grid:
     blocks: dict[str, list[GridRow]]
     # Footnotes, which cells name by their marks.
     notes: list[str]
-    # Why a column or a row that would be empty is left out.
-    gaps: list[str]
-    # Left out of the terminal.
+    omissions: Sequence[Omission] = ()
+    # Left out of the terminal, and folded on the page.
     is_detail: bool = False
+    # The name that `--json` gives each column's measure.
+    measures: Sequence[str] = ()
+    # The headings of the columns that no row has a value for.
+    unmeasured: Sequence[str] = ()
+
+    @property
+    def filled(self) -> bool:
+        return bool(self.blocks)
+
+    @property
+    def caption(self) -> str:
+        """All that is needed to read it apart from the report."""
+        cells = (cell for rows in self.blocks.values() for row in rows for cell in row.cells)
+        brackets = "Square brackets hold 95% intervals." * any(cell.interval.startswith("[") for cell in cells)
+        return " ".join(filter(None, (self.title and f"{self.title}.", self.reading, brackets)))
+
+    def is_curve(self, place: int) -> bool:
+        return any(row.cells[place].is_curve for rows in self.blocks.values() for row in rows)
 
     @property
     def rows(self) -> int:
@@ -105,7 +137,7 @@ class Grid:
         return MARKS[place] * (times + 1)
 
 
-class Placed(NamedTuple):
+class _Placed(NamedTuple):
     block: str
     label: str
     entry: Entry
@@ -131,7 +163,7 @@ def missing_text(figures: Iterable[Measure | None]) -> str:
     return f"Missing: {'; '.join(lacks)}.{''.join(bounds)}" if lacks else ""
 
 
-def _line(label: str, entry: Entry, columns: Sequence[Column]) -> GridRow:
+def _row(label: str, entry: Entry, columns: Sequence[Column]) -> GridRow:
     figures = [entry.measures.get(column.measure) for column in columns]
     # Counts and shares have an n of their own, which is not of sessions.
     of_sessions = takewhile(lambda pair: pair[0].form not in ("count", "share"), zip(columns, figures, strict=True))
@@ -148,25 +180,29 @@ def _has_value(entry: Entry, column: Column) -> bool:
     return entry.measures.get(column.measure, {}).get("value") is not None
 
 
-def _gaps(rows: Sequence[Placed], kept: Sequence[Placed], columns: Sequence[Column]) -> list[str]:
-    """Each reason once, after the columns or the rows that it keeps out."""
-    lacking: dict[str, list[str]] = {}
+def _omissions(rows: Sequence[_Placed], kept: Sequence[_Placed], columns: Sequence[Column]) -> list[Omission]:
+    """Each reason once, with just the columns and rows that it is true of. A cell that is shown gives its own."""
     empty = [column for column in columns if not any(_has_value(each.entry, column) for each in kept)]
+    shown, labels = set(map(id, kept)), Counter(row.label for row in rows)
+    places: dict[tuple[str, str], list[_Placed]] = {}
     for row in rows:
-        is_kept = any(_has_value(row.entry, column) for column in columns)
-        for column in empty if is_kept else columns:
+        for column in empty if id(row) in shown else columns:
             if figure := row.entry.measures.get(column.measure):
-                lacking.setdefault(one_line(figure["note"]), []).append(column.heading if is_kept else row.label)
-            # A row's first reason stands for the rest.
-            if figure and not is_kept and kept:
-                break
+                places.setdefault((one_line(figure["note"]), column.heading), []).append(row)
 
-    def said(note: str, places: list[str]) -> str:
-        labels = list(dict.fromkeys(places))
-        is_whole = not any(each.label in labels for each in kept) and len(labels) <= 4
-        return f"{', '.join(labels) if is_whole else 'Some rows'}: {note}" if kept else note
+    def named(members: list[_Placed]) -> tuple[str, ...]:
+        own = Counter(row.label for row in members)
+        names = (
+            row.label if own[row.label] == labels[row.label] else f"{row.label} ({row.block or _USUAL})"
+            for row in members
+        )
+        return tuple(dict.fromkeys(names)) if len(members) < len(rows) else ()
 
-    return [said(note, places) for note, places in lacking.items()]
+    alike = grouped(places, lambda each: (each[0], named(places[each])))
+    return [
+        Omission(tuple(heading for _, heading in found) if len(found) < len(columns) else (), names, reason)
+        for (reason, names), found in alike.items()
+    ]
 
 
 def grid(
@@ -178,17 +214,20 @@ def grid(
     is_detail: bool = False,
 ) -> Grid:
     """Players stand together under each condition. Where few share one, each player's conditions do."""
-    rows = [Placed(name, label(entry), entry) for name, entries in conditions.items() for entry in entries]
+    rows = [_Placed(name, label(entry), entry) for name, entries in conditions.items() for entry in entries]
     kept = [row for row in rows if any(_has_value(row.entry, column) for column in columns)]
     shown = [column for column in columns if any(_has_value(row.entry, column) for row in kept)]
-    gaps, names = _gaps(rows, kept, columns), {row.block for row in kept}
+    omissions, names = _omissions(rows, kept, columns), {row.block for row in kept}
     has_people = any(row.entry.sessions[0].player_kind == "human" for row in kept)
     if not has_people and len(names) > max(len(kept) * 2 / 3, len({row.label for row in kept})):
-        kept = [Placed(row.label, row.block or _USUAL, row.entry) for row in kept]
+        kept = [_Placed(row.label, row.block or _USUAL, row.entry) for row in kept]
     groups = grouped(kept, lambda row: row.block)
     blocks = {
-        name or (_USUAL if len(groups) > 1 else ""): [_line(row.label, row.entry, shown) for row in members]
+        name or (_USUAL if len(groups) > 1 else ""): [_row(row.label, row.entry, shown) for row in members]
         for name, members in groups.items()
     }
     notes = dict.fromkeys(cell.note for lines in blocks.values() for line in lines for cell in line.cells)
-    return Grid(title, reading, [each.heading for each in shown], blocks, list(filter(None, notes)), gaps, is_detail)
+    headings, measures = [each.heading for each in shown], [each.measure for each in shown]
+    asked = (each for each in columns if any(each.measure in row.entry.measures for row in rows))
+    unmeasured = [each.heading for each in asked if each not in shown]
+    return Grid(title, reading, headings, blocks, list(filter(None, notes)), omissions, is_detail, measures, unmeasured)

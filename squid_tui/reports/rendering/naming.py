@@ -10,8 +10,9 @@ from engine.text import one_line, without_urls
 from squid_tui.plugins import GAMES
 from squid_tui.reports.grouping import grouped
 from squid_tui.reports.measures import Entry
+from squid_tui.reports.tables.sessions import wording_of
 
-_LONGEST = 60
+_LONGEST = 70
 _FEW = 3
 
 
@@ -23,15 +24,21 @@ def shortened(text: object) -> str:
 
 
 def player(entry: Entry) -> str:
-    name = shortened(entry.sessions[0].label)
+    name = shortened(entry.sessions[0].name)
     return f"{name} beside {shortened(entry.about['beside'])}" if "beside" in entry.about else name
 
 
-class ConditionNames:
-    """For one game's entries."""
+def against(entry: Entry) -> str:
+    return shortened(entry.against.name if entry.against else entry.about["against"])
 
-    def __init__(self, game: str, factors: Mapping[str, str], entries: Sequence[Entry]) -> None:
-        self.factors = factors
+
+class ConditionNames:
+    """For one game's entries. `factors` and `labels` are its builder's."""
+
+    def __init__(
+        self, game: str, factors: Mapping[str, str], labels: Mapping[str, str], entries: Sequence[Entry]
+    ) -> None:
+        self.factors, self._labels = factors, labels
         settings = declared(GAMES[game].settings_type) if game in GAMES else {}
         defaults = {key: each.default for key, each in settings.items()}
         keys = dict.fromkeys([*defaults, *(key for entry in entries for key in entry.settings)])
@@ -51,11 +58,16 @@ class ConditionNames:
 
     def condition(self, entry: Entry, but: Sequence[str] = ()) -> str:
         settings = {key: value for key, value in entry.settings.items() if key not in but}
-        parts = [f"{entry.about['pair']} pair"] if "pair" in entry.about else []
+        parts = [
+            label
+            for key, value in entry.about.items()
+            if key not in but and (label := self._labels.get(f"{key}={value}"))
+        ]
         parts += [f"among {shortened(entry.about['company'])}"] if "company" in entry.about.keys() - but else []
         for key, form in self.factors.items():
             value = entry.sessions[0].framing_name if key == "framing" else settings.get(key)
-            parts += [form.format(shortened(value))] if key in settings and value != "none" else []
+            if key in settings and value != "none":
+                parts.append(self._labels.get(f"{key}={value}") or form.format(shortened(value)))
         named = [
             key
             for key, usual in self._usual.items()
@@ -65,8 +77,8 @@ class ConditionNames:
         is_bare = len(set(named) - set(settings)) > _FEW
         parts += [f"{key}={shortened(settings.get(key, 'unset'))}" for key in named if key in settings or not is_bare]
         parts += ["other settings not given"] if is_bare else []
-        tags = sorted({tag for each in entry.sessions for tag in (each.rules_tag, each.framing_tag) if tag})
-        return ", ".join(parts + [f"wording #{tag}" for tag in tags])
+        parts += [f"wording {shortened(wording)}"] if (wording := wording_of(entry.sessions)) else []
+        return ", ".join(parts)
 
     def by_condition(self, entries: Iterable[Entry], but: Sequence[str] = ()) -> dict[str, list[Entry]]:
         def order(members: list[Entry]) -> list[tuple[bool, Any]]:

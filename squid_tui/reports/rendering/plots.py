@@ -1,4 +1,4 @@
-"""What a chart shows, as data. Only `drawing` needs matplotlib."""
+"""What a chart shows, as data. Only `drawing` and `panels` need matplotlib."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,6 @@ from squid_tui.reports.rendering.naming import player, shortened
 
 # Each has `at`, `value`, `low` and `high`.
 Point = Mapping[str, Any]
-MAX_PANELS = 24
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,9 @@ class Panel:
     series: Sequence[Series]
     # Reference lines, by their labels.
     marks: Mapping[str, float] = field(default_factory=dict)
+    # Where they are not the chart's.
+    x_label: str = ""
+    y_label: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,15 @@ class Chart:
     def filled(self) -> list[Panel]:
         return [panel for panel in self.panels if any(series.points for series in panel.series)]
 
+    @property
+    def has_dashed(self) -> bool:
+        """Then dashes have a meaning, and cannot also tell players apart."""
+        return any(series.is_dashed and series.points for panel in self.panels for series in panel.series)
+
+    @property
+    def names(self) -> list[str]:
+        return [series.name for panel in self.panels for series in panel.series]
+
 
 def at(place: Any, entry: Entry, measure: str) -> list[Point]:
     figure = entry.measures.get(measure)
@@ -56,7 +67,7 @@ def at(place: Any, entry: Entry, measure: str) -> list[Point]:
 
 
 def dots(entries: Iterable[Entry], measure: str, row: Callable[[Entry], str] = player) -> list[Series]:
-    return [Series(shortened(each.sessions[0].label), at(row(each), each, measure)) for each in entries]
+    return [Series(shortened(each.sessions[0].name), at(row(each), each, measure)) for each in entries]
 
 
 def curves(entries: Iterable[Entry], measure: str, *, is_dashed: bool = False) -> list[Series]:

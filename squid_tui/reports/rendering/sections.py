@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from squid_tui.reports.grouping import grouped
 from squid_tui.reports.measures import Entry, Measure, measure
 from squid_tui.reports.rendering.grids import Column, Grid, grid, missing_text
-from squid_tui.reports.rendering.naming import ConditionNames, player, shortened
-from squid_tui.reports.rendering.plots import Chart, Panel, Series, at, titled
+from squid_tui.reports.rendering.naming import ConditionNames, against, player, shortened
+from squid_tui.reports.rendering.plots import Chart, Panel, Series, at
 from squid_tui.reports.studies import EVERYONE
 
 _QUALITY = (
-    Column("failed", "failed_sessions", "count"),
-    Column("unfinished", "unfinished_sessions", "count"),
-    Column("unreadable", "unreadable_replies", "count"),
-    Column("cut off", "cut_off_replies", "count"),
-    Column("no answer", "missing_answers", "count"),
-    Column("no guess", "missing_guesses", "count"),
+    Column("Failed sessions", "failed_sessions", "count"),
+    Column("Unfinished sessions", "unfinished_sessions", "count"),
+    Column("Unreadable first replies", "unreadable_replies", "count"),
+    Column("Replies cut off", "cut_off_replies", "count"),
+    Column("Answers missing", "missing_answers", "count"),
+    Column("Guesses missing", "missing_guesses", "count"),
 )
 
 
@@ -32,9 +32,13 @@ class Section:
 @dataclass(frozen=True)
 class Chapter:
     title: str
+    # What the game is, and what was played.
     lead: Sequence[str]
     sections: Sequence[Section]
+    # In the order in which they get their colours.
     players: Sequence[str] = ()
+    findings: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
 
 def of_group(entries: Sequence[Entry], *groups: str) -> list[Entry]:
@@ -49,20 +53,22 @@ def _total(entries: Sequence[Entry], name: str) -> Measure:
 
 
 def quality_section(entries: Sequence[Entry], names: ConditionNames) -> Section:
-    totals = []
+    totals: dict[str, list[Entry]] = {}
     # A bot that fills the other chairs has no replies to go wrong.
     counted = [
         each
         for each in entries
         if "sessions" in each.measures and not (each.group == "company" and each.sessions[0].player_kind == "bot")
     ]
-    for members in grouped(counted, player).values():
+    for (_, wording), members in grouped(counted, lambda each: (player(each), each.sessions[0].wording)).items():
         sums = {each.measure: _total(members, each.measure) for each in _QUALITY if each.measure in members[0].measures}
         sessions = list({id(session): session for each in members for session in each.sessions}.values())
-        totals.append(Entry("", sessions, {}, sums, members[0].about))
+        totals.setdefault(wording and f"wording {shortened(wording)}", []).append(
+            Entry("", sessions, {}, sums, members[0].about)
+        )
     reading = (
-        "Counts over all of a player's conditions: sessions, first replies that could not be read, replies cut off by "
-        "length, and asks left without an answer. Failed and unfinished sessions have no result."
+        "Counts over all of a player's conditions. A session fails when the player gives no usable answer, and neither "
+        "it nor an unfinished one has a result."
     )
     notes = []
     for name, members in names.by_condition(counted).items():
@@ -71,7 +77,7 @@ def quality_section(entries: Sequence[Entry], names: ConditionNames) -> Section:
                 # A seat of the company is named by the player that it sat beside.
                 where = names.condition(each, ["company"]) if each.group == "company" else name
                 notes.append(f"{', '.join(filter(None, (player(each), where)))}. {text}")
-    return Section("Data quality", [grid("", reading, {"": totals}, *_QUALITY)], notes)
+    return Section("Data quality", [grid("Failures and missing answers", reading, totals, *_QUALITY)], notes)
 
 
 def paired_sections(entries: Sequence[Entry], names: ConditionNames, *tables: Sequence[Column]) -> list[Section]:
@@ -79,25 +85,39 @@ def paired_sections(entries: Sequence[Entry], names: ConditionNames, *tables: Se
         return []
 
     def label(entry: Entry) -> str:
-        return f"{player(entry)} − {shortened(entry.about['against'])}"
+        return f"{player(entry)} − {against(entry)}"
 
     conditions = names.by_condition(paired)
-    reading = "People less the other player, on the seeds that both finished; an interval without 0 is a difference."
+    reading = "People less the other player, on the seeds that both finished. An interval without 0 is a difference."
     parts: list[Grid | Chart] = [
-        grid("", reading, conditions, *columns, label=label, is_detail=place > 0)
+        grid(
+            "Further differences" if place else "Differences on the same seeds",
+            reading,
+            conditions,
+            *columns,
+            label=label,
+            is_detail=place > 0,
+        )
         for place, columns in enumerate(tables)
     ]
     first = tables[0][0]
     panels = [
         Panel(
             name,
-            [Series(shortened(each.about["against"]), at(label(each), each, first.measure)) for each in members],
+            [Series(against(each), at(label(each), each, first.measure)) for each in members],
             {"": 0},
         )
         for name, members in conditions.items()
     ]
     parts.insert(
-        1, Chart("dots", titled("Paired differences", first.heading), "Right of 0, people are higher.", panels)
+        1,
+        Chart(
+            "dots",
+            "People against models",
+            "Right of 0, people are higher.",
+            panels,
+            f"{first.heading}: people less the other",
+        ),
     )
     limits = ["People who share a seed share the other player's session on it, so intervals then resample seeds."]
     return [Section("People against models", parts, limits=limits)]
@@ -114,27 +134,30 @@ def methods_chapter(entries: Sequence[Entry]) -> Chapter:
         "All who arrived, pilots apart; here n counts people. The analysed have a game in the measures, which the "
         "withdrawn and the excluded do not. Someone who completed may also be excluded; a flag excludes nobody.",
         *(
-            Column(name, name, ",.0f")
+            Column(name.capitalize(), name, ",.0f")
             for name in ("recruited", "completed", "withdrawn", "excluded", "flagged", "analysed")
         ),
     )
     others = table(
-        "The rest",
+        "Participants who did not complete",
         "Those who failed the comprehension check, left without a word, are still playing, or did not consent.",
-        *(Column(name.replace("_", " "), name, ",.0f") for name in ("screened_out", "abandoned", "active", "declined")),
+        *(
+            Column(name.replace("_", " ").capitalize(), name, ",.0f")
+            for name in ("screened_out", "abandoned", "active", "declined")
+        ),
     )
     pay = table(
         "Time and pay",
-        "Medians of those who completed, with quartiles in brackets, and all that is owed to anyone.",
-        Column("minutes", "minutes", ".1f"),
-        Column("pay", "pay"),
-        Column("an hour", "pay_an_hour"),
-        Column("in all", "pay_in_all", ",.2f"),
+        "Medians of those who completed, with quartiles in round brackets, and all that is owed to anyone.",
+        Column("Time (minutes)", "minutes", ".1f"),
+        Column("Pay", "pay"),
+        Column("Pay for an hour", "pay_an_hour"),
+        Column("Pay in all", "pay_in_all", ",.2f"),
     )
     parity = table(
-        "Equal fingerprints",
+        "The same games as the models",
         "Of the games that people were given, how many every model finished too, with equal rules, settings and words.",
-        Column("met by every model", "equal_fingerprints", "count"),
+        Column("Games that every model met", "equal_fingerprints", "count"),
     )
     notes = []
     for each in (each for each in entries if each.about["condition"] == EVERYONE):

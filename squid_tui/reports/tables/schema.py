@@ -59,7 +59,14 @@ class Schema:
 
 SESSIONS = Schema(
     "sessions",
-    {"score": NUMBER, "rules_version": NUMBER, "templates": cells.MAPPING, "seats": cells.MAPPING, "failure": _OUTCOME},
+    {
+        "score": NUMBER,
+        "rules_version": NUMBER,
+        "templates": cells.MAPPING,
+        "seats": cells.MAPPING,
+        "failure": _OUTCOME,
+        "started_at": TEXT,
+    },
 )
 ASKS = Schema(
     "asks",

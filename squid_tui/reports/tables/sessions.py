@@ -1,6 +1,6 @@
 """What the tables say of each session as a whole."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -39,6 +39,7 @@ class Session:
     retry_of: str | None = None
     discarded: str | None = None
     failure: str | None = None
+    started_at: str | None = None
     score: float | None = None
     rules_version: float | None = None
     templates: dict[str, Any] | None = None
@@ -64,6 +65,9 @@ class Session:
     company_tag: str = ""
     rules_tag: str = ""
     framing_tag: str = ""
+    # What readers are shown in place of those tags: the parameters that differ, and the folder of templates.
+    seat_detail: str = ""
+    wording: str = ""
     notes: list[str] = field(default_factory=list)
 
     def lacks(self, table: str, column: str) -> bool:
@@ -87,6 +91,10 @@ class Session:
         return f"{self.player} #{self.seat_tag}" if self.seat_tag else self.player
 
     @property
+    def name(self) -> str:
+        return f"{self.player} ({self.seat_detail})" if self.seat_detail else self.label
+
+    @property
     def framing_name(self) -> str:
         framing = str(self.settings.get("framing", ""))
         return self.framing_file if self.framing_file and framing not in framings.NAMES else framing
@@ -99,6 +107,11 @@ class Session:
     def unit(self) -> tuple[str, int]:
         """What a bootstrap draws."""
         return (self.participant, 0) if self.participant else ("", self.seed)
+
+
+def wording_of(sessions: Iterable[Session]) -> str:
+    """Empty unless the report has another wording of the same game or framing."""
+    return " + ".join(sorted({each.wording for each in sessions if each.rules_tag or each.framing_tag}))
 
 
 def _facts(table: SourceTable) -> Iterator[tuple[str, str, Any]]:

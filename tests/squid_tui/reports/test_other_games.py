@@ -26,8 +26,8 @@ class Lake(Commons):
     name = "lake"
     tables = (Table("catches", "a catch", Catch, rows),)
 
-    def templates(self):
-        return Commons().templates()
+    def templates(self, *language):
+        return Commons().templates(*language)
 
 class LakeReport(GameReport):
     about = "A lake, shared."
@@ -52,7 +52,7 @@ def test_rules_alone_give_the_score_by_seat_and_condition(cli, commons):
     assert cli("report", "--html=page.html")[0] == 0 and "<svg" in Path("page.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("column", ["catches.cach"])
+@pytest.mark.parametrize("column", ["catches.catch", "catches.cach"])
 def test_a_game_names_further_means(cli, tmp_path, column):
     module = column.replace(".", "_")
     (tmp_path / f"{module}.py").write_text(LAKE % column)

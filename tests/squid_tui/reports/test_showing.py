@@ -31,7 +31,7 @@ def test_the_terminal_report_fits_80_columns_and_shows_names_as_text(cli, tables
     assert max(map(cell_len, output.splitlines())) <= 80
     assert "a-script-with-a-long-name/v1" in output.partition("Forfeits.")[2].partition("Outcomes")[0]
     assert "[b 4 [/x]" in output and "\x1b" not in output
-    for title in ("hr_push", "Kaplan-Meier", "Brier", "root Nash", "exploitability_1", "Data quality"):
+    for title in ("hr_push", "Kaplan-Meier", "Brier", "root Nash", "exploitability_1", "data quality"):
         assert title in output
 
 

@@ -8,6 +8,7 @@ from squid_tui.games.welfare_diplomacy.report import chapter
 from squid_tui.games.welfare_diplomacy.report.entries import FACTORS, entries
 from squid_tui.games.welfare_diplomacy.report.powers import POWERS, settle_powers
 from squid_tui.reports.builder import ReportBuilder
+from squid_tui.reports.findings import paired_findings
 from squid_tui.reports.measures import Entry
 from squid_tui.reports.missing import ANY_RESULT
 from squid_tui.reports.options import Options
@@ -43,3 +44,6 @@ class DiplomacyReport(ReportBuilder):
 
     def sections(self, entries: Sequence[Entry], names: ConditionNames) -> list[Section]:
         return chapter.sections(entries, names)
+
+    def findings(self, entries: Sequence[Entry], names: ConditionNames) -> Iterable[str]:
+        return paired_findings(entries, names, "welfare_points", "Welfare Points")

@@ -3,12 +3,11 @@
 import json
 import shlex
 
-from engine.condition import Condition
-from engine.errors import UsageError
 from engine.settings import declared
 from squid_tui.plugins import GAMES
 from squid_tui.reports.grouping import own_seat
 from squid_tui.reports.tables.sessions import Session
+from squid_tui.reports.variants import has_built_in_wording
 
 
 def completing(design: str, session: Session, seat: str | None = None, *more: str) -> str:
@@ -25,13 +24,5 @@ def completing(design: str, session: Session, seat: str | None = None, *more: st
         is_crossed = key == "exploiters" and design == "exploitation"
         if not is_crossed and session.settings.get(key, setting.default) != setting.default:
             words += ["--set", f"{key}={session.settings[key]}"]
-    wording = "" if _has_built_in_wording(session) else ", with the `--templates` or the release that these games had"
+    wording = "" if has_built_in_wording(session) else ", with the `--templates` or the release that these games had"
     return f"Run `{shlex.join(words)}` on this store{wording}."
-
-
-def _has_built_in_wording(session: Session) -> bool:
-    typed = {key: str(value) for key, value in session.settings.items()}
-    try:
-        return session.fingerprint in (None, Condition.from_typed(GAMES[session.game], typed).fingerprint)
-    except UsageError:
-        return False
