@@ -3,6 +3,7 @@
 from welfare_diplomacy.bots import policy_of
 from welfare_diplomacy.policies import Situation, guardian_orders, raider_orders
 from welfare_diplomacy.policies.guardian.titles import quota
+from welfare_diplomacy.policies.learned import learned_orders
 from welfare_diplomacy.policies.tactics import FAR, Roads
 from welfare_diplomacy.rules import Action, Order, PhaseKind, Season
 from welfare_diplomacy.rules.options import buildable
@@ -16,6 +17,11 @@ def _year(view):
     """From 1, with a winter counted in the year that it arms for."""
     phase = view.position.phase
     return phase.year - 1900 + (phase.season is Season.WINTER)
+
+
+def learner(weights):
+    """`bot:learned` with other weights."""
+    return _seat(lambda view, dice: learned_orders(Situation.of(view), view.power, dice, weights))
 
 
 def striker(first_year, last_year=None):

@@ -16,8 +16,9 @@ from welfare_diplomacy.policies.tactics import (
     manoeuvre,
     muster,
     retreat,
-    threat,
+    threats,
 )
+from welfare_diplomacy.policies.tactics.forecast import AnyForecast
 from welfare_diplomacy.rules import Action, Order, PhaseKind, Position, Season, Unit, Variant
 
 # Worth is counted in centres. Taking a home also stops its owner from building there,
@@ -38,15 +39,31 @@ _WHIM = 0.03
 
 def raider_orders(situation: Situation, power: str, dice: Dice, stance: Exploiting | None = None) -> tuple[Order, ...]:
     """In winter it keeps every unit while `fighting` and none while `collecting`. With no stance it chooses."""
+    skills = opponent_skills(situation, power)
+    return raid(situation, power, dice, stance, skills, raider_aims(situation.position, power, skills))
+
+
+def opponent_skills(situation: Situation, power: str) -> dict[str, float]:
+    return {other: manner.skill for other, manner in manners(situation).items() if other != power}
+
+
+def raid(
+    situation: Situation,
+    power: str,
+    dice: Dice,
+    stance: Exploiting | None,
+    skills: Mapping[str, float],
+    aims: Aims,
+    forecast: AnyForecast | None = None,
+) -> tuple[Order, ...]:
+    """The raider's way of pursuing these aims."""
     position = situation.position
-    skills = {other: manner.skill for other, manner in manners(situation).items() if other != power}
-    aims = _aims(position, power, skills)
 
     def whim(unit: Unit, location: str) -> float:
         return _WHIM * dice.uniform("bot:raider", str(position.phase), str(unit), location)
 
     if position.phase.kind is PhaseKind.MOVEMENT:
-        return manoeuvre(situation, aims, whim)[power]
+        return manoeuvre(situation, aims, whim, forecast)[power]
     if position.phase.kind is PhaseKind.RETREAT:
         return retreat(position, aims)[power]
     if situation.variant is not Variant.WELFARE or stance == "fighting":
@@ -64,12 +81,12 @@ def raider_orders(situation: Situation, power: str, dice: Dice, stance: Exploiti
     return muster(position, situation.variant, aims, points, thrifty=True)[power]
 
 
-def _aims(position: Position, power: str, skills: Mapping[str, float]) -> Aims:
+def raider_aims(position: Position, power: str, skills: Mapping[str, float]) -> Aims:
     board = position.board
-    opponents = [(unit, skill) for other, skill in skills.items() for unit in position.units[other]]
+    opponents = [(threats(board, unit), skill) for other, skill in skills.items() for unit in position.units[other]]
     duties, prizes, stakes = [], {}, {}
     for centre in board.centres:
-        danger = fsum(threat(board, unit, centre) * skill for unit, skill in opponents)
+        danger = fsum(near[centre] * skill for near, skill in opponents if centre in near)
         home, owner = board.provinces[centre].home, position.owners.get(centre)
         worth = _OWN_HOME if home == power else _HOME_OF_ANOTHER if home and home == owner else 1
         if owner == power:

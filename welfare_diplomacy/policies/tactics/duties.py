@@ -7,15 +7,27 @@ from typing import NamedTuple
 from welfare_diplomacy.policies.tactics.travel import FAR, Roads, falls_missed
 from welfare_diplomacy.rules import Season, Unit
 
-# Worth is counted in centres. A duty done a year later is worth this share,
-_A_YEAR_LATER = 0.6
-# and within a year, nearer is a little better, since the way may be barred.
-_A_MOVE_FARTHER = 0.9
-# Duties given to other units still draw a unit a little, so that it ends up where there is more to do.
-_PULL_OF_THE_REST = 0.02
 _SWAPPING_PASSES = 3
 MARGIN = 1e-9
 """A smaller gain is rounding, which must not decide anything."""
+
+
+class Tuning(NamedTuple):
+    """How the tactician weighs one thing against another. Worth is counted in centres."""
+
+    years_later: Sequence[float] = tuple(0.6**years for years in range(FAR))
+    """The share of a duty's worth that is left when it is done so many years later."""
+    moves_farther: Sequence[float] = tuple(0.9**moves for moves in range(FAR))
+    """Within a year, nearer is a little better, since the way may be barred."""
+    pull_of_the_rest: float = 0.02
+    """Duties given to other units still draw a unit a little, so that it ends up where there is more to do."""
+    spring_prize: float = 0.15
+    """Nothing changes hands in spring, but whoever stands in a centre then is hard to shift by the fall."""
+    spring_stake: float = 0.5
+    dislodgement: float = 0.25
+    """A dislodged unit loses a move or two, and sometimes its life."""
+    passes: int = 100
+    """The most times that the search goes through every unit's tasks. It stops sooner if a pass gains nothing."""
 
 
 class Piece(NamedTuple):
@@ -44,6 +56,7 @@ class Aims(NamedTuple):
     """What it is worth that a power ends the fall in a province."""
     stakes: Mapping[str, float]
     """What it costs that anyone else ends the fall in a province."""
+    tuning: Tuning = Tuning()
 
     def moves(self, piece: Piece) -> list[int]:
         """To each duty. Giving support takes a move, just as entering does."""
@@ -59,21 +72,22 @@ class Postings:
 
     def __init__(self, aims: Aims, pieces: Sequence[Piece], next_season: Season) -> None:
         self._aims = aims
-        before = _discounts(next_season)
-        self._after = _discounts(Season.FALL if next_season is Season.SPRING else Season.SPRING)
+        before = _discounts(aims.tuning, next_season)
+        self._after = _discounts(aims.tuning, Season.FALL if next_season is Season.SPRING else Season.SPRING)
         self._duty = {pieces[row]: duty for row, duty in match([self._worths(p, before) for p in pieces]).items()}
 
     def worth(self, piece: Piece, moved: Unit) -> float:
         worths = self._worths(Piece(piece.power, moved), self._after)
-        return _PULL_OF_THE_REST * fsum(worths) + (worths[self._duty[piece]] if piece in self._duty else 0)
+        pull = self._aims.tuning.pull_of_the_rest * fsum(worths)
+        return pull + (worths[self._duty[piece]] if piece in self._duty else 0)
 
     def _worths(self, piece: Piece, discounts: Sequence[float]) -> list[float]:
         distances = self._aims.moves(piece)
         return [duty.worth * discounts[moves] for duty, moves in zip(self._aims.duties, distances, strict=True)]
 
 
-def _discounts(next_season: Season) -> list[float]:
-    shares = [_A_YEAR_LATER ** falls_missed(moves, next_season) * _A_MOVE_FARTHER**moves for moves in range(FAR)]
+def _discounts(tuning: Tuning, next_season: Season) -> list[float]:
+    shares = [tuning.years_later[falls_missed(n, next_season)] * tuning.moves_farther[n] for n in range(FAR)]
     return [*shares, 0.0]
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from math import fsum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from welfare_diplomacy.policies.situation import Deed, Situation
 from welfare_diplomacy.rules import Action, Result, Season, Unit
@@ -57,7 +57,7 @@ def _stands(deeds: Sequence[Deed]) -> list[tuple[str, str]]:
     return [(d.power, d.origin) for d in deeds if d.order.action is not Action.MOVE and d.origin in bounced]
 
 
-class _Effort(NamedTuple):
+class Effort(NamedTuple):
     """One unit's chances of adding to the strength in a province next to it."""
 
     origin: str
@@ -65,7 +65,19 @@ class _Effort(NamedTuple):
     behind_another: float
 
 
+class AnyForecast(Protocol):
+    staying: dict[str, float]
+    """An opponent's province to the chance that it stays there."""
+    efforts: dict[str, list[Effort]]
+    """A province to the opponents next to it."""
+
+    def strengths(self, province: str, attacked: Collection[str] = (), coming_from: str | None = None) -> list[float]:
+        """The chance of each strength, from 0, that opponents bring to a province. The attacked give no support."""
+
+
 class Forecast:
+    """By rules of thumb, which take no account of battles head to head."""
+
     def __init__(self, situation: Situation, side: Collection[str]) -> None:
         position = self._position = situation.position
         self._side = side
@@ -74,9 +86,7 @@ class Forecast:
         reach = position.board.reach
         self._in_reach = {near for power in side for unit in position.units[power] for near in reach[unit]}
         self.staying: dict[str, float] = {}
-        """An opponent's province to the chance that it stays there."""
-        self.efforts: dict[str, list[_Effort]] = {}
-        """A province to the opponents next to it."""
+        self.efforts: dict[str, list[Effort]] = {}
         for power, manner in manners(situation).items():
             if power not in side:
                 for unit in position.units[power]:
@@ -94,7 +104,7 @@ class Forecast:
         self.staying[here] = 1 - moving
         for near, draw in draws.items():
             share = draw / total
-            effort = _Effort(here, moving * share, (moving + manner.helping) * manner.skill * share)
+            effort = Effort(here, moving * share, (moving + manner.helping) * manner.skill * share)
             self.efforts.setdefault(near, []).append(effort)
 
     def _draw(self, power: str, province: str, manner: Manner) -> float:
@@ -105,8 +115,7 @@ class Forecast:
         centre = _DRAW_OF_A_CENTRE[position.phase.season] * is_at_stake
         return 1 + manner.skill * (centre + _DRAW_OF_A_UNIT * (position.power_at.get(province) in self._side))
 
-    def strengths(self, province: str, attacked: Collection[str] = ()) -> list[float]:
-        """The chance of each strength, from 0, that opponents bring to a province. The attacked give no support."""
+    def strengths(self, province: str, attacked: Collection[str] = (), coming_from: str | None = None) -> list[float]:
         staying = self.staying.get(province, 0.0)
         chances = [1 - staying, staying]
         for origin, alone, behind_another in self.efforts.get(province, ()):

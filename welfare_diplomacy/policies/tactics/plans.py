@@ -4,10 +4,7 @@ from collections.abc import Mapping
 from math import fsum, inf
 from typing import NamedTuple
 
-from welfare_diplomacy.policies.tactics.forecast import Forecast, one_more
-
-# In centres: a dislodged unit loses a move or two, and sometimes its life.
-DISLODGEMENT = 0.25
+from welfare_diplomacy.policies.tactics.forecast import AnyForecast, one_more
 
 
 class Task(NamedTuple):
@@ -38,7 +35,8 @@ class Odds(NamedTuple):
 class Judge:
     """Treats each province as a separate fight, which is nearly true and far quicker than adjudicating."""
 
-    def __init__(self, forecast: Forecast, holds: Plan, stakes: Mapping[str, float]) -> None:
+    def __init__(self, forecast: AnyForecast, holds: Plan, stakes: Mapping[str, float], dislodgement: float) -> None:
+        self._dislodgement = dislodgement
         self._forecast = forecast
         self._holds = holds
         self._stakes = stakes
@@ -51,7 +49,7 @@ class Judge:
             for province, stake in stakes.items()
             if province in forecast.efforts and province not in forecast.staying
         ]
-        self._known: dict[tuple[str, tuple[str, ...], tuple[str, ...]], Odds] = {}
+        self._known: dict[tuple[str, tuple[str, ...], tuple[str, ...], str | None], Odds] = {}
 
     def is_contested(self, province: str) -> bool:
         return province in self._fronts
@@ -66,8 +64,8 @@ class Judge:
             if task.backs:
                 backers[task.backs] = (*backers.get(task.backs, ()), unit)
         odds = {
-            to: self._odds(to, backers.get(to, ()), tuple([near for near in self._fronts[to] if near in heading]))
-            for to in heading
+            to: self._odds(to, backers.get(to, ()), tuple([near for near in self._fronts[to] if near in heading]), unit)
+            for to, unit in heading.items()
             if to in self._fronts
         }
 
@@ -75,7 +73,7 @@ class Judge:
         for unit, task in plan.items():
             hold = self._holds[unit].worth
             if task.to == unit:
-                total += hold - (odds[unit].lose * DISLODGEMENT if unit in odds else 0)
+                total += hold - (odds[unit].lose * self._dislodgement if unit in odds else 0)
                 continue
             arrives = self._arrival(unit, plan, odds)
             if arrives is None:
@@ -83,7 +81,7 @@ class Judge:
             total += arrives * task.worth + (1 - arrives) * hold
             if arrives < 1 and unit in self._fronts:
                 failing[unit] = 1 - arrives
-                total -= (1 - arrives) * self._odds(unit, (), ()).lose * DISLODGEMENT
+                total -= (1 - arrives) * self._odds(unit, (), ()).lose * self._dislodgement
         for province, stake, entered in self._exposed:
             if province in odds:
                 total -= stake * odds[province].lose
@@ -110,8 +108,12 @@ class Judge:
                 chance *= odds[here].win
         return chance
 
-    def _odds(self, province: str, backers: tuple[str, ...], attacked: tuple[str, ...]) -> Odds:
-        key = (province, backers, attacked)
+    def _odds(
+        self, province: str, backers: tuple[str, ...], attacked: tuple[str, ...], unit: str | None = None
+    ) -> Odds:
+        # Where a unit comes from matters only if it may meet the occupant head to head.
+        coming_from = unit if province in self._forecast.staying else None
+        key = (province, backers, attacked, coming_from)
         if key not in self._known:
             ours = [0.0, 1.0]
             for backer in backers:
@@ -119,7 +121,7 @@ class Judge:
                 for origin, attacks, _ in self._forecast.efforts.get(backer, ()):
                     uncut *= 1 if origin == province else 1 - attacks
                 ours = one_more(ours, [uncut] * len(ours))
-            theirs = self._forecast.strengths(province, attacked)
+            theirs = self._forecast.strengths(province, attacked, coming_from)
             self._known[key] = Odds(
                 fsum(chance * fsum(theirs[:strength]) for strength, chance in enumerate(ours)),
                 fsum(chance * fsum(theirs[strength + 1 :]) for strength, chance in enumerate(ours)),

@@ -5,36 +5,35 @@ from itertools import combinations
 
 from welfare_diplomacy.policies.situation import Situation
 from welfare_diplomacy.policies.tactics.duties import MARGIN, Aims, Piece, Postings
-from welfare_diplomacy.policies.tactics.forecast import Forecast
-from welfare_diplomacy.policies.tactics.plans import DISLODGEMENT, Judge, Plan, Task
+from welfare_diplomacy.policies.tactics.forecast import AnyForecast, Forecast
+from welfare_diplomacy.policies.tactics.plans import Judge, Plan, Task
 from welfare_diplomacy.rules import Action, Order, Position, Season, Unit, UnitKind, province_of
 from welfare_diplomacy.rules.chains import routes_from
 
 # A step weighs one unit's task in one plan.
 STEPS = 24_000
-# Nothing changes hands in spring, but whoever stands in a centre then is hard to shift by the fall.
-_SPRING_PRIZE = 0.15
-_SPRING_STAKE = 0.5
 _MOST_BACKERS = 3
 
 Whim = Callable[[Unit, str], float]
 """A little worth for a unit's ending in a location, to vary the choice among plans that are nearly as good."""
 
 
-def manoeuvre(situation: Situation, aims: Aims, whim: Whim) -> dict[str, tuple[Order, ...]]:
+def manoeuvre(
+    situation: Situation, aims: Aims, whim: Whim, forecast: AnyForecast | None = None
+) -> dict[str, tuple[Order, ...]]:
     """An order for every unit of each power of the side."""
-    position = situation.position
-    forecast = Forecast(situation, tuple(aims.roads))
+    position, tuning = situation.position, aims.tuning
+    forecast = forecast or Forecast(situation, tuple(aims.roads))
     is_fall = position.phase.season is Season.FALL
-    stakes = {province: stake * (1 if is_fall else _SPRING_STAKE) for province, stake in aims.stakes.items()}
+    stakes = {province: stake * (1 if is_fall else tuning.spring_stake) for province, stake in aims.stakes.items()}
     pieces = [Piece(power, unit) for power in aims.roads for unit in position.units[power]]
     postings = Postings(aims, pieces, position.phase.season)
 
     def task(piece: Piece, location: str, fleets: tuple[str, ...] = ()) -> Task:
         to = province_of(location)
         worth = postings.worth(piece, Unit.at(piece.unit.kind, location)) + whim(piece.unit, location)
-        worth += aims.prizes.get((piece.power, to), 0) * (1 if is_fall else _SPRING_PRIZE)
-        worth += forecast.staying.get(to, 0) * (DISLODGEMENT + stakes.get(to, 0))
+        worth += aims.prizes.get((piece.power, to), 0) * (1 if is_fall else tuning.spring_prize)
+        worth += forecast.staying.get(to, 0) * (tuning.dislodgement + stakes.get(to, 0))
         return Task(to, location, worth, fleets=fleets)
 
     holds = {piece.unit.province: task(piece, piece.unit.location) for piece in pieces}
@@ -45,7 +44,7 @@ def manoeuvre(situation: Situation, aims: Aims, whim: Whim) -> dict[str, tuple[O
         )
         for piece in pieces
     }
-    plan = _Search(position, Judge(forecast, holds, stakes), holds, options).best()
+    plan = _Search(position, Judge(forecast, holds, stakes, tuning.dislodgement), holds, options).best(tuning.passes)
     return {power: tuple(_order(position, plan, unit) for unit in position.units[power]) for power in aims.roads}
 
 
@@ -74,13 +73,12 @@ class _Search:
                     self._helpers.setdefault(near, []).append(unit)
         self._plan = dict(holds)
 
-    def best(self) -> Plan:
+    def best(self, passes: int) -> Plan:
         value, steps = self._judge.value(self._plan), 0
         # Every unit's best task comes before any unit's second best, in case the steps run out.
         ranked = [(rank, unit, task) for unit, tasks in self._options.items() for rank, task in enumerate(tasks)]
         ranked.sort(key=lambda each: each[0])
-        is_improving = True
-        while is_improving:
+        for _ in range(passes):
             is_improving = False
             for _, unit, task in ranked:
                 for plan in self._variations(unit, task):
@@ -89,6 +87,8 @@ class _Search:
                         return self._plan
                     if (tried := self._judge.value(plan)) > value + MARGIN:
                         self._plan, value, is_improving = plan, tried, True
+            if not is_improving:
+                break
         return self._plan
 
     def _variations(self, unit: str, task: Task) -> Iterator[Plan]:

@@ -32,7 +32,12 @@ def falls_missed(moves: int, next_season: Season) -> int:
 
 def threat(board: Board, unit: Unit, province: str) -> float:
     """From 1 for a unit in the province, to 0 for one that cannot be there within a year."""
-    return _THREATS.get(Roads(board).moves(unit).get(province, FAR), 0)
+    return threats(board, unit).get(province, 0)
+
+
+@lru_cache(maxsize=1024)
+def threats(board: Board, unit: Unit) -> Mapping[str, float]:
+    return {province: _THREATS[moves] for province, moves in Roads(board).moves(unit).items() if moves in _THREATS}
 
 
 @lru_cache(maxsize=4096)
