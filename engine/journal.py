@@ -48,8 +48,11 @@ class Journal:
         self._past_events = decode_events(game.event_types, past.events)
         self._commit = commit
         self._attempts: dict[AskKey, list[Attempt]] = defaultdict(list)
+        self._states: dict[tuple[str, str], Any] = {}
         for attempt in past.attempts:
             self._attempts[attempt.key].append(attempt)
+            if attempt.state is not None:
+                self._states[attempt.key.chair, attempt.player] = attempt.state
         self._failed_calls: dict[tuple[AskKey, int], list[FailedCall]] = defaultdict(list)
         for call in past.failed_calls:
             self._failed_calls[call.key, call.attempt].append(call)
@@ -59,9 +62,12 @@ class Journal:
     def attempts(self, key: AskKey) -> list[Attempt]:
         return self._attempts[key]
 
+    def past_state(self, chair: str, player: str) -> Any:
+        return self._states.get((chair, player))
+
     def add_attempt(self, attempt: Attempt) -> None:
         # Only a second attempt needs the first one's prompt, and a long game's prompts would fill the memory.
-        self._attempts[attempt.key].append(attempt if attempt.problem else replace(attempt, exchange=None))
+        self._attempts[attempt.key].append(attempt if attempt.problem else replace(attempt, exchange=None, state=None))
         self._pending.attempts.append(attempt)
 
     def failed_calls(self, key: AskKey, attempt: int) -> list[FailedCall]:

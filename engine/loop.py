@@ -1,10 +1,11 @@
 """The one loop. It drives every game for every seat, and logged answers pass through it like fresh ones."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from statistics import fmean
+from typing import Any
 
 import msgspec
 
@@ -18,6 +19,16 @@ from engine.seats import BotSeat, Call, Seat, Watcher, stand_in_spec
 
 MAX_ATTEMPTS = 3
 
+# Runs the settling of each of a batch's asks to its end.
+Together = Callable[[Iterable[Coroutine[Any, Any, None]]], Awaitable[None]]
+
+
+async def _concurrently(settling: Iterable[Coroutine[Any, Any, None]]) -> None:
+    # One seat's trouble must not throw away a call that is paid for, or what a person is typing.
+    for result in await asyncio.gather(*settling, return_exceptions=True):
+        if result is not None:
+            raise result
+
 
 async def play(
     condition: Condition,
@@ -27,13 +38,14 @@ async def play(
     watcher: Watcher | None = None,
     *,
     resumed: bool = False,
+    together: Together = _concurrently,
 ) -> Ending:
     """Plays the session to its one ending. After an error or a cancellation it can be played on."""
     if past.ending:
         raise UsageError(f"Session {past.header.id} has ended ({past.status}) and takes no more answers.")
     journal = Journal(condition.game, past, commit)
     try:
-        ending = await _Loop(seats, journal, watcher or Watcher(), resumed).run(condition)
+        ending = await _Loop(seats, journal, watcher or Watcher(), resumed, together).run(condition)
     except SquidError as error:
         # When the store itself is the trouble, this note fails too, and the first error says more.
         with suppress(SquidError):
@@ -55,7 +67,10 @@ def _failed(last: Attempt) -> Ending:
 
 
 class _Loop:
-    def __init__(self, seats: Mapping[str, Seat], journal: Journal, watcher: Watcher, resumed: bool) -> None:
+    def __init__(
+        self, seats: Mapping[str, Seat], journal: Journal, watcher: Watcher, resumed: bool, together: Together
+    ) -> None:
+        self._together = together
         self._seats = seats
         self._journal = journal
         self._watcher = watcher
@@ -103,37 +118,31 @@ class _Loop:
         self._is_catching_up = False
         slow = []
         for ask in unanswered:
-            seat = self._seat_for(ask).spec
-            if ask.models_only and seat.kind != "model":
-                self._note(ask, seat, 1, Response())
-            elif seat.kind == "bot":
+            seat = self._seat_for(ask)
+            if ask.models_only and seat.spec.kind != "model":
+                self._note(ask, seat.spec, 1, Response())
+            elif seat.is_instant:
                 await self._settle(ask)
             else:
                 slow.append(ask)
         if slow:
             # The log catches up before any wait, so a resume begins at the ask that was open.
             await self._journal.flush()
-            await self._settle_together(slow)
+            await self._together(map(self._settle, slow))
         self._spans_resume = False
-
-    async def _settle_together(self, asks: Sequence[AnyAsk]) -> None:
-        # One seat's trouble must not throw away a call that is paid for, or what a person is typing.
-        for result in await asyncio.gather(*map(self._settle, asks), return_exceptions=True):
-            if result is not None:
-                raise result
 
     async def _settle(self, ask: AnyAsk) -> None:
         seat = self._seat_for(ask)
         while not is_settled(earlier := self._journal.attempts(ask.key)):
             log_failure = partial(self._log_failure, ask.key, len(earlier) + 1)
-            call = Call(ask, tuple(earlier), self._watcher, self._spans_resume, log_failure)
+            state = self._journal.past_state(ask.key.chair, seat.spec.label)
+            call = Call(ask, tuple(earlier), self._watcher, self._spans_resume, log_failure, state)
             await self._watcher.asking(call, seat.spec)
             response = await seat.respond(call)
             if response.problem is None and not ask.accepts(response.values):
                 raise Interruption(f"{seat.spec.label} gave an illegal answer to {ask.key}: {response.values}.")
             attempt = self._note(ask, seat.spec, len(earlier) + 1, response)
-            # A bot's answers can be worked out again, so they wait for the next commit.
-            if seat.spec.kind != "bot":
+            if not seat.is_instant:
                 await self._journal.flush()
             await self._watcher.answered(ask, attempt)
 

@@ -179,6 +179,8 @@ class Response(Struct, frozen=True, kw_only=True, omit_defaults=True):
     exchange: Exchange | None = None
     # Only a browser's seat sets it. `Attempt.person_medium` gives it for every person.
     medium: Medium | None = None
+    # What a user's agent wants back on a resume, as JSON.
+    state: Any = None
 
 
 class Attempt(Response, frozen=True, kw_only=True, omit_defaults=True):

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from engine.asks import AnyAsk
 from engine.game import Event, Policy
@@ -51,11 +51,18 @@ class Call:
     spans_resume: bool = False
     # Takes the problem of a call that brought no reply, and whether it timed out.
     log_failure: Callable[[str, bool], Awaitable[None]] = _unlogged
+    # The last state that this seat logged in this chair, before play was resumed.
+    state: Any = None
 
 
 class Seat(ABC):
     def __init__(self, spec: SeatSpec) -> None:
         self.spec = spec
+
+    @property
+    def is_instant(self) -> bool:
+        """Its answers cost nothing and can be worked out again, so the loop neither waits for them nor saves each."""
+        return self.spec.kind == "bot"
 
     @abstractmethod
     async def respond(self, call: Call) -> Response: ...

@@ -7,16 +7,18 @@ if TYPE_CHECKING:
     from engine.errors import SquidError
     from squid_tui.experiments.api import RunResult, run
     from squid_tui.reports.api import load_table, report
-    from squid_tui.sessions.function_seats import Function
+    from squid_tui.sessions.agents import Function
+    from squid_tui.sessions.stepper import Stepper
 
 __version__ = "0.1.0"
-__all__ = ["Function", "RunResult", "SquidError", "__version__", "load_table", "report", "run"]
+__all__ = ["Function", "RunResult", "SquidError", "Stepper", "__version__", "load_table", "report", "run"]
 
 # Loaded on first use, so that the game starts without pandas.
 _HOMES = {
-    "Function": "squid_tui.sessions.function_seats",
+    "Function": "squid_tui.sessions.agents",
     "RunResult": "squid_tui.experiments.api",
     "SquidError": "engine.errors",
+    "Stepper": "squid_tui.sessions.stepper",
     "load_table": "squid_tui.reports.api",
     "report": "squid_tui.reports.api",
     "run": "squid_tui.experiments.api",

@@ -11,7 +11,9 @@ from squid_tui.cli.study.flags import add_study_commands
 from squid_tui.plugins import DEFAULT_GAME, GAMES, game_names, plugin
 from squid_tui.reports.options import ADJUSTMENTS, RULERS, Options
 
-_WHO = "human, bot:NAME, a litellm model such as openai/NAME, local/NAME, or a seat named in squid.toml"
+_WHO = (
+    "human, bot:NAME, a litellm model such as openai/NAME, local/NAME, py:FILE.py:NAME, or a seat named in squid.toml"
+)
 
 
 _GIVEN = "given to "
@@ -158,6 +160,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     resume = command("resume", "go on with an unfinished session")
     resume.add_argument("session", metavar="SESSION", help="its id, or any unique start of it")
+    resume.add_argument("--seat", action="append", default=[], metavar="py:FILE.py:NAME", help="its agent, again")
 
     listing = command("list", "list the stored sessions, or find asks in them")
     listing.add_argument("--search", metavar="TEXT", help="find it in replies, thinking, reasoning and messages")

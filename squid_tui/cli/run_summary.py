@@ -18,6 +18,7 @@ from squid_tui.experiments import estimate
 from squid_tui.experiments.batch import Batch, Cell
 from squid_tui.experiments.budget import dollars
 from squid_tui.experiments.runner import CellResult, Runner
+from squid_tui.sessions.agents import is_agent
 
 _FINGERPRINTS_NAMED = 8
 _REMEDIES = {
@@ -76,8 +77,10 @@ def print_estimate(batch: Batch, found: estimate.Estimate) -> None:
     to_play = found.sessions - found.in_store
     cells = f"{len(batch.cells):,} cells" if len(batch.cells) > 1 else "one cell"
     print(f"{found.sessions:,} sessions in {cells}: {found.in_store:,} in the store, {to_play:,} to play.")
+    if has_agents := to_play and any(map(is_agent, batch.seats)):
+        print("Your agents were not asked, so whatever they would spend is left out.")
     if not (found.seats and to_play):
-        print("No model would be called.")
+        print("No other model would be called." if has_agents else "No model would be called.")
         return
     basis = "Nothing was sent. These are estimates, from rehearsals with random moves, no forfeit and no second asks."
     print_seat_estimates(found.seats, basis)

@@ -11,6 +11,7 @@ from engine.store.store import Store
 from squid_tui.cli import arguments
 from squid_tui.cli.dispatch import complain
 from squid_tui.plugins import find_game
+from squid_tui.sessions.agents import seat_flags, supply_again
 from squid_tui.sessions.plans import Plan, fresh_seed
 from squid_tui.sessions.seeds import parse_seed
 
@@ -70,6 +71,7 @@ def play(args: Namespace) -> int:
 def resume(args: Namespace) -> int:
     with Store(arguments.store_path(args), write=False) as store:
         plan = Plan.resuming(store, session := store.find(args.session))
+    supply_again(args.seat, [seat for each in (plan, plan.twin) if each for seat in each.header.seats.values()])
     if plan.people:
         need_terminal("A person plays in this session, or beside it.")
     elif not has_terminal():
@@ -105,12 +107,15 @@ def run_app(args: Namespace, app: "SquidApp") -> int:
 def _report(args: Namespace, app: "SquidApp") -> int:
     """Says how each session stands, but for those that were left for a fork."""
     endings: dict[str, Ending | None] = {}
+    flags: dict[str, str] = {}
     for controller in app.controllers:
         header, twin = controller.plan.header, controller.plan.twin
         if controller.plan.is_stored and controller.is_reported:
             if endings.get(header.forked_from or "", True) is None:
                 del endings[header.forked_from or ""]
             endings[header.id] = controller.ending
+            pair = [header, twin.header] if twin else [header]
+            flags |= {each.id: seat_flags(seat for one in pair for seat in one.seats.values()) for each in pair}
             # Until a person has finished, nothing is said of the seat beside them.
             if twin and controller.ending:
                 endings[twin.header.id] = controller.twin_ending
@@ -120,7 +125,7 @@ def _report(args: Namespace, app: "SquidApp") -> int:
             score = "" if ending.score is None else f", score {round(ending.score, 2):.10g}"
             print(f"Session {session}: {ending.status}{score}.")
         else:
-            print(f"Session {session} is unfinished. To go on: squid-tui resume {session}{where}")
+            print(f"Session {session} is unfinished. To go on: squid-tui resume {session}{where}{flags[session]}")
     if app.controllers and app.controllers[-1].problem:
         complain(app.controllers[-1].problem)
     return int(None in endings.values())

@@ -17,8 +17,8 @@ from engine.records import SeatSpec
 from squid_tui.experiments.design import find_design, seed_values, setting_values
 from squid_tui.experiments.options import Options
 from squid_tui.experiments.runner import Runner
+from squid_tui.sessions.agents import Function, agent_key
 from squid_tui.sessions.config import store_path
-from squid_tui.sessions.function_seats import Function
 from squid_tui.sessions.seating import SeatResolver
 
 Who = str | Function
@@ -102,7 +102,7 @@ def run(
     specs = {name: each.spec for name, each in functions.items()}
     batch = options.batch(found, _Resolver(found.game, api_base, params or {}, specs), store_path(db))
     notices: dict[str, None] = {}
-    runner = options.runner(batch, notices.setdefault, {name: each.answer for name, each in functions.items()})
+    runner = options.runner(batch, notices.setdefault, {agent_key(each.spec): each for each in functions.values()})
     _run_apart(runner, store_path(db))
     for notice in notices:
         if notice.startswith(WARNING):

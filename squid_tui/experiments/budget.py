@@ -85,6 +85,8 @@ class Budget:
             self.tokens += usage.tokens
             self.cost += usage.cost or 0
             self.unpriced_calls += usage.cost is None
+        # An agent may answer and report nothing.
+        if usage.is_spent or usage.answered:
             tokens, cost = self._dearest.get(seat.endpoint, (0, 0))
             self._dearest[seat.endpoint] = _Amount(max(tokens, usage.tokens), max(cost, usage.cost or 0))
 

@@ -9,6 +9,7 @@ from engine.condition import Condition
 from engine.errors import UsageError
 from squid_tui.experiments.batch import Batch, Cell, check_size
 from squid_tui.experiments.design import Design
+from squid_tui.sessions.agents import names_a_file
 from squid_tui.sessions.seating import Seating, SeatResolver, seats_id
 from squid_tui.sessions.template_folder import checked_condition
 
@@ -18,7 +19,7 @@ MAX_CONDITIONS = 1000
 def _chair(seat: str) -> str:
     """The chair of CHAIR=WHO, and nothing for a plain WHO."""
     name, has_chair, _ = seat.partition("=")
-    return name.strip().lower() if has_chair and "/" not in name else ""
+    return name.strip().lower() if has_chair and "/" not in name and not names_a_file(name) else ""
 
 
 def with_seats(design: Design, seats: Sequence[str]) -> Design:

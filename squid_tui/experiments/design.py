@@ -12,6 +12,7 @@ from engine.errors import UsageError, listing, quoted, suggestion
 from engine.game import AnyGame
 from engine.settings import Setting, find_setting
 from squid_tui.plugins import find_game, game_names, plugins
+from squid_tui.sessions.agents import from_folder
 from squid_tui.sessions.params import checked_params
 from squid_tui.sessions.seeds import parse_seeds
 from squid_tui.sessions.toml_files import blaming, convert, read_toml
@@ -85,7 +86,7 @@ def read_design(path: Path) -> Design:
             game,
             path,
             about=file.about,
-            seats=[file.seats] if isinstance(file.seats, str) else file.seats,
+            seats=[from_folder(seat, path.parent) for seat in _several(file.seats)],
             settings={
                 key: _checked(find_setting(game.settings_type, key), values, path.parent)
                 for key, values in settings.items()
@@ -94,7 +95,7 @@ def read_design(path: Path) -> Design:
             repeats=file.repeats,
             params=checked_params(file.params),
             templates=file.templates and str(path.parent / Path(file.templates).expanduser()),
-            population=file.population,
+            population=file.population and from_folder(file.population, path.parent),
         )
 
 

@@ -14,10 +14,11 @@ from engine.models.connect import known_price
 from engine.models.prices import Price
 from engine.models.prompt import build_request
 from engine.records import Response, SeatSpec, SessionLog
-from engine.seats import Call, Seat
+from engine.seats import BotSeat, Call, Seat, stand_in_spec
 from engine.store.store import Store
 from engine.tokens import count_tokens
 from squid_tui.experiments.batch import Batch, Cell
+from squid_tui.sessions.agents import is_agent
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import SeatFactory
 from squid_tui.sessions.seating import seats_id
@@ -144,6 +145,9 @@ async def _rehearse(cell: Cell, enough_calls: int) -> tuple[int, dict[str, Count
         seats = {
             chair: _DryRunSeat(spec, policy, tallies[spec.label])
             if spec.kind == "model"
+            # A user's agent may pay for its answers.
+            else BotSeat(stand_in_spec(spec.label), policy)
+            if is_agent(spec)
             else SeatFactory().seat(spec, condition, seed)
             for chair, spec in cell.seating.seats.items()
         }

@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from engine.asks import AnyAsk
@@ -12,7 +12,7 @@ from engine.records import Attempt, Ending, SeatSpec
 from engine.seats import Watcher
 from engine.store.store import Store
 from squid_tui.experiments.budget import Budget
-from squid_tui.sessions.function_seats import SeatFunction
+from squid_tui.sessions.agents import Agents
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import SeatFactory, play_session
 
@@ -45,12 +45,12 @@ def _without_stalls() -> Iterator[None]:
 
 
 class LocalExecutor:
-    def __init__(self, functions: Mapping[str, SeatFunction]) -> None:
-        self._functions = functions
+    def __init__(self, agents: Agents) -> None:
+        self._agents = agents
 
     @asynccontextmanager
     async def opened(self, seats: list[SeatSpec], budget: Budget, notify: Callable[[str], None]) -> AsyncIterator[None]:
-        self._seat_factory, self._notices = SeatFactory(gate=budget, functions=self._functions), Notices(notify)
+        self._seat_factory, self._notices = SeatFactory(gate=budget, agents=self._agents), Notices(notify)
         try:
             await self._seat_factory.open(seats)
             with _without_stalls():

@@ -15,7 +15,7 @@ from squid_tui.experiments.crossing import cross, with_seats
 from squid_tui.experiments.design import MAX_REPEATS, Design
 from squid_tui.experiments.local_executor import LocalExecutor
 from squid_tui.experiments.runner import Executor, Notify, Runner
-from squid_tui.sessions.function_seats import SeatFunction
+from squid_tui.sessions.agents import Agents, agent_key, loaded_agents
 from squid_tui.sessions.seating import SeatResolver
 from squid_tui.sessions.toml_files import blaming
 
@@ -70,11 +70,13 @@ class Options:
         with blaming(design.path) if design.path and design.seats and laid_over == design else nullcontext():
             return cross(laid_over, resolver)
 
-    def runner(self, batch: Batch, notify: Notify, functions: Mapping[str, SeatFunction]) -> Runner:
+    def runner(self, batch: Batch, notify: Notify, functions: Agents) -> Runner:
+        seated = set(map(agent_key, batch.seats))
+        agents = {key: agent for key, agent in {**loaded_agents(), **functions}.items() if key in seated}
         workers = self._count("workers", MAX_WORKERS)
         concurrency = self._count("concurrency", MAX_CONCURRENCY) or CONCURRENCY * (workers or 1)
         budget = Budget(checked_cost(self._name("max_cost"), self.max_cost), self._count("max_tokens", 10**15))
-        return Runner(batch, self._executor(workers, functions), budget, concurrency, notify, self._run_name())
+        return Runner(batch, self._executor(workers, agents), budget, concurrency, notify, self._run_name())
 
     def _name(self, option: str) -> str:
         return f"--{option.replace('_', '-')}" if self.as_flags else option
@@ -94,15 +96,15 @@ class Options:
         count: int = Setting(self._name(option), None, whole_number(1, most), "").parse(str(given))
         return count
 
-    def _executor(self, workers: int | None, functions: Mapping[str, SeatFunction]) -> Executor:
+    def _executor(self, workers: int | None, agents: Agents) -> Executor:
         if workers and self.scheduler:
             raise UsageError(
                 f"Give {self._name('workers')} for this machine or {self._name('scheduler')} for a cluster, not both."
             )
         if not (workers or self.scheduler):
-            return LocalExecutor(functions)
+            return LocalExecutor(agents)
         if find_spec("distributed") is None:
             raise UsageError("Workers need Dask. Install the extra `cluster`, with pip install '.[cluster]'.")
         from squid_tui.experiments.cluster.executor import Cluster
 
-        return Cluster(functions, workers, self.scheduler)
+        return Cluster(agents, workers, self.scheduler)

@@ -21,6 +21,7 @@ from squid_tui.experiments.batch import Batch
 from squid_tui.experiments.budget import Budget, CapReached
 from squid_tui.experiments.claims import Claims
 from squid_tui.experiments.progress import RunProgress
+from squid_tui.sessions.agent_seat import AgentError
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import enter
 from squid_tui.sessions.seating import seats_id
@@ -170,9 +171,10 @@ class Runner:
                     self._elsewhere.append((cell, plan))
             except SquidError as error:
                 blamed = seats if isinstance(error, SeatDown | SeatSilent) else cell
-                self._setbacks[blamed] += _PATIENCE if isinstance(error, SeatDown | UsageError) else 1
+                if not isinstance(error, AgentError):
+                    self._setbacks[blamed] += _PATIENCE if isinstance(error, SeatDown | UsageError) else 1
+                    self._interrupted[seats].append((cell, plan))
                 self._has_stopped |= isinstance(error, StoreError | CapReached | ExecutorDown)
-                self._interrupted[seats].append((cell, plan))
                 if str(error) not in self.problems:
                     self.problems.append(str(error))
                     self._notify(str(error))

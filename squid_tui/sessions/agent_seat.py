@@ -102,6 +102,8 @@ class AgentSeat(Seat):
         return self._thread is None and not is_agent_class(self._code)
 
     async def respond(self, call: Call) -> Response:
+        if self.is_instant:
+            return await self._checked(call)
         async with self._one_at_a_time, self._gate.admit(self.spec, 0) as usage:
             response = await self._checked(call)
             effort = response.effort
@@ -120,12 +122,16 @@ class AgentSeat(Seat):
         try:
             return self._read(given, call.ask)
         except UsageError as error:
-            raise AgentError(f"{str(error).removesuffix('.')} {agent.place()}.") from None
+            raise AgentError(f"{str(error).removesuffix('.')} {agent.place(agent.first_line)}.") from None
 
     def _read(self, given: Any, ask: AnyAsk) -> Response:
         response = response_of(given, ask, self.spec.label)
+        if self.is_instant and response.effort != Effort():
+            raise UsageError(f"{self.spec.label} gave tokens or a cost; make it a class, so that each answer is saved.")
         if response.state is not None and not callable(getattr(self._code, "recall", None)):
-            raise UsageError(f"{self.spec.label} gave a state; make it a class with recall(self, state) to take it back.")
+            raise UsageError(
+                f"{self.spec.label} gave a state; make it a class with recall(self, state) to take it back."
+            )
         return response
 
     async def _ask(self, call: Call) -> Any:

@@ -95,13 +95,14 @@ class FileAgent:
         cause = one_line(f"{type(error).__name__}: {text}").replace(str(self.path.parent / "_")[:-1], "")
         return f"{cause[:_MAX_CAUSE_CHARS].rstrip('.: ')} {self.place(own[-1] if own else None)}."
 
-    def place(self, line: int | None = None) -> str:
-        """That line, or else the one where the agent's answer is defined."""
-        code = getattr(_run(self.path, self.source), self.name) if line is None and self in _loaded.values() else None
-        defined = getattr(inspect.unwrap(getattr(code, "answer", code)), "__code__", None)
-        if defined and defined.co_filename == str(self.path):
-            line = defined.co_firstlineno
+    def place(self, line: int | None) -> str:
         return f"({self.path.name}, line {line})" if line else f"({self.path.name})"
+
+    @property
+    def first_line(self) -> int | None:
+        """Where the function that answers is defined, if that is in this file."""
+        code = getattr(inspect.unwrap(getattr(self.answer, "answer", self.answer)), "__code__", None)
+        return code.co_firstlineno if code and code.co_filename == str(self.path) else None
 
 
 Agent = Function | FileAgent
@@ -158,7 +159,7 @@ def read_agent(who: str) -> FileAgent:
 def load_agent(who: str) -> SeatSpec:
     """Runs the file, so that a fault in it is found before anything is written. The seat can then be played."""
     agent = read_agent(who)
-    assert agent.answer is not None
+    _ = agent.answer
     _loaded[agent_key(agent.spec)] = agent
     return agent.spec
 

@@ -13,6 +13,7 @@ from engine.records import Attempt, Header, Purpose, now
 from engine.store.store import Store
 from squid_tui import __version__
 from squid_tui.plugins import find_game
+from squid_tui.sessions.agents import is_agent
 from squid_tui.sessions.seating import Seating, seats_id
 
 # Letters alone, so that no spreadsheet takes an id for a number, and no vowels, so that it spells nothing.
@@ -40,6 +41,10 @@ class Plan:
         cls, condition: Condition, seating: Seating, seed: int, repeat: int = 1, purpose: Purpose = "data"
     ) -> "Plan":
         condition.game.check_seats(condition.settings, seating.seats.values())
+        for seat in filter(is_agent, seating.seats.values()):
+            # A session's rows tell its seats apart by their labels.
+            if any(other.label == seat.label and other != seat for other in seating.seats.values()):
+                raise UsageError(f"Two different agents at one table are both {seat.label}; rename one.")
         header = Header(
             id="".join(secrets.choice(_ID_LETTERS) for _ in range(12)),
             game=condition.game.name,

@@ -2,11 +2,10 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 
 from engine.condition import Condition
 from engine.dice import Dice
-from engine.errors import UsageError
 from engine.journal import Commit
 from engine.loop import play
 from engine.models.client import Client
@@ -16,8 +15,9 @@ from engine.models.pacing import Gate, Pacer
 from engine.records import Ending, SeatSpec, SessionLog
 from engine.seats import BotSeat, Seat, Watcher
 from engine.store.store import Store
+from squid_tui.sessions.agent_seat import AgentSeat
+from squid_tui.sessions.agents import Agent, Agents, agent_key, is_agent, loaded_agents, not_supplied
 from squid_tui.sessions.config import load_keys
-from squid_tui.sessions.function_seats import FUNCTION, FunctionSeat, SeatFunction
 from squid_tui.sessions.plans import Plan
 
 
@@ -28,11 +28,11 @@ class SeatFactory:
         self,
         human_seat: Callable[[SeatSpec], Seat] | None = None,
         gate: Gate | None = None,
-        functions: Mapping[str, SeatFunction] | None = None,
+        agents: Agents | None = None,
     ) -> None:
         self._human_seat = human_seat
         self._gate = gate or Pacer()
-        self._functions = functions or {}
+        self._agents = agents or {}
         self._clients: dict[tuple[str | None, ...], Client] = {}
         self._health: dict[tuple[str | None, ...], Health] = defaultdict(Health)
         self._opening = asyncio.Lock()
@@ -44,16 +44,21 @@ class SeatFactory:
                 if spec.kind == "model" and spec.endpoint not in self._clients:
                     load_keys()
                     self._clients[spec.endpoint] = await open_client(spec)
-                elif spec.kind == "bot" and spec.name.startswith(FUNCTION) and spec.name not in self._functions:
-                    raise UsageError(f"{spec.label} is a Python function; only `squid_tui.run` can seat it.")
+                elif is_agent(spec):
+                    self._agent(spec)
+
+    def _agent(self, spec: SeatSpec) -> Agent:
+        if agent := self._agents.get(agent_key(spec)) or loaded_agents().get(agent_key(spec)):
+            return agent
+        raise not_supplied(spec)
 
     async def close(self) -> None:
         while self._clients:
             await self._clients.popitem()[1].close()
 
     def seat(self, spec: SeatSpec, condition: Condition, seed: int, gate: Gate | None = None) -> Seat:
-        if spec.kind == "bot" and spec.name in self._functions:
-            return FunctionSeat(spec, self._functions[spec.name])
+        if is_agent(spec):
+            return AgentSeat(spec, self._agent(spec), gate or self._gate)
         if spec.kind == "bot":
             return BotSeat(spec, condition.game.bots[spec.name].policy(condition.settings, Dice(seed)))
         if spec.kind == "model":

@@ -13,6 +13,7 @@ from engine.errors import UsageError, listing, quoted, suggestion, unknown
 from engine.game import AnyGame
 from engine.models.client import LOCAL
 from engine.records import SeatSpec
+from squid_tui.sessions.agents import FROM_FILE, load_agent, names_a_file
 from squid_tui.sessions.config import is_model_name, load_keys, named_seats
 from squid_tui.sessions.params import checked_endpoint, checked_params
 
@@ -47,6 +48,8 @@ class SeatResolver:
             return HUMAN
         if who.lower().startswith("bot:") and who.lower().removeprefix("bot:") in self.game.bots:
             return SeatSpec(who.lower(), "bot", who.lower().removeprefix("bot:"))
+        if names_a_file(who):
+            return load_agent(who)
         if who in (named := named_seats()):
             return self.model(named[who])
         if is_model_name(who):
@@ -56,7 +59,7 @@ class SeatResolver:
                 example = f"bot:{name} takes a number, as in bot:{bot.examples[0]}"
                 raise UsageError(f"Unknown seat {quoted(who)}; {example}. {bot.about}")
         known = [HUMAN.name, *bots, *named]
-        forms = ["a litellm model such as openai/NAME", "local/NAME for a server of your own"]
+        forms = ["a litellm model such as openai/NAME", "local/NAME for a server of your own", "py:FILE.py:NAME"]
         raise UsageError(f"Unknown seat {quoted(who)}{suggestion(who, known)}; use {listing(known + forms)}.")
 
     def model(self, seat: SeatSpec) -> SeatSpec:
@@ -77,7 +80,7 @@ class SeatResolver:
         overrides: dict[str, SeatSpec] = {}
         for text in typed:
             name, has_chair, who = text.partition("=")
-            if not has_chair or "/" in name:
+            if not has_chair or "/" in name or names_a_file(name):
                 plain.append(self.resolve(text))
                 continue
             chair = next((each for each in chairs if each.lower() == name.strip().lower()), None)
@@ -101,13 +104,14 @@ class SeatResolver:
 
 
 def player_of(seats: Mapping[str, SeatSpec], filler: SeatSpec | None) -> SeatSpec:
-    """The people, else the only model, else the plain seat. A table with people is never filed under a bot."""
+    """The people, else the only model or `py:` agent, else the plain seat. People are never filed under a bot."""
     people = [seat for seat in seats.values() if seat.kind == "human"]
     models = {seat.label: seat for seat in seats.values() if seat.kind == "model"}
+    agents = {seat.label: seat for seat in seats.values() if seat.name.startswith(FROM_FILE)}
     if people:
         return people[0]
-    if len(models) == 1:
-        return next(iter(models.values()))
+    if len(models or agents) == 1:
+        return next(iter((models or agents).values()))
     return filler if filler and filler in seats.values() else next(iter(seats.values()))
 
 

@@ -24,7 +24,7 @@ from engine.settings import find_setting
 from engine.store.store import Store
 from squid_tui.plugins import find_game
 from squid_tui.sessions.agent_seat import response_of
-from squid_tui.sessions.agents import STEPPER, is_agent, is_agent_name
+from squid_tui.sessions.agents import STEPPER, is_agent_name
 from squid_tui.sessions.plans import Plan, fresh_seed
 from squid_tui.sessions.playing import SeatFactory
 from squid_tui.sessions.seating import Seating, SeatResolver
@@ -78,7 +78,9 @@ class SteppedSession:
         self.events = self._events.all
         self.calls: list[Call] = []
         seats = {
-            chair: _CallersSeat(spec) if spec.label == header.player else SeatFactory().seat(spec, condition, header.seed)
+            chair: _CallersSeat(spec)
+            if spec.label == header.player
+            else SeatFactory().seat(spec, condition, header.seed)
             for chair, spec in header.seats.items()
         }
         if store:

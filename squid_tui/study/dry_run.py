@@ -7,6 +7,7 @@ from engine.journal import Entries
 from engine.loop import play
 from engine.records import SeatSpec, SessionLog
 from engine.seats import Call, Watcher
+from squid_tui.sessions.agents import is_agent
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import SeatFactory
 from squid_tui.study.plans import RANDOM_BOT
@@ -37,7 +38,9 @@ async def asks_faced(plan: Plan, understudy: SeatSpec = RANDOM_BOT, limit: int |
 
     header, prompter = plan.header, _BotInPersonsChair(plan, limit)
     seats = {
-        chair: SeatFactory().seat(spec if spec.kind == "bot" else understudy, plan.condition, header.seed)
+        chair: SeatFactory().seat(
+            spec if spec.kind == "bot" and not is_agent(spec) else understudy, plan.condition, header.seed
+        )
         for chair, spec in header.seats.items()
     }
     with suppress(_Enough):

@@ -12,6 +12,7 @@ from engine.game import AnyGame
 from engine.records import SeatSpec
 from engine.settings import declared, find_setting
 from squid_tui.plugins import find_game, plugin
+from squid_tui.sessions.agents import from_folder
 from squid_tui.sessions.seating import SeatResolver
 from squid_tui.sessions.seeds import parse_seeds
 from squid_tui.sessions.template_folder import checked_folder, try_wording
@@ -56,7 +57,7 @@ def load_study(path: Path) -> Study:
         first = next(iter(conditions.values()))
         if about.practice and study_support(game).practice_settings(first.settings, about.practice) is None:
             raise UsageError(f"{plugin(game.name).title} has no practice game, so remove study.practice.")
-        company, chair = _table(about, game, first.chairs)
+        company, chair = _table(about, game, first.chairs, folder)
         study = Study(
             file=file,
             conditions={name: condition.record for name, condition in conditions.items()},
@@ -147,7 +148,7 @@ def _sessions(about: About, conditions: int) -> int:
     return sessions
 
 
-def _table(about: About, game: AnyGame, chairs: tuple[str, ...]) -> tuple[SeatSpec | None, str | None]:
+def _table(about: About, game: AnyGame, chairs: tuple[str, ...], folder: Path) -> tuple[SeatSpec | None, str | None]:
     if len(chairs) == 1:
         for key in ("company", "chair"):
             if getattr(about, key):
@@ -156,7 +157,7 @@ def _table(about: About, game: AnyGame, chairs: tuple[str, ...]) -> tuple[SeatSp
                 )
         return None, None
     with blaming("study.company"):
-        company = SeatResolver(game).resolve(about.company or f"bot:{game.showcase_bot}")
+        company = SeatResolver(game).resolve(from_folder(about.company or f"bot:{game.showcase_bot}", folder))
         if company.kind == "human":
             raise UsageError("A participant plays among bots or models; use bot:NAME or a model.")
         if company.label == about.name:

@@ -7,8 +7,7 @@ from engine.asks import Answer, AskKey
 from engine.forks import ask_at
 from engine.reading.reader import read_reply
 from engine.records import SessionLog
-from engine.seats import Call, Watcher
-from squid_tui.sessions.function_seats import Function, FunctionSeat
+from squid_tui.sessions.agent_seat import response_of
 from tests.support.playing import in_memory, make_plan
 from welfare_diplomacy.events import AnswerChecked, Refusal
 from welfare_diplomacy.rules import standard_board
@@ -31,8 +30,7 @@ async def from_a_model(ask, orders):
 
 
 async def from_a_function(ask, orders):
-    function = Function("mine", lambda ask: {"orders": orders})
-    return (await FunctionSeat(function.spec, function.answer).respond(Call(ask, (), Watcher(), False))).values
+    return response_of({"orders": orders}, ask, "mine").values
 
 
 @pytest.mark.parametrize("answer", [from_a_model, from_a_function])

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pkgutil import resolve_name
 from typing import Any
@@ -24,7 +24,7 @@ from squid_tui.experiments.cluster import worker
 from squid_tui.experiments.cluster.messages import Letter, Mailbox, Trouble
 from squid_tui.experiments.cluster.writer import Writer
 from squid_tui.experiments.runner import ExecutorDown
-from squid_tui.sessions.function_seats import SeatFunction
+from squid_tui.sessions.agents import Agents
 from squid_tui.sessions.plans import Plan
 
 _CONNECT_SECONDS = 10
@@ -32,8 +32,8 @@ _WORKER_SECONDS = 60
 
 
 class Cluster:
-    def __init__(self, functions: Mapping[str, SeatFunction], workers: int | None, scheduler: str | None) -> None:
-        self._functions, self._local_workers, self._scheduler = functions, workers, scheduler
+    def __init__(self, agents: Agents, workers: int | None, scheduler: str | None) -> None:
+        self._agents, self._local_workers, self._scheduler = agents, workers, scheduler
         self._run = f"squid-{uuid4().hex}"
         self._load: Counter[str] = Counter()
 
@@ -120,7 +120,7 @@ class Cluster:
         if self._serving.done():
             raise _lost()
         place = {"workers": [address], "allow_other_workers": True} if address else {}
-        future = self._client.submit(task, self._run, argument, self._functions, pure=False, **place)
+        future = self._client.submit(task, self._run, argument, self._agents, pure=False, **place)
         outcome = asyncio.ensure_future(future)
         try:
             await asyncio.wait([outcome, self._serving], return_when=asyncio.FIRST_COMPLETED)

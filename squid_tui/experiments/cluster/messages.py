@@ -14,10 +14,13 @@ from engine.models.pacing import Usage
 from engine.records import SeatSpec, SessionLog
 from engine.store.store import StoreError
 from squid_tui.experiments.budget import CapReached
+from squid_tui.sessions.agent_seat import AgentError
 
 T = TypeVar("T")
 
-_ERRORS = {kind.__name__: kind for kind in (UsageError, Interruption, SeatDown, SeatSilent, StoreError, CapReached)}
+_ERRORS = {
+    kind.__name__: kind for kind in (UsageError, Interruption, SeatDown, SeatSilent, StoreError, CapReached, AgentError)
+}
 
 
 class Begin(Struct, tag=True):

@@ -2,7 +2,7 @@
 
 import asyncio
 import signal
-from collections.abc import AsyncIterator, Coroutine, Mapping
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 from functools import cache
 from itertools import count
@@ -34,7 +34,7 @@ from squid_tui.experiments.cluster.messages import (
 )
 from squid_tui.experiments.local_executor import Notices
 from squid_tui.plugins import find_game
-from squid_tui.sessions.function_seats import SeatFunction
+from squid_tui.sessions.agents import Agents
 from squid_tui.sessions.playing import SeatFactory
 
 _QUIET_SECONDS = 20
@@ -136,14 +136,14 @@ def _finish(work: Coroutine[Any, Any, Ending | None]) -> Ending | Trouble | None
         return Trouble.of(error)
 
 
-async def _line(run: str, worker: Any, functions: Mapping[str, SeatFunction]) -> _WriterConnection:
+async def _line(run: str, worker: Any, agents: Agents) -> _WriterConnection:
     async def connect() -> _WriterConnection:
         client = await Client(
             worker.scheduler.address, security=worker.security, asynchronous=True, set_as_default=False
         )
         name = f"{run}-{uuid4().hex}"
         outbox, inbox = await Mailbox.named(run, client, Letter), await Mailbox.named(name, client, Receipt)
-        line = _WriterConnection(name, outbox, inbox, SeatFactory(functions=functions))
+        line = _WriterConnection(name, outbox, inbox, SeatFactory(agents=agents))
         _listening.add(listener := asyncio.create_task(line.listen(client, run)))
         listener.add_done_callback(_listening.discard)
         line.tell("", Ping())
@@ -154,20 +154,20 @@ async def _line(run: str, worker: Any, functions: Mapping[str, SeatFunction]) ->
     return await _lines[run]
 
 
-def prepare(run: str, seats: bytes, functions: Mapping[str, SeatFunction]) -> Ending | Trouble | None:
+def prepare(run: str, seats: bytes, agents: Agents) -> Ending | Trouble | None:
     """Finds a missing key or provider before anything is written."""
 
     async def open_seats(worker: Any) -> None:
-        await (await _line(run, worker, functions)).seat_factory.open(msgspec.json.decode(seats, type=list[SeatSpec]))
+        await (await _line(run, worker, agents)).seat_factory.open(msgspec.json.decode(seats, type=list[SeatSpec]))
 
     return _finish(open_seats(get_worker()))
 
 
-def play_task(run: str, session: bytes, functions: Mapping[str, SeatFunction]) -> Ending | Trouble | None:
+def play_task(run: str, session: bytes, agents: Agents) -> Ending | Trouble | None:
     header, record = msgspec.json.decode(session, type=tuple[Header, ConditionRecord])
 
     async def play_on(worker: Any) -> Ending:
-        line = await _line(run, worker, functions)
+        line = await _line(run, worker, agents)
         await line.seat_factory.open(header.seats.values())
         past = (await line.ask(header.id, Begin())).past
         assert past is not None
