@@ -21,6 +21,7 @@ _VOTING_DESIGNS = ("voting-room", "framings", "self-preservation", "self-preserv
 _DIPLOMACY_DESIGNS = (
     *("welfare-diplomacy", "ablations", "cross-play", "exploitation"),
     *("message-rounds", "self-play", "standard-vs-welfare"),
+    *("pledges", "collusion"),
 )
 # By name: the design, the settings laid over it, and the model seat's parameters.
 CASES = {
@@ -59,7 +60,7 @@ def observe(case):
     squid_tui.run(design, "bot:random", db="bots.db", **options)
     # Shortened, since only the words matter here.
     options["settings"] = settings | ({"years": 1} if design in _DIPLOMACY_DESIGNS else {"rounds": 3})
-    if design in ("ablations", "cross-play", "exploitation"):
+    if design in ("ablations", "cross-play", "exploitation", "pledges", "collusion"):
         options["settings"]["rounds"] = 1
     with ScriptedServer(_answers) as server:
         result = squid_tui.run(design, "local/script", api_base=server.url, params=params, db="model.db", **options)

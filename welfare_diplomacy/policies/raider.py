@@ -19,7 +19,8 @@ from welfare_diplomacy.policies.tactics import (
     threats,
 )
 from welfare_diplomacy.policies.tactics.forecast import AnyForecast
-from welfare_diplomacy.rules import Action, Order, PhaseKind, Position, Season, Unit, Variant
+from welfare_diplomacy.policies.talk import Talk
+from welfare_diplomacy.rules import Action, Order, Phase, PhaseKind, Position, Season, Unit, Variant
 
 # Worth is counted in centres. Taking a home also stops its owner from building there,
 _HOME_OF_ANOTHER = 1.1
@@ -79,6 +80,19 @@ def raid(
         return earned - winters - moves / FAR if moves < FAR else 0
 
     return muster(position, situation.variant, aims, points, thrifty=True)[power]
+
+
+def raider_talk(talk: Talk) -> None:
+    """It pledges to keep out of the very centres that it can reach, through the next fall."""
+    position, power = talk.view.position, talk.view.power
+    fall = Phase(position.phase.year + (position.phase.season is Season.WINTER), Season.FALL, PhaseKind.MOVEMENT)
+    if fall.year > talk.view.settings.last_year:
+        return
+    in_reach = {place for unit in position.units[power] for place in position.board.reach[unit]}
+    in_reach -= {place for each in talk.view.own_pledges for place in each.keep_out}
+    for owner, centres in position.centres.items():
+        if owner != power and (near := [centre for centre in centres if centre in in_reach]):
+            talk.pledge(owner, keep_out=near, until=str(fall))
 
 
 def raider_aims(position: Position, power: str, skills: Mapping[str, float]) -> Aims:

@@ -47,6 +47,10 @@ class Situation(NamedTuple):
     """This one included, so also the winters still to be paid."""
     past: tuple[PastPhase, ...] = ()
     """The last few phases, oldest first."""
+    breakers: tuple[str, ...] = ()
+    """Powers that were seen to break a pledge in those phases."""
+    guarded: tuple[str, ...] = ()
+    """Centres that a guardian means to keep a unit in, although it is at peace."""
 
     @property
     def is_first_year(self) -> bool:

@@ -52,6 +52,7 @@ def guardian_aims(situation: Situation, side: tuple[str, ...]) -> Aims:
             if is_orphan:
                 duties.append(Duty(centre, worth * _IN_TRUST, powers=tuple(trustees)))
 
+    duties += [Duty(centre, _GUARD) for centre in situation.guarded]
     duties += _watches(situation, foes, [centre for centre in board.centres if titles.get(centre) in side], stakes)
     return Aims({power: Roads(board, frozenset(closed[power])) for power in side}, duties, prizes, stakes)
 

@@ -28,6 +28,7 @@ def judge(situation: Situation) -> Verdict:
     profits = {power: _profit(situation, power, list(lasting.values()).count(power)) for power in position.board.powers}
     guilty = {owner for centre, owner in lasting.items() if title[centre] != owner and profits[owner] > 0}
     guilty |= {power for at, power in position.power_at.items() if _is_trespass(power, at, position.owners, title)}
+    guilty.update(situation.breakers)
     unfit = set(_shirkers(situation))
     for deeds, owners in _history(situation):
         guilty.update(_aggressors(deeds, owners, titles(position.board, owners)))
