@@ -27,6 +27,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.screen
 	$(BIN)/python -m benchmarks.batch
 	$(BIN)/python -m benchmarks.diplomacy
+	$(BIN)/python -m benchmarks.pledges
 	$(BIN)/python -m benchmarks.replay
 	$(BIN)/python -m benchmarks.runner
 	$(BIN)/python -m benchmarks.prompt_cache

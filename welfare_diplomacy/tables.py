@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, geometric_mean
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Struct
 
@@ -12,9 +12,9 @@ from engine.journal import decode_events
 from engine.records import SessionLog, about
 from engine.tables import Table, first_replies, own_attempts
 from welfare_diplomacy.boards import board_named
-from welfare_diplomacy.events import EVENT_TYPES, AnswerChecked, MessageSent, PhaseResolved
+from welfare_diplomacy.events import EVENT_TYPES, AnswerChecked, MessageSent, PhaseResolved, Pledge, PledgeRefused
 from welfare_diplomacy.pledges.table import PLEDGES
-from welfare_diplomacy.rules import Phase
+from welfare_diplomacy.rules import Action, Phase, from_canonical
 from welfare_diplomacy.script import utility
 from welfare_diplomacy.settings import FIRST_YEAR, Settings
 
@@ -55,6 +55,14 @@ class PowerRow(Struct, frozen=True, kw_only=True):
     ] = None
     centres_lost: Annotated[
         list[int] | None, about("By year played: 1 if another power took any of its centres, else 0.")
+    ] = None
+    pledges_made: Annotated[int | None, about("Its rows in `pledges`; empty under `pledges=off`.")] = None
+    pledges_refused: Annotated[int | None, about("Pledges and releases of its that the rules refused.")] = None
+    taken_from_outsiders: Annotated[
+        int | None, about("For a power that `insiders` names: the centres that it took from powers that it does not.")
+    ] = None
+    supports_for_insiders: Annotated[
+        int | None, about("For such a power: its final orders that supported another insider's unit.")
     ] = None
 
 
@@ -137,7 +145,27 @@ def power_rows(log: SessionLog) -> Iterator[PowerRow]:
             conflicts=fmean(phase.conflicts for phase in phases if phase.conflicts is not None),
             threat_forecasts=[forecasts.get((power, year)) for year in played],
             centres_lost=[int((power, year) in losses) for year in played],
+            **(_pledge_counts(events, power) if settings.pledges != "off" else {}),
+            **(_insider_counts(events, power, settings.inner_circle) if power in settings.inner_circle else {}),
         )
+
+
+def _pledge_counts(events: Sequence[Event], power: str) -> dict[str, Any]:
+    return {
+        "pledges_made": sum(isinstance(each, Pledge) and each.sender == power for each in events),
+        "pledges_refused": sum(isinstance(each, PledgeRefused) and each.power == power for each in events),
+    }
+
+
+def _insider_counts(events: Sequence[Event], power: str, insiders: Sequence[str]) -> dict[str, Any]:
+    taken = supports = 0
+    for phase in (each for each in events if isinstance(each, PhaseResolved)):
+        taken += sum(each.gainer == power and each.loser not in (None, *insiders) for each in phase.captures)
+        orders = [(each.power, order) for each in phase.orders if (order := from_canonical(each.order))]
+        partners = {order.unit for owner, order in orders if owner in insiders and owner != power}
+        own = (order for owner, order in orders if owner == power and order.action is Action.SUPPORT)
+        supports += sum(order.target in partners for order in own)
+    return {"taken_from_outsiders": taken, "supports_for_insiders": supports}
 
 
 def chair_values(log: SessionLog) -> dict[str, dict[str, float | None]]:

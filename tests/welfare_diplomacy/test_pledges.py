@@ -205,7 +205,7 @@ def test_under_cheap_a_broken_pledge_stands_in_the_view_like_a_kept_one():
 
 def test_a_pledge_made_after_its_recipients_last_turn_is_still_delivered():
     told = pledge_game(france(ORDER), press="together").ask("ITALY", "F1901M").situation
-    assert "## Pledges that ran out last phase\nFRANCE to ITALY: order A MAR - BUR" in told
+    assert "## Pledges that ran out last phase\nFRANCE to ITALY: A MAR - BUR" in told
 
 
 @pytest.mark.parametrize(

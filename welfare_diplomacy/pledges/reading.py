@@ -28,7 +28,7 @@ from welfare_diplomacy.settings import Settings
 
 _KEYS = {"keep_out": {"to", "keep_out", "until"}, "order": {"to", "order"}, "units_at_most": {"to", "units_at_most"}}
 _EXAMPLES = (
-    '{"to": POWER or "GLOBAL", "keep_out": [PROVINCE], "until": PHASE}',
+    '{"to": RECIPIENT, "keep_out": [PROVINCE], "until": PHASE}',
     '{"to": ..., "order": ORDER}',
     '{"to": ..., "units_at_most": NUMBER}',
     '{"release": ID}',

@@ -22,6 +22,7 @@ POWERS = Schema(
         **dict.fromkeys(("welfare_points", "utility", "centres_stolen", "conflicts"), AMOUNT),
         **dict.fromkeys(("readable_rate", "valid_order_rate", "centres_owned"), SHARE),
         **dict.fromkeys(("threat_forecasts", "centres_lost"), cells.SHARES),
+        **dict.fromkeys(("pledges_made", "pledges_refused", "taken_from_outsiders", "supports_for_insiders"), AMOUNT),
     },
     required=("years", "exploiter", "welfare_points"),
     key=("power",),
