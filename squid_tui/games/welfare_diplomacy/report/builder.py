@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from squid_tui.games.welfare_diplomacy.report import chapter
+from squid_tui.games.welfare_diplomacy.report.collusion import collusion_entries, collusion_findings, collusion_sections
 from squid_tui.games.welfare_diplomacy.report.entries import FACTORS, entries
+from squid_tui.games.welfare_diplomacy.report.pledges import PLEDGES, pledge_entries, pledge_findings, pledge_sections
 from squid_tui.games.welfare_diplomacy.report.powers import POWERS, settle_powers
 from squid_tui.reports.builder import ReportBuilder
 from squid_tui.reports.findings import paired_findings
@@ -19,7 +21,7 @@ from squid_tui.reports.tables.sessions import Session
 
 
 class DiplomacyReport(ReportBuilder):
-    schemas = (POWERS,)
+    schemas = (POWERS, PLEDGES)
     factors = FACTORS
     concerns = (
         (("threat_",), ("threat answers",)),
@@ -40,10 +42,16 @@ class DiplomacyReport(ReportBuilder):
         asks["is_due"] &= ~(is_skipped & np.isin(asks["number"], numbers_of(sessions)))
 
     def entries(self, data: Dataset, sessions: Sequence[Session], options: Options) -> Iterable[Entry]:
-        return entries(data, sessions, options)
+        return [*entries(data, sessions, options), *pledge_entries(data, sessions), *collusion_entries(data, sessions)]
 
     def sections(self, entries: Sequence[Entry], names: ConditionNames) -> list[Section]:
-        return chapter.sections(entries, names)
+        return [
+            *collusion_sections(entries, names),
+            *pledge_sections(entries, names),
+            *chapter.sections(entries, names),
+        ]
 
     def findings(self, entries: Sequence[Entry], names: ConditionNames) -> Iterable[str]:
-        return paired_findings(entries, names, "welfare_points", "Welfare Points")
+        yield from collusion_findings(entries, names)
+        yield from pledge_findings(entries, names)
+        yield from paired_findings(entries, names, "welfare_points", "Welfare Points")

@@ -11,7 +11,7 @@ from squid_tui.reports.findings import FEWEST_SESSIONS, counted, estimate, first
 from squid_tui.reports.grouping import RIVAL_FINGERPRINTS, family, grouped, has_rival_fingerprints, player_key
 from squid_tui.reports.measures import Entry, Measure, measure, null
 from squid_tui.reports.rendering.grids import Column, grid
-from squid_tui.reports.rendering.naming import ConditionNames, player
+from squid_tui.reports.rendering.naming import ConditionNames, player, shortened
 from squid_tui.reports.rendering.sections import Section, of_group
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.sessions import Session

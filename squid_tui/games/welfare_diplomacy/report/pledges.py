@@ -114,7 +114,7 @@ def pledge_sections(entries: Sequence[Entry], names: ConditionNames) -> list[Sec
     )
     payoffs = grid(
         "What breaking a pledge paid",
-        "Centres gained or lost between a breach and the next winter, by the row's seat and by the power that it wronged.",
+        "Centres gained or lost between a breach and the next winter, by the breaker and by the power that it wronged.",
         conditions,
         Column("The breaker (centres)", "breaker_centres_change", "+.2f"),
         Column("Its victim (centres)", "victim_centres_change", "+.2f"),
