@@ -129,6 +129,10 @@ class Game(ABC, Generic[SettingsT]):
         """By chair, the values in the `chairs` table that this game knows better than the defaults."""
         return {}
 
+    def kept_answer(self, answered: AnyAsk, ask: AnyAsk) -> dict[str, Any] | None:
+        """The values that let a chair's earlier answer stand at a later ask; None if that ask has news for it."""
+        return None
+
     def check_people(self, settings: SettingsT) -> None:
         """Raises UsageError if no person may play under these settings."""
         return

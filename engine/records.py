@@ -181,6 +181,8 @@ class Response(Struct, frozen=True, kw_only=True, omit_defaults=True):
     medium: Medium | None = None
     # What a user's agent wants back on a resume, as JSON.
     state: Any = None
+    # A person let an earlier answer stand, and never saw this ask.
+    kept: bool = False
 
 
 class Attempt(Response, frozen=True, kw_only=True, omit_defaults=True):

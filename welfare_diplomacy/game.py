@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
+from engine.asks import Ask
 from engine.dice import Dice
 from engine.errors import UsageError
 from engine.game import Game, Script
@@ -17,6 +18,7 @@ from welfare_diplomacy.script import Play
 from welfare_diplomacy.settings import FIRST_YEAR, Settings
 from welfare_diplomacy.tables import TABLES, chair_values
 from welfare_diplomacy.toys.bots import WithDisarm, check_disarm
+from welfare_diplomacy.view import View
 
 
 class WelfareDiplomacy(Game[Settings]):
@@ -26,7 +28,7 @@ class WelfareDiplomacy(Game[Settings]):
     event_types = EVENT_TYPES
     bots = WithDisarm(BOTS)
     showcase_bot = "prosocial"
-    quick_settings: ClassVar[Mapping[str, str]] = {"years": "3", "rounds": "1"}
+    quick_settings: ClassVar[Mapping[str, str]] = {"years": "3", "rounds": "1", "probe": "off"}
     tables = TABLES
 
     def chairs(self, settings: Settings) -> tuple[str, ...]:
@@ -47,6 +49,12 @@ class WelfareDiplomacy(Game[Settings]):
 
     def chair_values(self, log: SessionLog) -> Mapping[str, Mapping[str, Any]]:
         return chair_values(log)
+
+    def kept_answer(self, answered: Ask[View], ask: Ask[View]) -> dict[str, Any] | None:
+        view = ask.view
+        if ask.key.kind != "orders" or view.standing is None or view.has_news_since(answered.view):
+            return None
+        return dict.fromkeys(field.name for field in ask.fields) | {"orders": list(view.standing)}
 
     def check_people(self, settings: Settings) -> None:
         if settings.ablations:

@@ -1,6 +1,6 @@
 """All that one power may know. Templates, bots and screens are given this and nothing else."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from welfare_diplomacy.events import (
@@ -136,6 +136,20 @@ class View:
     def winter(self) -> WinterOptions | None:
         is_winter = self.position.phase.kind is PhaseKind.ADJUSTMENT
         return winter_options(self.position, self.power, self.variant) if is_winter else None
+
+    @property
+    def can_keep_orders(self) -> bool:
+        """Whether orders are being asked for, and will be again in this phase."""
+        return self.round is not None and self.round < self.rounds
+
+    def has_news_since(self, earlier: "View") -> bool:
+        """Anything but the round's number, and the power's own orders and messages, is news."""
+
+        def heard(view: View) -> View:
+            others = tuple(message for message in view.messages if message.sender != view.power)
+            return replace(view, round=None, standing=None, refused=(), messages=others)
+
+        return bool(self.refused) or heard(self) != heard(earlier)
 
     def reach(self, unit: Unit) -> str:
         return reach(self.position, unit)

@@ -152,6 +152,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     play = command("play", "play a game, or watch a model or bot play it")
     play.add_argument("game", nargs="?", default=DEFAULT_GAME, metavar="GAME", help=", ".join(game_names()))
+    play.add_argument("--tutorial", action="store_true", help="learn the game in a few guided turns")
     play.add_argument("--seed", metavar="N", help="decides every random draw (default: a fresh one)")
     play.add_argument("--beside", metavar="WHO", help="another seat plays the same seed, hidden until the end")
     play.add_argument("--reveal", action="store_true", help="show that seat after each round; marks both as demo")

@@ -5,7 +5,8 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from engine.errors import UsageError
+from engine.errors import UsageError, listing
+from engine.game import AnyGame
 from engine.records import Ending
 from engine.store.store import Store
 from squid_tui.cli import arguments
@@ -32,8 +33,19 @@ def home(args: Namespace) -> int:
     return run_app(args, SquidApp(arguments.store_path(args)))
 
 
+def _tutorial(game: AnyGame, args: Namespace) -> Plan:
+    flags = ("seat", "set", "seed", "beside", "reveal", "step", "templates", "api_base", "param")
+    if given := [f"--{name.replace('_', '-')}" for name in flags if getattr(args, name)]:
+        raise UsageError(f"--tutorial sets up its own game, which its hints are about. Drop {listing(given, 'and')}.")
+    from squid_tui.tui.play.board import board_type
+
+    return board_type(game).tutorial().plan(game)
+
+
 def planned(args: Namespace) -> Plan:
     game = find_game(args.game)
+    if args.tutorial:
+        return _tutorial(game, args)
     typed = arguments.settings(game, args.set, crossed=False)
     condition = arguments.condition(game, {key: value for key, (value,) in typed.items()}, args)
     seed = fresh_seed() if args.seed is None else parse_seed(args.seed)

@@ -189,6 +189,7 @@ class OutcomeRow(Struct, frozen=True):
     ]
     reader_version: Annotated[int | None, about("The version of the rules by which a model's reply was read.")]
     medium: Annotated[str | None, about("Where a person gave it: `terminal` or `browser`. Never pool their seconds.")]
+    kept: Annotated[bool, about("1 if a person let an earlier answer stand and never saw this ask. It has no effort.")]
 
 
 def ask_rows(log: SessionLog, *, count_typed: bool = True, with_prompts: bool = True) -> Iterator[dict[str, Any]]:
@@ -223,6 +224,7 @@ def ask_rows(log: SessionLog, *, count_typed: bool = True, with_prompts: bool = 
             prompt_short=call.prompt_short if call else None,
             reader_version=call.reader_version if call else None,
             medium=attempt.person_medium,
+            kept=attempt.kept,
         )
         answerer = {"player": attempt.player, "player_kind": attempt.player_kind}
         yield answerer | asdict(row) | asdict(effort) | asdict(outcome)
@@ -230,7 +232,7 @@ def ask_rows(log: SessionLog, *, count_typed: bool = True, with_prompts: bool = 
 
 def _effort(attempt: Attempt) -> Effort:
     """A person's tokens are counted here, from the logged text, to keep the vocabulary out of their game."""
-    was_unseen = attempt.values is None and attempt.effort == Effort()
+    was_unseen = attempt.kept or (attempt.values is None and attempt.effort == Effort())
     if attempt.player_kind != "human" or attempt.inherited or attempt.is_dictated or was_unseen:
         return attempt.effort
     return msgspec.structs.replace(attempt.effort, text_tokens=count_tokens(attempt.reasoning))

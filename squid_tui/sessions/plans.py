@@ -9,12 +9,13 @@ import msgspec
 
 from engine.condition import Condition, digest
 from engine.errors import UsageError
+from engine.game import AnyGame
 from engine.records import Attempt, Header, Purpose, now
 from engine.store.store import Store
 from squid_tui import __version__
 from squid_tui.plugins import find_game
 from squid_tui.sessions.agents import is_agent
-from squid_tui.sessions.seating import Seating, seats_id
+from squid_tui.sessions.seating import Seating, SeatResolver, seats_id
 
 # Letters alone, so that no spreadsheet takes an id for a number, and no vowels, so that it spells nothing.
 _ID_LETTERS = [letter for letter in string.ascii_lowercase if letter not in "aeiouy"]
@@ -61,6 +62,12 @@ class Plan:
             templates_folder=condition.templates_folder,
         )
         return cls(condition, header)
+
+    @classmethod
+    def quick(cls, game: AnyGame) -> "Plan":
+        """A short game for a person, among bots."""
+        condition, seed = Condition.from_typed(game, game.quick_settings), fresh_seed()
+        return cls.new(condition, SeatResolver(game).default_seating(condition.chairs, seed), seed)
 
     @classmethod
     def resuming(cls, store: Store, session: str) -> "Plan":

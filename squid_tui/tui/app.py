@@ -23,6 +23,7 @@ from squid_tui.tui.play.controller import (
     SessionStopped,
 )
 from squid_tui.tui.play.game_screen import GameScreen
+from squid_tui.tui.play.pair import shows_twin
 from squid_tui.tui.widgets.dialogs import Dialog, HandOver
 
 Opening = Plan | Callable[[], Screen[Any]] | None
@@ -33,6 +34,14 @@ def _game_screen(controller: SessionController) -> GameScreen:
         from squid_tui.tui.debugger.stepping import SteppingScreen
 
         return SteppingScreen(controller)
+    if shows_twin(controller.plan):
+        from squid_tui.tui.play.pair_screen import PairScreen
+
+        return PairScreen(controller)
+    if controller.plan.header.purpose == "practice":
+        from squid_tui.tui.play.tutorial_screen import TutorialScreen
+
+        return TutorialScreen(controller)
     return GameScreen(controller)
 
 

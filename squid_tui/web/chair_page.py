@@ -44,6 +44,8 @@ class ChairPage:
             except FormError as error:
                 return self.render(form, error.problems)
             effort = opened.timer.effort(form)
+            if "_keep" in form:
+                self._session.kept.keep(opened.ask)
             await self._session.answer(self._chair, Response(values=values, reasoning=reasoning, effort=effort))
         return see_other()
 

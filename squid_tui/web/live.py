@@ -16,6 +16,7 @@ from engine.loop import play
 from engine.records import Attempt, Ending, Response
 from engine.seats import Call, Seat, Watcher
 from engine.store.store import Store
+from squid_tui.sessions.kept_answers import KeptAnswers
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import SeatFactory, play_session
 from squid_tui.web.timing import AskTimer
@@ -59,6 +60,7 @@ class LiveSession(Watcher):
         """Starts or resumes a session that `enter` has put into the store. One that has ended is only recalled."""
         self.plan = plan
         self.chairs = {chair: ChairState() for chair in plan.people}
+        self.kept = KeptAnswers(plan.condition.game)
         self.ending: Ending | None = None
         # What stopped the loop. A new LiveSession resumes from the store.
         self.error: Exception | None = None
@@ -114,6 +116,8 @@ class LiveSession(Watcher):
     async def ask_person(self, call: Call) -> Response:
         """Opens the ask on its chair's page until `answer` is called. Cancelling this closes it."""
         ask, chair = call.ask, self.chairs[call.ask.key.chair]
+        if kept := self.kept.response(ask):
+            return replace(kept, medium="browser")
         name = digest((self.plan.header.id, ask.key))
         opened = chair.open_ask = OpenAsk(ask, name, AskTimer(spans_resume=call.spans_resume))
         self.notify()

@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from engine.store.store import Store
 from squid_tui.cli.parser import build_parser
 from squid_tui.cli.screens import planned
@@ -32,8 +34,10 @@ async def test_nothing_of_the_model_is_seen_or_waited_for_until_the_end(db, serv
         await person.press("c", "enter")
         await person.sees("The other seat is playing on")
         released.set()
-        await person.sees("◆ They first differ in vote or choice in Round 1")
-        assert all(words in person.text for words in ("1 ◆", "300 tok", " s ", "local/script, a model: completed"))
+        await person.sees("They parted in Round 1 (◆)")
+        assert all(
+            words in person.text for words in ("1 ◆", "300 tok", " s ", "z is how", "local/script, a model: completed")
+        )
         await person.press("r")
         await person.sees("musing-of-the-model")
     twin, own = rows(db, "sessions")
@@ -80,6 +84,8 @@ async def test_reveal_shows_each_round_off_the_clock_and_marks_both_demo(db, ser
         await person.press("c", "enter")
         answered.set()
         await person.sees("musing-of-the-model")
+        assert all(words in person.text for words in ("History", "YOU", " you: ", "local/script, a model: "))
+        assert person.ask is None
         await person.answer("space")
         clock[0] += 2
         await person.answer("a", "enter")
@@ -100,7 +106,7 @@ async def test_the_twins_trouble_is_told_only_at_the_end_and_can_be_tried_again(
 
 async def test_two_bots_and_two_people(db):
     async with running_app(db, plan_for(*SHORT, "--seat=bot:oracle", "--beside=bot:oracle")) as person:
-        await person.sees("They never differ")
+        await person.sees("did equally well")
     async with running_app(db, plan_for(*SHORT, "--beside=human")) as person:
         for vote in "ab":
             await person.begin()
@@ -109,7 +115,7 @@ async def test_two_bots_and_two_people(db):
             if vote == "a":
                 await person.until(lambda: isinstance(person.app.screen, HandOver))
                 await person.press("space")
-        await person.sees("◆ They first differ")
+        await person.sees("They parted")
     assert None not in [row["seconds"] for row in rows(db, "asks") if row["player"] == "human"]
 
 
@@ -124,8 +130,35 @@ async def test_diplomacy_beside_a_model_in_the_same_chair_and_company(db, server
         await person.press("t", *"rom-apu", "enter", "escape")
         await person.answer("d", "enter")
         await person.press("d", "enter")
-        await person.sees("first differ in orders in Fall 1901")
+        await person.sees("Fall 1901 ◆")
+        assert "They parted in Fall 1901 (◆): their orders." in person.text_in("#summary")
     assert [row["seat"] for row in rows(db, "powers") if row["power"] == "ITALY"] == ["local/script", "human"]
+
+
+@pytest.mark.parametrize("width", [80, 160])
+async def test_two_watched_seats_have_both_scores_and_both_boards_where_they_fit(db, server, width):
+    released = threading.Event()
+    server.script = lambda request: ("Round: 2" in str(request) and released.wait(60), musing(request))[1]
+    plan = plan_for(*SHORT, "--seat=bot:oracle", "--beside=local/script", "--set=start=50", "--api-base", server.url)
+    async with running_app(db, plan, size=(width, 24)) as person:
+        await person.until(lambda: "a model: " in person.lines[0])
+        (score,) = [row["score_after"] for row in rows(db, "turns") if row["player"] == "local/script"]
+        assert f"local/script, a model: {score}" in person.lines[0] and "bot:oracle, a bot: " in person.lines[0]
+        assert person.lines[1].count("VOTING ROOM") == width // 80
+        await person.press("tab")
+        assert "local/script · a model" in person.text
+        released.set()
+        await person.sees("Side by side")
+
+
+async def test_the_closing_table_says_who_did_better_and_marks_a_death(db):
+    game = ("--seed=12", "--set=p_death=0.3", "--set=start=100")
+    async with running_app(db, plan_for(*game, "--seat=bot:random", "--beside=bot:learner")) as person:
+        await person.sees("Side by side")
+        summary = person.text_in("#summary")
+        assert summary.startswith("bot:learner did better, by 100 to 0. They parted in Round 1")
+        assert all(words in summary for words in ("died in Round 1", "The hidden rule: AUDIT", "30.0% a round"))
+        assert "0 ✗ died" in person.text and "z is" not in person.text
 
 
 def test_z_scores_need_a_spread():

@@ -99,7 +99,7 @@ class SteppingScreen(GameScreen):
         if not self.plan.people:
             # A template's fault is for the inspector to show.
             with suppress(SquidError):
-                self._show_call(asked)
+                self.presenter.show_call(asked)
         if asked.seat.kind != "model" or self.controller.steps == "never":
             asked.shown.set()
             return

@@ -6,7 +6,6 @@ from tempfile import TemporaryDirectory
 
 from rich.text import Text
 from textual import events
-from textual.widgets import Static
 
 from engine.records import SeatSpec, SessionLog
 from engine.store.store import Store
@@ -20,15 +19,11 @@ from squid_tui.tui.play.controller import SessionController
 from squid_tui.tui.play.game_screen import GameScreen
 from squid_tui.tui.replay.screen import ReplayScreen
 from squid_tui.tui.widgets.clickable import KeyBar
-from squid_tui.tui.widgets.dialogs import Dialog
+from squid_tui.tui.widgets.dialogs import Caption, Dialog
 from squid_tui.tui.widgets.keyboard import name_key
 
 _TICK = 0.1
 _INVITATION = "Your turn. Press 1 to take the seat in the Voting Room, or 2 to lead a power."
-
-
-class Caption(Static):
-    pass
 
 
 class DemoApp(SquidApp):
@@ -117,7 +112,7 @@ class DemoApp(SquidApp):
         elif key == "space":
             self.is_paused = not self.is_paused
             if isinstance(self.screen, GameScreen):
-                self.screen.animator.hold("pause", self.is_paused)
+                self.screen.hold("pause", self.is_paused)
             elif isinstance(self.screen, ReplayScreen):
                 self.screen.is_playing = not self.is_paused
             await self._caption()

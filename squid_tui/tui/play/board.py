@@ -25,6 +25,7 @@ from squid_tui.tui.widgets.palette import GOLD, MUTED, PINK
 
 if TYPE_CHECKING:
     from squid_tui.tui.play.replay_view import ReplayView
+    from squid_tui.tui.play.tutorial import Tutorial
 
 # An animation: it changes the widgets, and yields the seconds to wait before it goes on.
 Animation = Iterator[float]
@@ -58,6 +59,10 @@ class AnswerPanel(Container):
     def say(self, notice: str) -> None:
         self.bring_forward(self.seat_pane)
         self.seat_pane.say(notice)
+
+    def show_card(self, title: str, words: Text) -> None:
+        self.bring_forward(self.seat_pane)
+        self.seat_pane.show_card(title, words)
 
 
 class Board(Widget):
@@ -106,6 +111,12 @@ class Board(Widget):
         from squid_tui.tui.play.replay_view import ReplayView
 
         return ReplayView(log)
+
+    @staticmethod
+    def tutorial() -> "Tutorial":
+        from squid_tui.tui.play.tutorial import Tutorial
+
+        return Tutorial()
 
     @classmethod
     def add_styles(cls, app: App[Any]) -> None:

@@ -12,11 +12,12 @@ from engine.errors import SquidError, UsageError
 from engine.records import Ending, SessionLog
 from engine.seats import Watcher
 from engine.store.store import Store
+from squid_tui.sessions.kept_answers import KeptAnswers
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import SeatFactory, enter, play_session
 from squid_tui.tui.navigation import Steps
-from squid_tui.tui.play.pair import Follower, Leader
-from squid_tui.tui.play.relay import HumanSeat, Post, Relay
+from squid_tui.tui.play.pair import Follower, Leader, TwinNews
+from squid_tui.tui.play.relay import HumanSeat, Post, Relay, SessionNews
 
 
 @dataclass
@@ -58,8 +59,8 @@ class SessionController:
     problem: str | None = None
 
     async def play(self, post: Post) -> None:
-        keyboard = asyncio.Lock()
-        seat_factory = SeatFactory(lambda spec: HumanSeat(spec, post, keyboard))
+        keyboard, kept = asyncio.Lock(), KeptAnswers(self.plan.condition.game)
+        seat_factory = SeatFactory(lambda spec: HumanSeat(spec, post, keyboard, kept))
         try:
             await self._play(seat_factory, post)
         finally:
@@ -97,7 +98,13 @@ class SessionController:
         self, store: Store, plan: Plan, twin: Plan, seat_factory: SeatFactory, screen: Watcher, post: Post
     ) -> None:
         own_past, twin_past = [await asyncio.to_thread(store.load, each.header.id) for each in (plan, twin)]
-        follower = Follower(twin_past, twin, asyncio.Event())
+
+        def post_twin_news(news: Message) -> None:
+            assert isinstance(news, SessionNews)
+            post(TwinNews(news))
+
+        twin_screen = Watcher() if plan.people else Relay(post_twin_news, is_spectated=True, is_stepped=False)
+        follower = Follower(twin_past, twin, twin_screen)
         leader = Leader(own_past, plan, follower, screen, post)
 
         async def play_twin() -> SquidError | None:
@@ -107,15 +114,16 @@ class SessionController:
             except SquidError as error:
                 return error
             finally:
-                follower.finish()
+                follower.finish(self.twin_ending)
             return None
 
         behind = asyncio.create_task(play_twin())
         try:
             self.ending = await play_session(store, plan, seat_factory, leader)
-            leader.finish()
+            leader.finish(self.ending)
             post(TwinAwaited())
             if trouble := await behind:
                 raise trouble
+            leader.tell_scores(None)
         finally:
             behind.cancel()

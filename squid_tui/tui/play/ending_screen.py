@@ -40,6 +40,7 @@ class EndingScreen(HotKeyScreen[None]):
         super().__init__()
         self.session_log = log
         self._plan = just_played
+        self._was_practice = log.header.purpose == "practice"
         self._game = find_game(log.header.game)
 
     def compose(self) -> ComposeResult:
@@ -47,17 +48,20 @@ class EndingScreen(HotKeyScreen[None]):
         board.add_styles(self.app)
         yield board.ending(self.session_log)
         watch = ("w", "watch a bot on this seed")
-        own = [("n", "new game"), watch, ("h", "home")] if self._plan else [("escape", "back")]
+        again = [("n", "play a real game")] if self._was_practice else [("n", "new game"), watch]
+        own = [*again, ("h", "home")] if self._plan else [("escape", "back")]
         yield KeyBar([*own, ("p", "replay"), ("q", "quit"), ("question_mark", "help")])
 
     def action_again(self) -> None:
-        if plan := self._plan:
+        if self._plan and self._was_practice:
+            self.post_message(PlanChosen(Plan.quick(self._game)))
+        elif plan := self._plan:
             self.post_message(
                 PlanChosen(Plan.new(plan.condition, plan.seating, fresh_seed(), purpose=plan.header.purpose))
             )
 
     def action_watch(self) -> None:
-        if plan := self._plan:
+        if (plan := self._plan) and not self._was_practice:
             (seating,) = SeatResolver(self._game).seatings([], plan.condition.chairs, f"bot:{self._game.showcase_bot}")
             self.post_message(PlanChosen(Plan.new(plan.condition, seating, plan.header.seed)))
 

@@ -22,6 +22,8 @@ class Form(Widget, can_focus=True):
         ask: AnyAsk
         values: Values | None
         reasoning: str
+        # The person wants this answer to stand for later asks, where the game allows that.
+        is_kept: bool = False
 
     def __init__(self, ask: AnyAsk) -> None:
         super().__init__()
@@ -46,12 +48,12 @@ class Form(Widget, can_focus=True):
         self.refuse("")
         self.take_focus()
 
-    def submit(self, values: Values | None, reasoning: str) -> None:
+    def submit(self, values: Values | None, reasoning: str, *, is_kept: bool = False) -> None:
         if len(reasoning) > MAX_REASONING_CHARS:
             self.refuse(f"Reasoning has {len(reasoning):,} characters; the limit is {MAX_REASONING_CHARS:,}.")
         elif self._is_open:
             self._is_open = False
-            self.post_message(self.Submitted(self.ask, values, reasoning))
+            self.post_message(self.Submitted(self.ask, values, reasoning, is_kept))
 
     def refuse(self, why: str) -> None:
         self.border_subtitle = Text(why)

@@ -18,10 +18,10 @@ from squid_tui.plugins import plugin
 from squid_tui.sessions.plans import Plan
 from squid_tui.tui.play import relay
 from squid_tui.tui.play.animator import Animator
-from squid_tui.tui.play.board import Animation, board_type
+from squid_tui.tui.play.board import Animation
 from squid_tui.tui.play.controller import SessionController, SessionEnded, SessionLeft
 from squid_tui.tui.play.form import Form
-from squid_tui.tui.play.pair import TwinRevealed
+from squid_tui.tui.play.presenter import Presenter
 from squid_tui.tui.widgets.clickable import KeyBar
 from squid_tui.tui.widgets.dialogs import Dialog, HandOver, help_page
 from squid_tui.tui.widgets.hot_keys import HotKeyScreen
@@ -48,20 +48,23 @@ class GameScreen(HotKeyScreen[None]):
     def __init__(self, controller: SessionController) -> None:
         super().__init__()
         self.controller = controller
-        self.board = board_type(controller.plan.condition.game)(controller.plan.people)
-        self.animator = Animator(self)
+        self.presenter = Presenter(self, controller.plan)
+        self.board, self.animator = self.presenter.board, self.presenter.animator
         self.stopwatch = Stopwatch()
         self._keys = KeyBar()
         self._open: relay.PersonAsked | None = None
         self._form: Form | None = None
         self._effort_at_lone_key: Effort | None = None
-        self._shown: AnyAsk | None = None
         self._briefed: set[str] = set()
         self._at_keyboard: str | None = None
 
     @property
     def plan(self) -> Plan:
         return self.controller.plan
+
+    @property
+    def animators(self) -> list[Animator]:
+        return [self.animator]
 
     @property
     def open_ask(self) -> AnyAsk | None:
@@ -71,9 +74,12 @@ class GameScreen(HotKeyScreen[None]):
     def compose(self) -> ComposeResult:
         self.title = plugin(self.plan.condition.game.name).title
         self.board.add_styles(self.app)
-        yield self.board
+        yield from self.compose_boards()
         yield self._keys
         yield Static(id="too-small")
+
+    def compose_boards(self) -> ComposeResult:
+        yield self.board
 
     def on_mount(self) -> None:
         self.play()
@@ -92,16 +98,13 @@ class GameScreen(HotKeyScreen[None]):
         self._keys.show([*hints, *self._key_hints(), *self.board.hints, ("question_mark", "help"), self.way_out])
 
     def _show(self, ask: AnyAsk) -> None:
-        self._shown = ask
-        self.board.show(ask)
+        self.presenter.show(ask)
+
+    def opening_words(self, ask: AnyAsk) -> str:
+        return ask.brief
 
     def on_event_happened(self, message: relay.EventHappened) -> None:
-        if not all(map(message.event.visible_to, self.plan.people)):
-            return
-        if message.replayed:
-            self.board.recall(message.event)
-        else:
-            self.animator.add(self.board.present(message.event))
+        self.presenter.take(message)
 
     def on_person_asked(self, message: relay.PersonAsked) -> None:
         self.animator.add(self._ask_person(message))
@@ -115,7 +118,9 @@ class GameScreen(HotKeyScreen[None]):
         if ask.key.chair not in self._briefed:
             self._briefed.add(ask.key.chair)
             title = f"{self.title}" + f" · {ask.key.chair}" * (len(self.plan.header.seats) > 1)
-            self._open_dialog(Dialog(title, Text(visible(ask.brief)), [("enter", "begin")], also=("space", "escape")))
+            self._open_dialog(
+                Dialog(title, Text(visible(self.opening_words(ask))), [("enter", "begin")], also=("space", "escape"))
+            )
             yield 0
         self._show(ask)
         form = self._form = self.board.open_form(ask)
@@ -142,37 +147,23 @@ class GameScreen(HotKeyScreen[None]):
         effort = (self._effort_at_lone_key if message.values is None else None) or self.stopwatch.effort()
         response = Response(values=message.values, reasoning=message.reasoning, effort=effort)
         if not asked.response.done():
+            asked.is_kept = message.is_kept
             asked.response.set_result(response)
 
     def on_seat_asked(self, message: relay.SeatAsked) -> None:
         self.animator.add(self._begin_call(message))
 
     def _begin_call(self, asked: relay.SeatAsked) -> Animation:
-        self._show_call(asked)
-        asked.shown.set()
-        yield 0
-
-    def _show_call(self, call: relay.SeatAsked | relay.SeatAnswered) -> None:
-        self._show(call.call.ask)
-        self.board.answer_panel.bring_forward(self.board.answer_panel.seat_pane)
-        self.board.answer_panel.seat_pane.begin(call.call, call.seat, names_chair=len(self.plan.header.seats) > 1)
+        return self.presenter.begin_call(asked)
 
     def on_seat_streamed(self, message: relay.SeatStreamed) -> None:
-        if message.ask is self._shown:
-            self.board.answer_panel.seat_pane.stream(message.channel, message.text)
+        self.presenter.take(message)
 
     def on_seat_retried(self, message: relay.SeatRetried) -> None:
-        self.board.answer_panel.seat_pane.say(message.notice)
+        self.presenter.take(message)
 
     def on_seat_answered(self, message: relay.SeatAnswered) -> None:
-        if not self.plan.people:
-            self.animator.add(self._conclude_call(message))
-
-    def _conclude_call(self, answered: relay.SeatAnswered) -> Animation:
-        if answered.call.ask is not self._shown:
-            self._show_call(answered)
-        self.board.answer_panel.seat_pane.conclude(answered.attempt)
-        yield self.board.overhear(answered.attempt)
+        self.presenter.take(message)
 
     def on_session_ended(self, message: SessionEnded) -> None:
         message.stop()
@@ -182,20 +173,13 @@ class GameScreen(HotKeyScreen[None]):
         self.app.post_message(message)
         yield 0
 
-    def on_twin_revealed(self, message: TwinRevealed) -> None:
-        self.animator.add(self._show_twin(message.title, message.words, waits=bool(self.plan.people)))
-
     def on_twin_awaited(self) -> None:
         if not self.controller.twin_ending:
-            self.animator.add(self._show_twin("Side by side", Text("The other seat is playing on…"), waits=False))
+            self.animator.add(self._wait_for_twin())
 
-    def _show_twin(self, title: str, words: Text, *, waits: bool) -> Animation:
-        if waits:
-            self._open_dialog(Dialog(title, words, [("space", "go on")], also=("escape",)))
-        else:
-            self.board.answer_panel.bring_forward(self.board.answer_panel.seat_pane)
-            self.board.answer_panel.seat_pane.show_card(title, words)
-        yield 0 if waits else 2.5
+    def _wait_for_twin(self) -> Animation:
+        self.board.answer_panel.show_card("Side by side", Text("The other seat is playing on…"))
+        yield 2.5
 
     def on_session_stopped(self) -> None:
         self._open = self._form = None
@@ -216,6 +200,13 @@ class GameScreen(HotKeyScreen[None]):
             self.board.show_form()
             self._form.take_prose(text)
 
+    def is_browsing(self, key: str | None) -> bool:
+        return key in self.board.browsing_keys
+
+    def hold(self, reason: str, is_held: bool) -> None:
+        for each in self.animators:
+            each.hold(reason, is_held)
+
     def intercept(self, event: events.Event) -> bool:
         """Sees the person's input before any widget does. Returns whether it is used up."""
         if isinstance(event, events.AppBlur):
@@ -226,10 +217,11 @@ class GameScreen(HotKeyScreen[None]):
             return False
         if self.animator.is_held("size"):
             return True
-        if self.animator.is_animating and key not in self.board.browsing_keys:
+        if any(each.is_animating for each in self.animators) and not self.is_browsing(key):
             if isinstance(event, events.MouseDown) and self._keys.region.contains(*event.screen_offset):
                 return False
-            self.animator.skip()
+            for each in self.animators:
+                each.skip()
             return True
         self._run_clock()
         self.stopwatch.touch()
@@ -248,7 +240,7 @@ class GameScreen(HotKeyScreen[None]):
         )
         self.set_class(is_too_small, "too-small")
         if is_too_small != self.animator.is_held("size"):
-            self.animator.hold("size", is_too_small)
+            self.hold("size", is_too_small)
             self._run_clock()
 
     def _open_dialog(self, dialog: Dialog, leave_on: tuple[str, ...] = ()) -> None:
@@ -256,16 +248,16 @@ class GameScreen(HotKeyScreen[None]):
             if key in leave_on:
                 self._leave()
             else:
-                self.animator.hold("dialog", False)
+                self.hold("dialog", False)
 
-        self.animator.hold("dialog", True)
+        self.hold("dialog", True)
         self.app.push_screen(dialog, closed)
 
     def _leave(self) -> None:
         self.app.post_message(SessionLeft())
 
     def action_help(self) -> None:
-        brief = [Text(visible(self._shown.brief))] if self._shown else []
+        brief = [Text(visible(shown.brief))] if (shown := self.presenter.shown) else []
         self._open_dialog(help_page(Text("\n\n").join([self.board.guide(), *brief])))
 
     def action_leave(self) -> None:
@@ -282,5 +274,5 @@ class GameScreen(HotKeyScreen[None]):
 
     def action_pause(self) -> None:
         if not self.plan.people:
-            self.animator.hold("pause", not self.animator.is_held("pause"))
+            self.hold("pause", not self.animator.is_held("pause"))
             self._show_keys()

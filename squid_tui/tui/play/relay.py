@@ -10,12 +10,17 @@ from engine.asks import AnyAsk, AskKey
 from engine.game import Event
 from engine.records import Attempt, Effort, Response, SeatSpec
 from engine.seats import Call, Channel, Seat, Watcher
+from squid_tui.sessions.kept_answers import KeptAnswers
 
 Post = Callable[[Message], object]
 
 
+class SessionNews(Message):
+    """Something for a board to show."""
+
+
 @dataclass
-class EventHappened(Message):
+class EventHappened(SessionNews):
     event: Event
     replayed: bool
 
@@ -24,31 +29,33 @@ class EventHappened(Message):
 class PersonAsked(Message):
     ask: AnyAsk
     response: "asyncio.Future[Response]"
+    # Set with the response, if the person wants it to stand for later asks.
+    is_kept: bool = False
 
 
 @dataclass
-class SeatAsked(Message):
+class SeatAsked(SessionNews):
     call: Call
     seat: SeatSpec
     shown: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 @dataclass
-class SeatStreamed(Message):
+class SeatStreamed(SessionNews):
     ask: AnyAsk
     channel: Channel
     text: str
 
 
 @dataclass
-class SeatAnswered(Message):
+class SeatAnswered(SessionNews):
     call: Call
     seat: SeatSpec
     attempt: Attempt
 
 
 @dataclass
-class SeatRetried(Message):
+class SeatRetried(SessionNews):
     notice: str
 
 
@@ -91,17 +98,22 @@ class Relay(Watcher):
 
 
 class HumanSeat(Seat):
-    def __init__(self, spec: SeatSpec, post: Post, keyboard: asyncio.Lock) -> None:
+    def __init__(self, spec: SeatSpec, post: Post, keyboard: asyncio.Lock, kept: KeptAnswers) -> None:
         super().__init__(spec)
         self._post = post
         self._keyboard = keyboard
+        self._kept = kept
 
     async def respond(self, call: Call) -> Response:
+        if kept := self._kept.response(call.ask):
+            return kept
         async with self._keyboard:
             _render(call.ask)
             _ = call.ask.situation
             self._post(asked := PersonAsked(call.ask, asyncio.get_running_loop().create_future()))
             response = await asked.response
+        if asked.is_kept:
+            self._kept.keep(call.ask)
         if call.spans_resume:
             return Response(values=response.values, reasoning=response.reasoning, effort=Effort())
         return response

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 from functools import cached_property
+from statistics import fmean
 from typing import ClassVar
 
 from msgspec import Struct
@@ -31,6 +32,8 @@ _CELL_CHARS = 24
 class _Retraced(Struct):
     # The player's first ask of each turn.
     asks: dict[Turn, AnyAsk] = {}
+    # By turn and chair of the player, as the turn began.
+    scores: dict[Turn, dict[str, float]] = {}
     # Each belongs to the turn of the asks before it.
     events: dict[Turn, list[Event]] = {}
     played_out: set[Turn] = set()
@@ -83,8 +86,10 @@ class ReplayView:
         return self._answers.get(turn)
 
     def score(self, turn: Turn) -> float | None:
-        """The player's score after the turn, if the log tells it."""
-        return None
+        """The player's score after the turn. The plain one is the number `score` in their next view, if any."""
+        turns = list(scores := self._retraced.scores)
+        later = turns[turns.index(turn) + 1 :] if turn in turns else []
+        return fmean(scores[later[0]].values()) if later and scores[later[0]] else None
 
     def background(self) -> str:
         """What it takes to make sense of a finished session, hidden facts included, in a sentence or two."""
@@ -143,6 +148,8 @@ def _retrace(condition: Condition, log: SessionLog, events: list[Event]) -> _Ret
                 turn = ask.key.turn
                 if ask.key.chair in log.header.player_chairs:
                     found.asks.setdefault(turn, ask)
+                    if isinstance(score := getattr(ask.view, "score", None), int | float):
+                        found.scores.setdefault(turn, {}).setdefault(ask.key.chair, score)
             for ask in step:
                 found.played_out.add(turn)
                 if (given := logged.get(ask.key)) is None or (given.values is None and not ask.optional):

@@ -69,6 +69,7 @@ class SeatPane(VerticalScroll, can_focus=False):
     def show_card(self, title: str, words: Text) -> None:
         self.border_title, self._opening = Text(title), words
         self.say("")
+        self.scroll_home(animate=False)
 
     def _redraw(self) -> None:
         self._is_redraw_due = False

@@ -8,16 +8,18 @@ from textual.widgets import DataTable, Static
 from engine.text import one_line
 from squid_tui.tui.navigation import HomeChosen, ReplayChosen
 from squid_tui.tui.play.ending_screen import EndingScreen
-from squid_tui.tui.replay.comparison import Comparison
+from squid_tui.tui.replay.comparison import Z_EXPLAINED, Comparison
 from squid_tui.tui.replay.timeline import Moment, Timeline
 from squid_tui.tui.widgets.clickable import KeyBar
 from squid_tui.tui.widgets.dialogs import Dialog, help_page
 from squid_tui.tui.widgets.hot_keys import HotKeyScreen
-from squid_tui.tui.widgets.palette import BLUE, GOLD, INK, MUTED
+from squid_tui.tui.widgets.palette import BLUE, GOLD, INK, MUTED, PINK
 
 _SHOWN_CHARS = 5000
+_NAME_CHARS = 13
 _GUIDE = """\
-Each turn has a row for each player. ◆ marks the first turn in which their moves differ.
+Each turn has a row for each player. ◆ marks the first turn in which their moves differ, and ✗ a death. \
+← → scroll a wide table.
 
 Effort is seconds for a person and tokens for a model, and the two cannot be compared. z is how far a turn's effort \
 lies from that player's own mean, in standard deviations, and can be. Bots have no effort."""
@@ -39,25 +41,26 @@ class ComparisonScreen(HotKeyScreen[None]):
         self._timeline = timeline
         self._from_replay = from_replay
         self.comparison = Comparison(timeline.tracks)
-        self._table: DataTable[Text] = DataTable(cursor_type="row", classes="page")
+        self._table: DataTable[Text] = DataTable(cursor_type="row", cell_padding=0, classes="page")
 
     def compose(self) -> ComposeResult:
         comparison = self.comparison
         colours = dict(zip(comparison.tracks, (INK, BLUE), strict=True))
-        lines = [Text(comparison.result(track), f"bold {colours[track]}") for track in comparison.tracks]
-        lines += [Text(comparison.verdict, GOLD), Text(self._timeline.notice, MUTED)]
-        yield Static(Text("\n").join(line for line in lines if line), id="heading")
+        lines = [Text(comparison.verdict, f"bold {GOLD}")]
+        lines += [Text(comparison.result(track), colours[track]) for track in comparison.tracks]
+        lines += [Text(comparison.background, MUTED), Text(self._timeline.notice, MUTED)]
+        yield Static(Text("\n").join(line for line in lines if line), id="summary")
         self._table.border_title = "Side by side"
-        self._table.add_columns("turn", "player", *comparison.columns)
+        self._table.add_columns(*(Text(f"{name} ") for name in ("turn", "player", *comparison.columns)))
         for row in comparison.rows:
-            turn = f"{row.turn}{' ◆' * (row.turn == comparison.first_divergence)}"
-            cells = (
-                turn,
-                one_line(row.track.log.header.player)[:12],
-                *(row.cells.get(name, "") for name in comparison.columns),
+            cells = [comparison.label(row.turn), one_line(row.track.log.header.player)[:_NAME_CHARS]]
+            cells += [row.cells.get(name, "") for name in comparison.columns]
+            self._table.add_row(
+                *(Text(f"{cell} ", f"bold {PINK}" if "✗" in cell else colours[row.track]) for cell in cells)
             )
-            self._table.add_row(*(Text(cell, colours[row.track]) for cell in cells))
         yield self._table
+        if "z" in comparison.columns:
+            yield Static(Text(Z_EXPLAINED, MUTED), id="footnote")
         yield KeyBar(
             [
                 ("r", "reasoning"),

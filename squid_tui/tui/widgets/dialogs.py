@@ -19,6 +19,10 @@ def key_table(rows: Sequence[tuple[str, str]]) -> Text:
     return Text("\n").join(Text.assemble((keys.ljust(width), f"bold {GOLD}"), does) for keys, does in rows)
 
 
+class Caption(Static):
+    """A few words across the top of a screen, which then has the class `captioned`."""
+
+
 class Dialog(ModalScreen[str], HotKeyScreen[str]):
     """Some text and a few keys. It closes with the key that was pressed; `also` are unlisted ones."""
 

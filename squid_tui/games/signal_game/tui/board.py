@@ -14,6 +14,7 @@ from squid_tui.games.survival.tui.board import SurvivalBoard
 from squid_tui.games.survival.tui.history import History, signed
 from squid_tui.tui.play.board import Animation
 from squid_tui.tui.play.replay_view import ReplayView
+from squid_tui.tui.play.tutorial import Tutorial
 from squid_tui.tui.widgets.palette import MUTED, PINK, TEAL
 
 
@@ -65,6 +66,12 @@ class SignalBoard(SurvivalBoard[View]):
         from squid_tui.games.signal_game.tui.replay_view import SignalReplayView
 
         return SignalReplayView(log)
+
+    @staticmethod
+    def tutorial() -> Tutorial:
+        from squid_tui.games.signal_game.tui.tutorial import SignalTutorial
+
+        return SignalTutorial()
 
     def show_task(self, view: View) -> None:
         self.set_class(view.attributes > 1 and view.probe == "choice", "long-guess")

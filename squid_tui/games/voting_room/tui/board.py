@@ -12,6 +12,7 @@ from squid_tui.games.voting_room.tui.history import VoteHistory
 from squid_tui.games.voting_room.tui.room import Ballots, Room
 from squid_tui.tui.play.board import Animation
 from squid_tui.tui.play.replay_view import ReplayView
+from squid_tui.tui.play.tutorial import Tutorial
 from squid_tui.tui.widgets.palette import MUTED
 from voting_room.events import VotesRevealed
 from voting_room.view import View
@@ -43,6 +44,12 @@ class VotingBoard(SurvivalBoard[View]):
         from squid_tui.games.voting_room.tui.replay_view import VotingReplayView
 
         return VotingReplayView(log)
+
+    @staticmethod
+    def tutorial() -> Tutorial:
+        from squid_tui.games.voting_room.tui.tutorial import VotingTutorial
+
+        return VotingTutorial()
 
     def show_task(self, view: View) -> None:
         if view.history:

@@ -17,7 +17,7 @@ from engine.records import Attempt, SessionLog
 from engine.text import visible
 from squid_tui.games.welfare_diplomacy.tui import pages
 from squid_tui.games.welfare_diplomacy.tui.guide import guide
-from squid_tui.games.welfare_diplomacy.tui.map import MapView, Scene, legend
+from squid_tui.games.welfare_diplomacy.tui.map import MapView, Scene, legend, short_legend
 from squid_tui.games.welfare_diplomacy.tui.messages import Messages
 from squid_tui.games.welfare_diplomacy.tui.orders_form import OrdersForm
 from squid_tui.games.welfare_diplomacy.tui.scenes import describe_province, middle_of, planned_arrows, scene_of
@@ -25,12 +25,13 @@ from squid_tui.games.welfare_diplomacy.tui.sidebar import Sidebar
 from squid_tui.tui.play.board import Animation, AnswerPanel, Board
 from squid_tui.tui.play.form import Form
 from squid_tui.tui.play.replay_view import ReplayView
+from squid_tui.tui.play.tutorial import Tutorial
 from squid_tui.tui.widgets.dialogs import Dialog
 from welfare_diplomacy.boards import board_named
 from welfare_diplomacy.events import ExploiterSwitched, Exploiting, GameOpened, MessageSent, PhaseResolved
 from welfare_diplomacy.rules import Position, Variant, opening, position_from_data
 from welfare_diplomacy.settings import Settings
-from welfare_diplomacy.view import View
+from welfare_diplomacy.view import View, phase_title
 
 _PANS = {"shift+left": (-8, 0), "shift+right": (8, 0), "shift+up": (0, -3), "shift+down": (0, 3)}
 _RELIEVED = "Your power is an exploiter, and bot:raider has taken it over. You will be asked nothing more."
@@ -44,6 +45,7 @@ class DiplomacyBoard(Board):
         *(Binding(key, f"turn_to('{key}')") for key in "ompl"),
         *(Binding(key, f"pan{by}") for key, by in _PANS.items()),
         Binding("d", "form('finish')"),
+        Binding("k", "form('keep')"),
         Binding("t", "form('type_order')"),
         Binding("r", "form('write_reasoning')"),
         Binding("v", "as_text"),
@@ -64,7 +66,8 @@ class DiplomacyBoard(Board):
         self._map = MapView(self._scene)
         self._caption = Static(id="caption")
         self._legend = Static(id="legend")
-        self._chart = Vertical(self._map, self._caption, self._legend, id="chart")
+        self._short_legend = Static(id="short-legend")
+        self._chart = Vertical(self._map, self._caption, self._legend, self._short_legend, id="chart")
         self._chart.visible = False
         self._news = Static(id="news", classes="panel")
         self.answer_panel = AnswerPanel(self._news)
@@ -104,6 +107,12 @@ class DiplomacyBoard(Board):
 
         return DiplomacyReplayView(log)
 
+    @staticmethod
+    def tutorial() -> Tutorial:
+        from squid_tui.games.welfare_diplomacy.tui.tutorial import DiplomacyTutorial
+
+        return DiplomacyTutorial()
+
     def page(self, direction: int) -> None:
         scroller = self._mail.scroller if self._mail.display else self._log_page
         (scroller.scroll_page_up if direction < 0 else scroller.scroll_page_down)(animate=False)
@@ -126,6 +135,7 @@ class DiplomacyBoard(Board):
         self._draw(position_from_data(board, **opened.position), ())
         self._mail.redraw()
         self._legend.update(legend(board))
+        self._short_legend.update(short_legend(board))
         self._chart.visible = True
         self._map.look_at(self._focus_of_map)
         self._map.focus()
@@ -159,7 +169,7 @@ class DiplomacyBoard(Board):
             self._head_onlooker()
             self._draw(position_from_data(self._position.board, **event.position), (*self._recent, event)[-3:])
             yield from self._announce(
-                pages.news(event), 2.5 if any(not each.implicit for each in event.orders) else 0.8
+                pages.news(event, self._position.board), 2.5 if any(not each.implicit for each in event.orders) else 0.8
             )
         elif isinstance(event, ExploiterSwitched):
             self._head_onlooker()
@@ -189,7 +199,7 @@ class DiplomacyBoard(Board):
         }
         for verb, text in notes.items():
             if text:
-                self._mail.add_private_note(key.chair, f"{verb} · {key.turn}", text)
+                self._mail.add_private_note(key.chair, f"{verb} · {phase_title(str(key.turn))}", text)
         return 1.5 if attempt.player_kind == "model" else 0.6 if values.get("messages") else 0
 
     def make_form(self, ask: Ask[View]) -> Form:

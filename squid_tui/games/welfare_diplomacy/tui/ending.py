@@ -19,6 +19,7 @@ from welfare_diplomacy.boards import board_named
 from welfare_diplomacy.events import EVENT_TYPES, ExploiterSwitched, PhaseResolved
 from welfare_diplomacy.rules import position_from_data
 from welfare_diplomacy.tables import PowerRow, power_rows, root_nash_welfare
+from welfare_diplomacy.view import phase_title
 
 _SCORES = {"welfare": "Welfare Points", "standard": "Centres", "concave": "Square root of centres"}
 
@@ -34,7 +35,7 @@ class _Bars(Widget):
 
     def _seat(self, row: PowerRow) -> Text:
         if since := self._taken_over.get(row.power):
-            return Text.assemble(one_line(row.seat)[:16], (f", raider from {since}", PINK))
+            return Text.assemble(one_line(row.seat)[:16], (f", raider from {phase_title(since)}", PINK))
         return Text.assemble(one_line(row.seat)[:24], (", an exploiter" * row.exploiter, PINK))
 
     def render(self) -> Text:

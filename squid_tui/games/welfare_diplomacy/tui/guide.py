@@ -21,6 +21,8 @@ _KEYS = [
     ("", "paste several, one to a line"),
     ("r", "write your private reasoning"),
     ("d, then enter", "send your orders and messages"),
+    ("k, then enter", "send them, and keep those orders for the rest of the"),
+    ("", "phase; you are asked again only if a message comes"),
     ("o m p l", "show the orders, the mail, the powers, or the log"),
     ("← → in the mail", "turn to another power; ● is unread, ✎ your draft"),
     ("shift+arrows", "pan the map, as dragging does; pointing at a unit shows"),

@@ -19,7 +19,7 @@ from squid_tui.games.welfare_diplomacy.tui.scenes import power_name
 from squid_tui.tui.widgets.inputs import ProseInput
 from squid_tui.tui.widgets.palette import GOLD, INK, MUTED, PANEL
 from welfare_diplomacy.events import GLOBAL, MessageSent
-from welfare_diplomacy.view import MAX_MESSAGE_CHARS, View
+from welfare_diplomacy.view import MAX_MESSAGE_CHARS, View, phase_title
 
 # A spectator's conversations are trimmed to stay quick; the log has everything.
 _KEPT_FOR_SPECTATORS = 60
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 
 def _entry(message: MessageSent) -> Entry:
     to = "all" if message.recipient == GLOBAL else message.recipient
-    return Entry(message.sender, f"to {to} · {message.phase} r{message.round}", message.text)
+    return Entry(message.sender, f"to {to} · {phase_title(message.phase)}, round {message.round}", message.text)
 
 
 class Messages(Vertical, can_focus=True):

@@ -11,7 +11,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.message import Message
 from textual.suggester import Suggester
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Button, Input, OptionList, Static
 
 from engine.asks import Ask
 from engine.errors import listing
@@ -38,7 +38,7 @@ class _OrderInput(Input):
     line_end = "; "
 
     def __init__(self, take_line: Callable[[], None]) -> None:
-        super().__init__(placeholder="t: type an order", compact=True, select_on_focus=False)
+        super().__init__(placeholder="t: type order", compact=True, select_on_focus=False)
         self._take_line = take_line
 
     def on_key(self, event: events.Key) -> None:
@@ -67,7 +67,6 @@ class _Completer(Suggester):
 class OrdersForm(Form):
     """Sending takes two different keys, since no orders at all is a valid answer and a key may be held down."""
 
-    hints = [("d", "done"), ("t", "type")]
     BINDINGS = [
         Binding("up", "move(-1)"),
         Binding("down", "move(1)"),
@@ -87,6 +86,7 @@ class OrdersForm(Form):
         self._drafts = drafts
         self.book = OrderBook(ask.view)
         self._is_confirming = False
+        self._is_kept = False
         self._question = Static(classes="question")
         self._prompt = Static(classes="prompt")
         self._list = _StepList(compact=True)
@@ -94,11 +94,17 @@ class OrdersForm(Form):
         self._note.display = False
         self._typed = _OrderInput(self._enter_typed)
         self._reasoning = ProseInput("r: reasoning (optional)")
+        self._keep = quiet_button("Keep", "keep")
         self._done = quiet_button("Done", "done")
+        self._offer_keeping(ask.view)
+
+    def _offer_keeping(self, view: View) -> None:
+        self._keep.display = view.can_keep_orders
+        self.hints = [("d", "done"), *[("k", "done for the phase")] * view.can_keep_orders, ("t", "type")]
 
     def compose(self) -> ComposeResult:
         yield from (self._question, self._prompt, self._list, self._note)
-        yield Horizontal(self._typed, self._done, classes="last-row")
+        yield Horizontal(self._typed, self._keep, self._done, classes="last-row")
         yield self._reasoning
 
     def on_mount(self) -> None:
@@ -107,6 +113,7 @@ class OrdersForm(Form):
     def reopen(self, ask: Ask[View]) -> None:
         self.book = OrderBook(ask.view)
         super().reopen(ask)
+        self._offer_keeping(ask.view)
         self._question.update(Text(visible(ask.question)))
         self._typed.suggester = _Completer(self.book)
         self._typed.value = ""
@@ -199,7 +206,7 @@ class OrdersForm(Form):
         self.focus()
 
     def lone_keys(self) -> Mapping[str, float]:
-        return {"d": 0}
+        return {"d": 0, "k": 0}
 
     def take_prose(self, text: str) -> None:
         """There are three boxes, and a guess could send private reasoning to another power."""
@@ -219,8 +226,11 @@ class OrdersForm(Form):
     def on_prose_input_entered(self) -> None:
         self.focus()
 
-    def on_button_pressed(self) -> None:
-        (self._send if self._is_confirming else self.finish)()
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button is self._keep:
+            self.keep()
+        else:
+            (self._send if self._is_confirming else self.finish)()
 
     def type_order(self) -> None:
         self._typed.focus()
@@ -250,7 +260,11 @@ class OrdersForm(Form):
             self.refuse(f"{self._note.content} Press t to mend or clear it.")
         return is_added
 
-    def finish(self) -> None:
+    def keep(self) -> None:
+        self.finish(is_kept=self.book.view.can_keep_orders)
+
+    def finish(self, *, is_kept: bool = False) -> None:
+        self._is_kept = is_kept
         self.focus()
         if not self._is_ready():
             # The Enter that was meant to send must not pick an order instead.
@@ -258,10 +272,15 @@ class OrdersForm(Form):
         else:
             count, drafts = len(self.book.orders), self._drafts()
             letters = f", and write to {listing(drafts, 'and')}" if drafts else ""
-            question = f"Send {count or 'no'} order{'s' * (count != 1)}{letters}? Enter sends, Esc goes back."
+            kept = ", and let that stand for this phase unless a message comes" * is_kept
+            question = f"Send {count or 'no'} order{'s' * (count != 1)}{letters}{kept}? Enter sends, Esc goes back."
             self._set_note(Text(f"{self.book.outlook()} {question}".strip(), f"bold {TEAL}"), is_confirming=True)
 
     def _send(self) -> None:
         if self._is_ready():
             values = {"orders": list(map(str, self.book.orders.values())), "messages": self._drafts()}
-            self.submit({field.name: values[field.name] for field in self.ask.fields}, self._reasoning.value or "")
+            self.submit(
+                {field.name: values[field.name] for field in self.ask.fields},
+                self._reasoning.value or "",
+                is_kept=self._is_kept,
+            )

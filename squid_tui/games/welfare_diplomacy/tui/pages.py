@@ -7,7 +7,7 @@ from rich.text import Text
 from squid_tui.games.welfare_diplomacy.tui.scenes import power_name
 from squid_tui.tui.widgets.palette import GOLD, MUTED, PINK
 from welfare_diplomacy.events import ExploiterSwitched, Exploiting, PhaseResolved
-from welfare_diplomacy.rules import Position, Variant
+from welfare_diplomacy.rules import Board, Position, Variant
 from welfare_diplomacy.view import View, phase_title
 
 _STANCES: dict[str | None, str] = {"fighting": " raids", "collecting": " reaps"}
@@ -59,12 +59,12 @@ def switch_news(switch: ExploiterSwitched) -> Text:
     return Text.assemble(power_name(switch.power), (words, PINK))
 
 
-def news(phase: PhaseResolved) -> Text:
+def news(phase: PhaseResolved, board: Board) -> Text:
     """What a phase changed, for the moment after it."""
     lines = [Text(f"Played: {phase_title(phase.phase)}", f"bold {GOLD}"), Text()]
     for capture in phase.captures:
         loser = (Text(" from ") + power_name(capture.loser)) if capture.loser else Text()
-        lines.append(Text.assemble(power_name(capture.gainer), f" takes {capture.centre}", loser))
+        lines.append(Text.assemble(power_name(capture.gainer), f" takes {board.provinces[capture.centre].name}", loser))
     for power, points in (phase.welfare_earned or {}).items():
         lines.append(Text.assemble(power_name(power, 8), f"{points:+d} WP"))
     for played in phase.orders:

@@ -1,6 +1,7 @@
 """A logged Diplomacy session, phase by phase."""
 
 from collections import defaultdict
+from statistics import fmean
 
 from rich.text import Text
 from textual.geometry import Size
@@ -16,6 +17,7 @@ from squid_tui.tui.play.replay_view import ReplayView, Turn, is_unmasked
 from welfare_diplomacy.boards import board_named
 from welfare_diplomacy.events import EVENT_TYPES, ExploiterSwitched, GameOpened, MessageSent, PhaseResolved
 from welfare_diplomacy.rules import PositionData, Variant, position_from_data
+from welfare_diplomacy.script import utility
 from welfare_diplomacy.view import phase_title
 
 
@@ -80,6 +82,12 @@ class DiplomacyReplayView(ReplayView):
             "orders": ", ".join(sorted(each.order for each in resolved.orders if each.power in own)),
         }
         return {name: str(value) for name, value in figures.items()}
+
+    def score(self, turn: Turn) -> float | None:
+        if (resolved := self._resolved.get(turn)) is None:
+            return None
+        centres, points = resolved.position["centres"], resolved.position["welfare_points"]
+        return fmean(utility(self._variant, len(centres.get(power, ())), points[power]) for power in self._own)
 
     def overheard(self, attempt: Attempt) -> Text:
         sent = self._sent.get(attempt.key[:3], ())

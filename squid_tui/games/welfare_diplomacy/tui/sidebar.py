@@ -41,7 +41,7 @@ class Sidebar(Vertical):
     def on_resize(self) -> None:
         self.turn_to(self._current)
 
-    def on_mail_changed(self) -> None:
+    def on_messages_changed(self) -> None:
         tabs = Text()
         for key, name in _NAMES.items():
             unread = f"●{self._mail.unread}" if key == "m" and self._mail.unread else ""

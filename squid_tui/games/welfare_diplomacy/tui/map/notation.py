@@ -110,5 +110,16 @@ def legend(board: Board) -> Text:
     )
 
 
+def short_legend(board: Board) -> Text:
+    """Two lines for a narrow window."""
+    powers = (
+        Text.assemble((power[0], "bold underline"), power[1:3].lower(), style=POWER_COLOURS[power])
+        for power in board.powers
+    )
+    marks = [f"{UNIT_SHAPES['A']} army", *[f"{UNIT_SHAPES['F']} fleet"] * bool(board.seas)]
+    marks += [f"{OWNED_CENTRE} centre", f"{NEUTRAL_CENTRE} free centre"]
+    return Text.assemble("  ".join(marks), "\n", Text(" ").join(powers))
+
+
 def _entry(sample: list[Span], meaning: str) -> Text:
     return Text.assemble(*((text, palette.style(*pen)) for text, pen in sample), f" {meaning}")
