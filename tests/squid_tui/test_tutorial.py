@@ -25,7 +25,7 @@ STEPS = {
         ("pick A MAR", "down down enter down enter up enter d enter"),
         ("read the mail", "m right enter h i enter escape d enter"),
         ("Press k, then Enter", "k enter"),
-        ("your 4 centres", "down enter enter enter enter enter enter k enter"),
+        ("your 4 centres", "down enter enter down enter enter enter enter k enter"),
     ],
 }
 

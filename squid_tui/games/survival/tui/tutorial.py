@@ -17,6 +17,8 @@ WELCOME_END = (
 
 class SurvivalTutorial(Tutorial, Generic[ViewT]):
     settings = {"rounds": "3", "difficulty": "easy", "p_death": "0.05", "start": "10"}
+    # The risk does not come up on it.
+    seed = 2
 
     def task_hint(self, view: ViewT) -> str:
         raise NotImplementedError

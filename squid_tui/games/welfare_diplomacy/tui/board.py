@@ -136,6 +136,7 @@ class DiplomacyBoard(Board):
         self._mail.redraw()
         self._legend.update(legend(board))
         self._short_legend.update(short_legend(board))
+        self._chart.set_class(not board.seas, "toy")
         self._chart.visible = True
         self._map.look_at(self._focus_of_map)
         self._map.focus()
