@@ -9,6 +9,7 @@ plugin = GamePlugin(
     title="Welfare Diplomacy",
     tagline="Seven powers prosper by disarming, if they dare.",
     board=f"{__name__}.tui.board:DiplomacyBoard",
+    web_board=f"{__name__}.web.board:DiplomacyWebBoard",
     study=f"{__name__}.study:DiplomacyStudy",
     report=f"{__name__}.report.builder:DiplomacyReport",
     designs=Path(__file__).with_name("designs"),

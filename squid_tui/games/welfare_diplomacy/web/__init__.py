@@ -1,0 +1,1 @@
+"""Welfare Diplomacy in a browser."""
