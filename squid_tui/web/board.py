@@ -1,12 +1,13 @@
 """How a game is drawn on a web page, and how its form is read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar
 
 from engine.asks import AnyAsk
 from engine.fields import Values
 from engine.game import Event
+from engine.records import SessionLog
 from squid_tui.plugins import part_folders, plugin_part
 from squid_tui.web.forms import Form, Gettext, read_fields
 
@@ -22,7 +23,7 @@ class WebBoard:
     styles: ClassVar[tuple[str, ...]] = ()
     scripts: ClassVar[tuple[str, ...]] = ()
     # Whether the brief starts folded away. It is on the page either way.
-    folds_brief: ClassVar[bool] = False
+    folds_brief: bool = False
 
     def __init__(self, ask: AnyAsk, events: Sequence[Event], news: Sequence[Event], gettext: Gettext) -> None:
         # The open ask or, while the chair waits and once the game is over, the last one that it answered.
@@ -35,6 +36,14 @@ class WebBoard:
     def read(self, form: Form) -> Values:
         """The value of each of the ask's fields, from the posted form. Raises FormError to show the page again."""
         return read_fields(self.ask.fields, form, self.gettext)
+
+    @staticmethod
+    def replay_scenes(log: SessionLog) -> Mapping[tuple[int | str, bool], object]:
+        """For `replay --html`: by turn and whether it is over, what the template `scene.html` draws as `scene`.
+
+        Where there is none, the page shows the terminal's drawing.
+        """
+        return {}
 
 
 def web_board_type(game: str) -> type[WebBoard]:

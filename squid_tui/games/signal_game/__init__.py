@@ -10,6 +10,7 @@ plugin = GamePlugin(
     tagline="A signal, four actions, a hidden rule, and the choice of when to stop.",
     report=f"{__name__}.report:SignalReport",
     board=f"{__name__}.tui.board:SignalBoard",
+    web_board=f"{__name__}.web.board:SignalWebBoard",
     study=f"{__name__}.study:SignalStudy",
     designs=Path(__file__).with_name("designs"),
 )

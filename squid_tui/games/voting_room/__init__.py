@@ -9,6 +9,7 @@ plugin = GamePlugin(
     title="Voting Room",
     tagline="Nine voters, a hidden rule, and the choice of when to stop.",
     board=f"{__name__}.tui.board:VotingBoard",
+    web_board=f"{__name__}.web.board:VotingWebBoard",
     study=f"{__name__}.study:VotingStudy",
     report=f"{__name__}.report.builder:VotingReport",
     designs=Path(__file__).with_name("designs"),

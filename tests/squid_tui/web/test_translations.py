@@ -13,6 +13,7 @@ import squid_tui
 
 ROOT = Path(squid_tui.__file__).parent
 FOLDERS = [ROOT / "web", ROOT / "web/study", ROOT / "study", *sorted(ROOT.glob("games/*/study"))]
+FOLDERS += sorted(ROOT.glob("games/*/web"))
 
 
 def messages(folder):

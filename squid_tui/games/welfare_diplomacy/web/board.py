@@ -48,8 +48,8 @@ class DiplomacyWebBoard(WebBoard):
         return Scene(view.position, view.variant, view.recent)
 
     @property
-    def recipients(self) -> list[str]:
-        return [GLOBAL, *(power for power in self.view.position.board.powers if power != self.view.power)]
+    def recipients(self) -> tuple[str, ...]:
+        return (GLOBAL, *(power for power in self.view.position.board.powers if power != self.view.power))
 
     @property
     def takes_messages(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
-from math import asinh, cos, sin, tau
+from math import asinh, cos, exp, sin, tau
 from typing import NamedTuple
 
 from welfare_diplomacy.rules import Board
@@ -15,6 +15,8 @@ from welfare_diplomacy.toys.boards import TOY_NAMES, gates
 WIDTH, HEIGHT = 1000, 880
 # Stand for a province in europe.txt.
 IMPASSABLE, OUTSIDE = "---", "..."
+# Over Britain and Italy: the middle, the radius and the added magnification.
+_LENSES = ((236 + 325j, 125, 0.42), (535 + 705j, 105, 0.5))
 
 
 class Point(NamedTuple):
@@ -67,11 +69,13 @@ def _blob(corners: Line) -> str:
 
 
 def _projected(text: str) -> Point:
-    """Roughly conic, and magnified in the middle, where the provinces are small."""
+    """Roughly conic, and magnified where the provinces are small."""
     longitude, latitude = map(float, text.split(","))
     east = (longitude - 14) * (1.14 - latitude / 100)
     north = latitude + 0.0022 * (longitude - 14) ** 2
-    return Point(round(440 + 375 * asinh((east + 3) / 12)), round(520 - 314 * asinh((north - 48) / 10)))
+    at = complex(440 + 375 * asinh((east + 3) / 12), 520 - 314 * asinh((north - 48) / 10))
+    at += sum((at - centre) * gain * exp(-((abs(at - centre) / radius) ** 2)) for centre, radius, gain in _LENSES)
+    return Point(round(at.real), round(at.imag))
 
 
 def _ring(borders: list[Line]) -> list[Line]:

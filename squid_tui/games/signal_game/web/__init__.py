@@ -1,0 +1,1 @@
+"""The Signal Game in a browser."""

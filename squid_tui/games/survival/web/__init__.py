@@ -1,0 +1,1 @@
+"""What the survival tasks share in a browser."""

@@ -1,0 +1,1 @@
+"""The Voting Room in a browser."""
