@@ -5,13 +5,24 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from engine.errors import SquidError
+    from squid_tui.adapters import parallel_env
     from squid_tui.experiments.api import RunResult, run
     from squid_tui.reports.api import load_table, report
     from squid_tui.sessions.agents import Function
     from squid_tui.sessions.stepper import Stepper
 
 __version__ = "0.1.0"
-__all__ = ["Function", "RunResult", "SquidError", "Stepper", "__version__", "load_table", "report", "run"]
+__all__ = [
+    "Function",
+    "RunResult",
+    "SquidError",
+    "Stepper",
+    "__version__",
+    "load_table",
+    "parallel_env",
+    "report",
+    "run",
+]
 
 # Loaded on first use, so that the game starts without pandas.
 _HOMES = {
@@ -20,6 +31,7 @@ _HOMES = {
     "SquidError": "engine.errors",
     "Stepper": "squid_tui.sessions.stepper",
     "load_table": "squid_tui.reports.api",
+    "parallel_env": "squid_tui.adapters",
     "report": "squid_tui.reports.api",
     "run": "squid_tui.experiments.api",
 }

@@ -5,7 +5,7 @@ The names in `__all__` are all that a game in another package may use. docs/plug
 
 import inspect
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -96,7 +96,7 @@ log = logging.getLogger(__name__)
 # A class, or its place as "module:Name". A place is imported only when that part is needed, so that one game does
 # not load another, nor a command without a screen Textual.
 Part = type | str
-PartName = Literal["rules", "board", "web_board", "report", "study", "demo"]
+PartName = Literal["rules", "board", "web_board", "report", "study", "demo", "observe"]
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,8 @@ class GamePlugin:
     demo: Part | None = None
     # A folder of design files. Each can be run by its name.
     designs: Path | None = None
+    # Turns a view into numbers by name, for PettingZoo. Like a class, it can be given by its place.
+    observe: Callable[[Any], Mapping[str, float]] | str | None = None
 
 
 class PluginError(UsageError):

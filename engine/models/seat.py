@@ -49,8 +49,8 @@ class ModelSeat(Seat):
         request = build_request(self.spec, call.ask, call.earlier)
         reply, seconds = await self._call(request, call)
         if len(reply.text) + len(reply.thinking) > _LONG_REPLY_CHARS:
-            return await asyncio.to_thread(_response, call.ask, request, reply, seconds)
-        return _response(call.ask, request, reply, seconds)
+            return await asyncio.to_thread(response_to, call.ask, request, reply, seconds)
+        return response_to(call.ask, request, reply, seconds)
 
     async def _call(self, request: Request, call: Call) -> tuple[Reply, float]:
         on_text = partial(call.watcher.streamed, call.ask) if call.watcher.wants_stream else None
@@ -116,7 +116,7 @@ def _reading(ask: AnyAsk, request: Request, reply: Reply, text: str) -> Reading:
     return read_reply(text, ask.fields, prefilled(request.messages))
 
 
-def _response(ask: AnyAsk, request: Request, reply: Reply, seconds: float) -> Response:
+def response_to(ask: AnyAsk, request: Request, reply: Reply, seconds: float | None) -> Response:
     text, thinking = storable(reply.text), storable(reply.thinking)
     reading = _reading(ask, request, reply, text)
     inline_thinking, rest = split_thinking(text)
@@ -129,7 +129,7 @@ def _response(ask: AnyAsk, request: Request, reply: Reply, seconds: float) -> Re
         problem=reading.problem,
         failure=reply.failure or ("unreadable" if reading.problem else None),
         effort=Effort(
-            seconds=round(seconds, 4),
+            seconds=seconds and round(seconds, 4),
             # A prompt that was turned away says nothing of how much the model would have written.
             text_tokens=written if written or reply.failure != "refused" else None,
             prompt_tokens=counted,

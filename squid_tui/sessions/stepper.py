@@ -105,6 +105,12 @@ class SteppedSession:
             self.log = replace(self.log, ending=entries.ending)
 
 
+def stepper_seat(name: str) -> SeatSpec:
+    if not is_agent_name(name):
+        raise UsageError("A stepper's name is letters, digits, dots and dashes.")
+    return SeatSpec(STEPPER + name, "bot", STEPPER + name)
+
+
 def typed_condition(game: str, settings: Mapping[str, Any]) -> Condition:
     rules = find_game(game)
     typed = {find_setting(rules.settings_type, key).key: str(value) for key, value in settings.items()}
@@ -139,10 +145,8 @@ class Stepper:
         db: str | os.PathLike[str] | None = None,
         name: str = "agent",
     ) -> None:
-        if not is_agent_name(name):
-            raise UsageError("A stepper's name is letters, digits, dots and dashes.")
         self._game, self._bots = find_game(game).name, dict(chairs or {})
-        self._seat = SeatSpec(STEPPER + name, "bot", STEPPER + name)
+        self._seat = stepper_seat(name)
         self._path = None if db is None else Path(db).expanduser()
         self._store: Store | None = None
         self._session: SteppedSession | None = None

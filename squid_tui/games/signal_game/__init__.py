@@ -12,5 +12,6 @@ plugin = GamePlugin(
     board=f"{__name__}.tui.board:SignalBoard",
     web_board=f"{__name__}.web.board:SignalWebBoard",
     study=f"{__name__}.study:SignalStudy",
+    observe=f"{__name__}.observation:observe",
     designs=Path(__file__).with_name("designs"),
 )

@@ -12,5 +12,6 @@ plugin = GamePlugin(
     web_board=f"{__name__}.web.board:VotingWebBoard",
     study=f"{__name__}.study:VotingStudy",
     report=f"{__name__}.report.builder:VotingReport",
+    observe=f"{__name__}.observation:observe",
     designs=Path(__file__).with_name("designs"),
 )

@@ -1,10 +1,10 @@
 import pytest
 
 import squid_tui
-from engine.dice import Dice
 from engine.store.store import Store
 from squid_tui import Function, SquidError, Stepper
 from tests.support.playing import rows
+from tests.support.scripted import scripted
 
 GAMES = {
     "voting-room": {"rounds": 4},
@@ -12,14 +12,6 @@ GAMES = {
     "welfare-diplomacy": {"years": 1, "rounds": 1, "press": "together", "exploiters": "ITALY"},
     "commons": {"seasons": 3},
 }
-
-
-def scripted(ask):
-    """Legal values that depend on the ask's words, so that two plays agree only if their asks do."""
-    draw = Dice(0).below(20, ask.brief, ask.situation, ask.question)
-    known = {"vote": "ABC"[draw % 3], "action": "STAY", "confidence": draw, "choice": "CONTINUE", "catch": draw // 2}
-    known |= {"orders": ["A PAR - BUR"], "messages": {"GLOBAL": str(draw)}}
-    return {field.name: known.get(field.name) for field in ask.fields}
 
 
 @pytest.mark.parametrize("game", GAMES)
