@@ -12,7 +12,7 @@ install: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
-# These need a chromium on PATH.
+# These need chromium, nginx and openssl on PATH.
 test-browser: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[browser]'
 	$(BIN)/pytest -q -n auto --maxprocesses 4 -m browser

@@ -1,159 +1,151 @@
-"""Thirty scripts take a Voting Room study at once, through the socket of a real `study serve`.
+"""Scripts take a study at once through a real `study serve`. They run on the server's cores, and are never human data.
 
-They run on the server's own cores, and are never human data.
+`python -m benchmarks.study_load crowd` or `… bots` runs one of the two parts.
 """
 
 import asyncio
+import re
+import sys
 import time
-from collections.abc import Awaitable
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 import psutil
-from aiohttp import ClientSession
 
-from benchmarks.terminal import latencies
 from engine.store.store import Store
 from squid_tui.study.admission import Admission
-from tests.support.serving import Served, Visitor
+from squid_tui.study.loading import load_study
+from tests.support.serving import Served
 from tests.support.studies import write_study
+from tests.support.visitors import Visitor
 
-T = TypeVar("T")
-
-PEOPLE, TOGETHER, ROUNDS = 30, 10, 4
-# What a 1366x768 laptop's browser gives.
-WINDOW = (150, 30)
-# Brisk for a person, and so a heavy load.
-THINKING_SECONDS, BETWEEN_KEYS_SECONDS = (1, 4), 0.4
-
-PAGES = [
-    ("y", "What will happen.*n next"),
-    ("n", "Instructions.*n next"),
-    ("n", "Check · 1"),
-    ("2", "2 "),
-    ("\r", "Check · 2"),
-]
-PAGES += [("3", "3 "), ("\r", "The game.*n (next|read on)")]
+PEOPLE, THINKING_SECONDS, CROWD_SECONDS = 500, (2, 8), 70
+# All links are opened within this time.
+ARRIVAL_SECONDS = 5
+READERS, BOTS_SECONDS = 20, 15
 
 
-@dataclass
-class Script:
-    visitor: Visitor
-    dice: Random
-    waited: float
-    page_keys: list[float] = field(default_factory=list)
-    game_keys: list[float] = field(default_factory=list)
-    # Each answer, and the time from seeing its ask to sending Enter.
-    given: list[tuple[object, float]] = field(default_factory=list)
-
-    @classmethod
-    async def arrive(cls, session: ClientSession, link: str, seed: int) -> "Script":
-        since = time.perf_counter()
-        visitor = await Visitor.at(session, link, WINDOW)
-        await visitor.until("I agree")
-        return cls(visitor, Random(seed), time.perf_counter() - since)
-
-    async def rest(self, seconds: float) -> None:
-        await reading([self], asyncio.sleep(seconds))
-
-    async def press(self, key: str, draws: str) -> float:
-        since = time.perf_counter()
-        await self.visitor.press(key, f"(?s){draws}")
-        return time.perf_counter() - since
-
-    async def read_pages(self) -> None:
-        for key, draws in PAGES:
-            await self.rest(self.dice.uniform(*THINKING_SECONDS))
-            self.page_keys.append(await self.press(key, draws))
-        if "read on" in self.visitor.drawn:
-            await self.press("\x1b[F", "n next")
-
-    async def play(self) -> None:
-        await self.rest(self.dice.uniform(*THINKING_SECONDS))
-        await self.visitor.press("n")
-        for _ in range(ROUNDS):
-            await self.visitor.until("Which rule")
-            vote, confidence = self.dice.choice("abc"), self.dice.randint(1, 9)
-            await self.answer(vote.upper(), vote, f"►{vote}", "What is the chance")
-            await self.answer(confidence, str(confidence), f"{confidence} %", "A win pays")
-            await self.answer("CONTINUE", "c", "►c", "The votes are in")
-        await self.visitor.until("final score")
-
-    async def answer(self, value: object, key: str, mark: str, following: str) -> None:
-        seen = time.perf_counter()
-        await self.rest(self.dice.uniform(*THINKING_SECONDS))
-        self.game_keys.append(await self.press(key, mark))
-        await self.rest(BETWEEN_KEYS_SECONDS)
-        self.given.append((value, time.perf_counter() - seen))
-        self.game_keys.append(await self.press("\r", following))
-
-
-async def reading(scripts: list[Script], meanwhile: Awaitable[T]) -> T:
-    """A page goes on reading its socket while its person does nothing."""
-    readers = asyncio.gather(*(script.visitor.last() for script in scripts), return_exceptions=True)
-    try:
-        return await meanwhile
-    finally:
-        readers.cancel()
-        await asyncio.gather(readers, return_exceptions=True)
-
-
-async def crowd(served: Served) -> list[Script]:
-    scripts: list[Script] = []
-    links = list(enumerate(served.links.values()))
-    async with ClientSession() as session:
-        for first in range(0, PEOPLE, TOGETHER):
-            group = links[first : first + TOGETHER]
-            arrivals = asyncio.gather(*(Script.arrive(session, link, seed) for seed, link in group))
-            scripts += await reading(scripts, arrivals)
-            waits = [script.waited for script in scripts[first:]]
-            print(
-                f"{TOGETHER} arriving together, {first} there before: first screen in {median(waits):.1f} s at the "
-                f"median, {max(waits):.1f} s at most (target: 10 s)"
-            )
-
-        async def attend(script: Script) -> None:
-            await script.read_pages()
-            await script.play()
-
-        await asyncio.gather(*map(attend, scripts))
-        memory = [each.memory_full_info() for each in (psutil.Process(served.process.pid), *served.children)]
-    print(
-        f"memory of the server and {len(memory) - 1} processes at the end: "
-        f"{sum(each.rss for each in memory) / 1e9:.2f} GB resident, "
-        f"{sum(each.pss for each in memory) / 1e9:.2f} GB with shared pages counted once (target: 2.5 GB)"
+def spread(seconds: list[float]) -> str:
+    high = quantiles(seconds, n=20, method="inclusive")[-1]
+    return (
+        f"{1000 * median(seconds):.0f} ms at the median, {1000 * high:.0f} ms at the 95th percentile, "
+        f"{1000 * max(seconds):.0f} ms at most, of {len(seconds):,}"
     )
-    return scripts
 
 
-def compare(store: Store, scripts: dict[str, Script]) -> None:
-    admission, errors, intact = Admission(store, "voting-baseline"), [], 0
-    for pseudonym, script in scripts.items():
-        attempts = store.load(admission.participant(pseudonym).games[0].session).attempts
-        logged = [value for each in attempts for value in each.values.values() if value is not None]
-        if logged == [value for value, _ in script.given]:
-            intact += 1
-            pairs = zip(attempts, script.given, strict=True)
-            errors += [abs(attempt.effort.seconds - delay) for attempt, (_, delay) in pairs]
-    print(f"logs that hold each answer once, in order: {intact} of {len(scripts)} ({len(errors)} answers)")
+@asynccontextmanager
+async def visitors(served: Served, path: Path) -> AsyncIterator[dict[str, Visitor]]:
+    right = [each.answer for each in load_study(path).file.comprehension.questions]
+    async with AsyncExitStack() as stack:
+        made = {pseudonym: Visitor(served.url, right) for pseudonym in served.links}
+        for visitor in made.values():
+            await stack.enter_async_context(visitor.session)
+        yield made
+
+
+async def kilobytes(visitor: Visitor) -> str:
+    """The page with all its styles and scripts, uncompressed."""
+    sizes = [len(visitor.page.html.encode())]
+    for address in re.findall(r'"(static/[^"]+)"', visitor.page.html):
+        async with visitor.session.get(visitor.url / address) as reply:
+            sizes.append(len(await reply.read()))
+    return f"{sum(sizes) / 1000:.0f} KB (target: 200 KB)"
+
+
+async def crowd(served: Served, path: Path) -> dict[str, list[int]]:
+    """Returns the number that each person typed as reasoning with each answer."""
+    in_game: list[float] = []
+    before: list[float] = []
+    given: dict[str, list[int]] = {}
+    deadline = time.monotonic() + CROWD_SECONDS
+
+    async def attend(pseudonym: str, visitor: Visitor) -> None:
+        dice, sent = Random(pseudonym), given.setdefault(pseudonym, [])
+        await asyncio.sleep(dice.uniform(0, ARRIVAL_SECONDS))
+        await visitor.get(served.links[pseudonym])
+        while time.monotonic() + (thinking := dice.uniform(*THINKING_SECONDS)) < deadline:
+            await asyncio.sleep(thinking)
+            is_ask, since = visitor.page.has("reasoning"), time.perf_counter()
+            if is_ask:
+                sent.append(dice.randrange(10**9))
+                await visitor.send(visitor.page.plain_answer() | {"reasoning": str(sent[-1])})
+            else:
+                await visitor.step()
+            while visitor.page.wait_url:
+                await visitor.step()
+            (in_game if is_ask else before).append(time.perf_counter() - since)
+
+    async with visitors(served, path) as people:
+        first = next(iter(people))
+        await people[first].get(served.links[first])
+        print(f"the first page: {await kilobytes(people[first])}")
+        await asyncio.gather(*(attend(*each) for each in people.items()))
+        print(f"a page of the Voting Room: {await kilobytes(people[first])}")
+    print(f"{PEOPLE} at once, from a post to the next page: {spread(in_game + before)} (target: 150 ms)")
+    print(f"  in the game: {spread(in_game)}\n  before it: {spread(before)}")
+    server = psutil.Process(served.process.pid)
     print(
-        f"logged seconds against the scripted delay: off by {median(errors):.3f} s at the median, "
-        f"{quantiles(errors, n=20, method='inclusive')[-1]:.3f} s at the 95th percentile, {max(errors):.3f} s at most; "
-        f"{sum(error > 0.1 for error in errors)} beyond the target of 0.1 s"
+        f"the server: {server.memory_info().rss / 1e6:.0f} MB (target: 400 MB), {sum(server.cpu_times()[:2]):.0f} s of CPU"
     )
+    return given
+
+
+def measure_crowd(folder: str) -> None:
+    path = write_study(folder=folder, participants=PEOPLE, practice=0, rounds='15\ndeath = "phantom"')
+    with Served(path, links=PEOPLE) as served:
+        given = asyncio.run(crowd(served, path))
+    with Store(path.with_name("squid.db"), write=False) as store:
+        whole = 0
+        for each in Admission(store, "voting-baseline").participants():
+            logged = [int(attempt.reasoning) for game in each.games for attempt in store.load(game.session).attempts]
+            whole += logged == given[each.pseudonym]
+    print(f"logs with each answer once, in order: {whole} of {PEOPLE} ({sum(map(len, given.values())):,} answers)")
+
+
+async def beside_bots(served: Served, path: Path) -> None:
+    seconds: list[float] = []
+
+    async def read(visitor: Visitor) -> None:
+        """Its pages are a form that is refused, which takes no bot's turn."""
+        while True:
+            await asyncio.sleep(Random().uniform(0.5, 1.5))
+            since = time.perf_counter()
+            await visitor.send({"answer": ""})
+            await visitor.get()
+            seconds.append(time.perf_counter() - since)
+
+    async def hurry(visitor: Visitor) -> None:
+        while not visitor.page.is_last:
+            await visitor.step()
+
+    async with visitors(served, path) as people:
+        for pseudonym, visitor in people.items():
+            await visitor.get(served.links[pseudonym])
+            await visitor.reach("About you")
+        player, *readers = people.values()
+        await player.reach("confidence")
+        await player.step()
+        await player.reach("reasoning")
+        print(f"a page of Welfare Diplomacy: {await kilobytes(player)}")
+        cpu = sum(psutil.Process(served.process.pid).cpu_times()[:2])
+        with suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(hurry(player), *map(read, readers)), BOTS_SECONDS)
+        busy = (sum(psutil.Process(served.process.pid).cpu_times()[:2]) - cpu) / BOTS_SECONDS
+    print(f"others' pages while one person's six raiders keep {busy:.0%} of a core busy: {spread(seconds)}")
+
+
+def measure_bots(folder: str) -> None:
+    path = write_study("welfare-diplomacy", folder=folder, company='"bot:raider"', years=30, practice=0)
+    with Served(path, links=READERS + 1) as served:
+        asyncio.run(beside_bots(served, path))
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder:
-        study = write_study(folder=folder, practice=0, rounds=f'{ROUNDS}\ndeath = "phantom"')
-        with Served(study, "--pilot", links=PEOPLE) as server:
-            finished = asyncio.run(crowd(server))
-        games = [key for script in finished for key in script.game_keys]
-        pages = [key for script in finished for key in script.page_keys]
-        print(f"key to repaint, all keys: {latencies(games + pages)} (target: 150 ms)")
-        print(f"  in the game: {latencies(games)}\n  on the pages before it: {latencies(pages)}")
-        with Store(study.with_name("squid.db")) as opened:
-            compare(opened, dict(zip(server.links, finished, strict=True)))
+    for name, measure in (("crowd", measure_crowd), ("bots", measure_bots)):
+        if name in (sys.argv[1:] or [name]):
+            with TemporaryDirectory() as scratch:
+                measure(scratch)

@@ -176,7 +176,6 @@ def plugin_part(name: str, part: PartName) -> Any:
         raise _broken(name, error) from error
 
 
-@cache
 def part_folders(part: type) -> tuple[Path, ...]:
     """Where a part keeps its files: beside its module, then beside those of its base classes."""
     return tuple(dict.fromkeys(Path(inspect.getfile(each)).parent for each in part.__mro__ if each is not object))

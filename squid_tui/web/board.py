@@ -1,6 +1,7 @@
 """How a game is drawn on a web page, and how its form is read."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import ClassVar
 
@@ -51,6 +52,7 @@ def web_board_type(game: str) -> type[WebBoard]:
     return board or WebBoard
 
 
+@cache
 def board_folders(board: type[WebBoard]) -> tuple[Path, ...]:
     """Without this package's own, which comes after every other folder."""
     return tuple(folder for folder in part_folders(board) if folder != Path(__file__).parent)

@@ -73,7 +73,9 @@ class ChairPage:
     def _board(self) -> WebBoard | None:
         state = self._state
         ask = state.open_ask.ask if state.open_ask else state.last_ask
-        return ask and self._board_type(ask, tuple(state.events), state.events[state.seen :], self._pages.gettext)
+        if ask is None:
+            return None
+        return self._board_type(ask, tuple(state.events), state.events[state.seen :], self._pages.gettext)
 
     def render(
         self, form: Form | None = None, problems: Mapping[str, str] | None = None, **context: Any

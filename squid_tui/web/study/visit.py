@@ -150,7 +150,8 @@ class Visit:
     async def _render(self, participant: Participant, stop: Stop, **given: Any) -> web.Response:
         pages = study_pages(participant.study)
         _, name = pages.gettext, self._open_page(participant, stop)
-        context = self._frame(participant) | {"page_name": name, "form": MultiDict(), "problems": {}} | given
+        context: dict[str, Any] = {"page_name": name, "form": MultiDict(), "problems": {}}
+        context |= self._frame(participant) | given
         if isinstance(stop, Consenting):
             return pages.respond("consent.html", title=_("Consent"), text=participant.study.consent, **context)
         if not isinstance(stop, Reading | Asking):
