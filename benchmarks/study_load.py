@@ -88,9 +88,8 @@ async def crowd(served: Served, path: Path) -> dict[str, list[int]]:
     print(f"{PEOPLE} at once, from a post to the next page: {spread(in_game + before)} (target: 150 ms)")
     print(f"  in the game: {spread(in_game)}\n  before it: {spread(before)}")
     server = psutil.Process(served.process.pid)
-    print(
-        f"the server: {server.memory_info().rss / 1e6:.0f} MB (target: 400 MB), {sum(server.cpu_times()[:2]):.0f} s of CPU"
-    )
+    megabytes, cpu = server.memory_info().rss / 1e6, sum(server.cpu_times()[:2])
+    print(f"the server: {megabytes:.0f} MB (target: 400 MB), and {cpu:.0f} s of CPU")
     return given
 
 
