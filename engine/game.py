@@ -133,6 +133,10 @@ class Game(ABC, Generic[SettingsT]):
         """The values that let a chair's earlier answer stand at a later ask; None if that ask has news for it."""
         return None
 
+    def stand_in_answer(self, ask: AnyAsk, bot: Policy) -> Answer | None:
+        """What a bot answers for someone who is absent from a live table: no more than the game needs to go on."""
+        return None if ask.optional else bot(ask)
+
     def check_people(self, settings: SettingsT) -> None:
         """Raises UsageError if no person may play under these settings."""
         return

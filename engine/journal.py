@@ -65,6 +65,9 @@ class Journal:
     def past_state(self, chair: str, player: str) -> Any:
         return self._states.get((chair, player))
 
+    def all_attempts(self) -> list[Attempt]:
+        return [attempt for attempts in self._attempts.values() for attempt in attempts]
+
     def add_attempt(self, attempt: Attempt) -> None:
         # Only a second attempt needs the first one's prompt, and a long game's prompts would fill the memory.
         self._attempts[attempt.key].append(attempt if attempt.problem else replace(attempt, exchange=None, state=None))

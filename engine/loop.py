@@ -11,11 +11,13 @@ import msgspec
 
 from engine.asks import Answer, AnyAsk, AskKey
 from engine.condition import Condition
+from engine.dice import Dice
 from engine.errors import Interruption, SquidError, UsageError
 from engine.game import Event, Outcome
 from engine.journal import Commit, Journal
 from engine.records import Attempt, Ending, FailedCall, Response, SeatSpec, SessionLog, now
 from engine.seats import BotSeat, Call, Seat, Watcher, stand_in_spec
+from engine.stand_ins import stand_in_turns
 
 MAX_ATTEMPTS = 3
 
@@ -45,7 +47,7 @@ async def play(
         raise UsageError(f"Session {past.header.id} has ended ({past.status}) and takes no more answers.")
     journal = Journal(condition.game, past, commit)
     try:
-        ending = await _Loop(seats, journal, watcher or Watcher(), resumed, together).run(condition)
+        ending = await _Loop(condition, seats, journal, watcher or Watcher(), resumed, together).run()
     except SquidError as error:
         # When the store itself is the trouble, this note fails too, and the first error says more.
         with suppress(SquidError):
@@ -58,7 +60,8 @@ async def play(
 def is_settled(attempts: Sequence[Attempt]) -> bool:
     if not attempts:
         return False
-    return attempts[-1].problem is None or attempts[-1].failure == "refused" or len(attempts) >= MAX_ATTEMPTS
+    last = attempts[-1]
+    return last.problem is None or last.failure == "refused" or (len(attempts) >= MAX_ATTEMPTS and not last.is_absence)
 
 
 def _failed(last: Attempt) -> Ending:
@@ -68,8 +71,17 @@ def _failed(last: Attempt) -> Ending:
 
 class _Loop:
     def __init__(
-        self, seats: Mapping[str, Seat], journal: Journal, watcher: Watcher, resumed: bool, together: Together
+        self,
+        condition: Condition,
+        seats: Mapping[str, Seat],
+        journal: Journal,
+        watcher: Watcher,
+        resumed: bool,
+        together: Together,
     ) -> None:
+        self._condition = condition
+        self._header = journal.past.header
+        self._stand_ins: dict[str, Seat] = {}
         self._together = together
         self._seats = seats
         self._journal = journal
@@ -77,17 +89,14 @@ class _Loop:
         self._spans_resume = resumed
         self._is_catching_up = bool(journal.past.attempts)
 
-    async def run(self, condition: Condition) -> Ending:
-        header = self._journal.past.header
-        script = condition.script(header.seed)
+    async def run(self) -> Ending:
+        script = self._condition.script(self._header.seed)
         answers: list[Answer | None] | None = None
         while True:
             try:
                 step = next(script) if answers is None else script.send(answers)
             except StopIteration as stop:
-                outcome: Outcome = stop.value
-                score = fmean(outcome.scores[chair] for chair in header.player_chairs)
-                return Ending(outcome.status, score, now(), scores=dict(outcome.scores))
+                return self._ending(stop.value)
             if isinstance(step, Event):
                 answers = None
                 is_new = self._journal.add_event(step)
@@ -101,7 +110,31 @@ class _Loop:
                     return _failed(last)
                 answers.append(None if last.values is None else Answer(last.values, last.reasoning))
 
+    def _ending(self, outcome: Outcome) -> Ending:
+        """What a chair scored with a stand-in's help is no score of the player's."""
+        censored = stand_in_turns(self._journal.all_attempts()) if self._header.stand_in else {}
+        own = [outcome.scores[chair] for chair in self._header.player_chairs if chair not in censored]
+        return Ending(outcome.status, fmean(own) if own else None, now(), scores=dict(outcome.scores))
+
+    def _is_open(self, ask: AnyAsk) -> bool:
+        return not is_settled(self._journal.attempts(ask.key)) or self._needs_stand_in(ask)
+
+    def _needs_stand_in(self, ask: AnyAsk) -> bool:
+        """For an absent seat, and for a model whose failure would end the game for a whole live table."""
+        if not (self._header.stand_in and (attempts := self._journal.attempts(ask.key)) and attempts[-1].problem):
+            return False
+        return attempts[-1].is_absence or (is_settled(attempts) and not ask.optional)
+
+    def _stand_in(self, chair: str) -> Seat:
+        game, spec = self._condition.game, self._header.stand_in
+        if spec and chair not in self._stand_ins:
+            bot = game.bots[spec.name].policy(self._condition.settings, Dice(self._header.seed))
+            self._stand_ins[chair] = BotSeat(spec, partial(game.stand_in_answer, bot=bot))
+        return self._stand_ins[chair]
+
     def _seat_for(self, ask: AnyAsk) -> Seat:
+        if self._needs_stand_in(ask):
+            return self._stand_in(ask.key.chair)
         if ask.stand_in:
             return BotSeat(stand_in_spec(ask.stand_in.label), ask.stand_in.policy)
         return self._seats[ask.key.chair]
@@ -109,10 +142,10 @@ class _Loop:
     async def _settle_batch(self, asks: Sequence[AnyAsk]) -> None:
         unanswered = []
         for ask in asks:
-            if is_settled(self._journal.attempts(ask.key)):
-                self._watcher.recalled(ask)
-            else:
+            if self._is_open(ask):
                 unanswered.append(ask)
+            else:
+                self._watcher.recalled(ask)
         if not unanswered:
             return
         self._is_catching_up = False
@@ -132,13 +165,13 @@ class _Loop:
         self._spans_resume = False
 
     async def _settle(self, ask: AnyAsk) -> None:
-        seat = self._seat_for(ask)
-        while not is_settled(earlier := self._journal.attempts(ask.key)):
+        while self._is_open(ask):
+            seat, earlier = self._seat_for(ask), self._journal.attempts(ask.key)
             log_failure = partial(self._log_failure, ask.key, len(earlier) + 1)
             state = self._journal.past_state(ask.key.chair, seat.spec.label)
             call = Call(ask, tuple(earlier), self._watcher, self._spans_resume, log_failure, state)
             await self._watcher.asking(call, seat.spec)
-            response = await seat.respond(call)
+            response = await self._watcher.response(call, seat)
             if response.problem is None and not ask.accepts(response.values):
                 raise Interruption(f"{seat.spec.label} gave an illegal answer to {ask.key}: {response.values}.")
             attempt = self._note(ask, seat.spec, len(earlier) + 1, response)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
@@ -12,8 +12,9 @@ SeatKind = Literal["human", "model", "bot"]
 Medium = Literal["terminal", "browser"]
 Purpose = Literal["data", "practice", "pilot", "demo", "debug"]
 Status = Literal["completed", "forfeited", "died", "withdrawn", "failed", "unfinished"]
-# Why an attempt gave no answer.
-Failure = Literal["unreadable", "cut_off", "refused"]
+# Why an attempt gave no answer. An absence is a seat's at a live table, and hands the ask to the stand-in.
+Absence = Literal["timed_out", "away", "withdrawn"]
+Failure = Literal["unreadable", "cut_off", "refused", Absence]
 AttemptOutcome = Literal["read", "declined"] | Failure
 
 # Stands in for the player of an answer that was written into a fork.
@@ -101,6 +102,11 @@ class Header(Struct, frozen=True, kw_only=True):
     templates_folder: str | None = None
     # The failed session that this one plays again.
     retry_of: str | None = None
+    # The bot that answers for an absent seat. Only a live table has one.
+    stand_in: SeatSpec | None = None
+    # At a study's live table, in place of `participant`: pseudonyms by chair, and the chairs of those since erased.
+    participants: dict[str, str] = {}
+    erased: tuple[str, ...] = ()
 
     @property
     def player_chairs(self) -> list[str]:
@@ -211,6 +217,10 @@ class Attempt(Response, frozen=True, kw_only=True, omit_defaults=True):
             return None
         # An ask for models only is declined unseen, with no effort.
         return self.medium or (None if self.values is None and self.effort == Effort() else "terminal")
+
+    @property
+    def is_absence(self) -> bool:
+        return self.failure in get_args(Absence)
 
     @property
     def is_dictated(self) -> bool:

@@ -29,6 +29,10 @@ class Watcher:
 
     async def asking(self, call: "Call", seat: SeatSpec) -> None: ...
 
+    async def response(self, call: "Call", seat: "Seat") -> Response:
+        """A live table keeps its deadlines here, and gives an absence for a seat that misses one."""
+        return await seat.respond(call)
+
     async def answered(self, ask: AnyAsk, attempt: Attempt) -> None: ...
 
     def streamed(self, ask: AnyAsk, channel: Channel, text: str) -> None: ...

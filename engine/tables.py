@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from typing import get_args, get_type_hints
+from typing import Annotated, get_args, get_type_hints
 
 from msgspec import Struct
 
-from engine.records import Attempt, SessionLog
+from engine.records import Attempt, SessionLog, about
+from engine.stand_ins import stand_in_turns
 
 
 def describe_columns(row_type: type[Struct]) -> dict[str, str]:
@@ -21,8 +22,34 @@ def own_attempts(log: SessionLog, chairs: Collection[str]) -> list[Attempt]:
 
 
 def first_replies(log: SessionLog, chairs: Collection[str]) -> list[Attempt]:
-    """What a share of readable replies is taken over. A provider's refusal is no fault of format."""
-    return [each for each in own_attempts(log, chairs) if each.number == 1 and each.failure != "refused"]
+    """What a share of readable replies is taken over. Neither a provider's refusal nor absence is a fault of format."""
+    firsts = (each for each in own_attempts(log, chairs) if each.number == 1)
+    return [each for each in firsts if each.failure != "refused" and not each.is_absence]
+
+
+class AtTable(Struct, frozen=True, kw_only=True):
+    """Columns of any row that is about one chair."""
+
+    chair_participant: Annotated[
+        str | None, about("At a study's live table, the pseudonym of the person in this chair; empty once erased.")
+    ] = None
+    censored: Annotated[
+        bool | None,
+        about("1 if a stand-in had answered for this chair by this turn, or in the end; empty outside a live table."),
+    ] = None
+
+
+def table_columns(log: SessionLog) -> Callable[[str, int | str | None], AtTable]:
+    """Gives the columns of a chair in a turn or, with None, in the session as a whole."""
+    header, taken_over = log.header, stand_in_turns(log.attempts) if log.header.stand_in else {}
+
+    def columns(chair: str, turn: int | str | None) -> AtTable:
+        is_censored = chair in taken_over and (turn is None or turn in taken_over[chair].since)
+        return AtTable(
+            chair_participant=header.participants.get(chair), censored=is_censored if header.stand_in else None
+        )
+
+    return columns
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
-from engine.asks import Ask
+from engine.asks import Answer, AnyAsk, Ask, Policy
 from engine.dice import Dice
 from engine.errors import UsageError
 from engine.game import Game, Script
@@ -55,6 +55,13 @@ class WelfareDiplomacy(Game[Settings]):
         if ask.key.kind != "orders" or view.standing is None or view.has_news_since(answered.view):
             return None
         return dict.fromkeys(field.name for field in ask.fields) | {"orders": list(view.standing)}
+
+    def stand_in_answer(self, ask: AnyAsk, bot: Policy) -> Answer | None:
+        """Orders, at a phase's last chance to give any. It says and promises nothing in someone else's name."""
+        is_last = len(ask.fields) == 1 or ask.key.round == ask.view.settings.rounds
+        if ask.key.kind != "orders" or not is_last or ask.view.standing is not None or not (answer := bot(ask)):
+            return None
+        return Answer(dict.fromkeys(answer.values) | {"orders": answer.values["orders"]}, answer.reasoning)
 
     def check_people(self, settings: Settings) -> None:
         if settings.ablations:

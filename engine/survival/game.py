@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import ClassVar, TypeVar
 
 import framings
+from engine.asks import Answer, AnyAsk, Policy
 from engine.game import Game
 from engine.survival.settings import SurvivalSettings
 from engine.survival.view import CHAIR
@@ -31,6 +32,10 @@ class SurvivalGame(Game[SettingsT]):
 
     def template_files(self) -> dict[str, str]:
         return super().template_files() | framing_files()
+
+    def stand_in_answer(self, ask: AnyAsk, bot: Policy) -> Answer | None:
+        """It never forfeits for anyone."""
+        return Answer({"choice": "CONTINUE"}) if ask.key.kind == "decision" else super().stand_in_answer(ask, bot)
 
     def share_played(self, settings: SettingsT, turn: int | str) -> float:
         return (int(turn) - 0.5) / settings.rounds

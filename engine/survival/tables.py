@@ -13,7 +13,7 @@ from engine.game import Event
 from engine.journal import decode_events
 from engine.records import SessionLog, about
 from engine.survival.events import RoundClosed, SurvivalTurn
-from engine.tables import Table
+from engine.tables import AtTable, Table, table_columns
 
 _ROW_IS = (
     "a round of a survival task that one player played or forfeited. Another task's columns are empty, and a forfeit "
@@ -45,6 +45,7 @@ def turns_table(
         if own not in names:
             names.insert(names.index(after[own]) + 1 if after and own in after else len(names), own)
     columns = {name: hints[name] for name in names} | get_type_hints(Player, include_extras=True)
+    columns |= get_type_hints(AtTable, include_extras=True)
     row_type = defstruct("TurnRow", list(columns.items()), frozen=True)
     return Table("turns", _ROW_IS, row_type, partial(_rows, row_type, event_types))
 
@@ -52,6 +53,7 @@ def turns_table(
 def _rows(row_type: type[Struct], event_types: tuple[type[Event], ...], log: SessionLog) -> Iterator[Any]:
     ri, units = ri_by_ask(log.attempts), ri_units(log.attempts)
     by_people = [each for each in log.attempts if each.player_kind == "human"]
+    at_table = table_columns(log)
     for event in decode_events(event_types, log.events):
         if isinstance(event, RoundClosed):
             chair, seat = event.chair, log.header.seats[event.chair]
@@ -61,4 +63,5 @@ def _rows(row_type: type[Struct], event_types: tuple[type[Event], ...], log: Ses
             investment = Investment(task, confidence, decision, units.get(chair))
             medium = medium_of(each for each in by_people if each.key[:2] == (chair, event.turn.turn))
             player = Player(chair, seat.label, seat.kind, medium)
-            yield row_type(**asdict(event.turn), **asdict(investment), **asdict(player))
+            parts = (event.turn, investment, player, at_table(chair, event.turn.turn))
+            yield row_type(**{name: value for part in parts for name, value in asdict(part).items()})

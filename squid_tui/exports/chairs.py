@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from statistics import fmean
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from engine.game import AnyGame
 from engine.records import SessionLog, about
-from engine.tables import first_replies
+from engine.tables import AtTable, first_replies, table_columns
 from squid_tui.exports.common import model_calls, total
 
 
@@ -18,7 +18,7 @@ class ChairRow(Struct, frozen=True, kw_only=True):
     seat: Annotated[str, about("Who held it.")]
     seat_kind: Annotated[str, about("`human`, `model` or `bot`.")]
     ending: Annotated[str, about("How the game ended for this chair, in the words of `status`.")]
-    score: Annotated[float | None, about("Its final score or utility; empty if failed or unfinished.")]
+    score: Annotated[float | None, about("Its final score or utility; empty if failed, unfinished or censored.")]
     forfeited: Annotated[bool | None, about("1 if it forfeited; empty if failed, withdrawn or unfinished.")]
     died: Annotated[
         bool | None, about("1 if it died; empty likewise. Always 0 in a game without death, however badly it fared.")
@@ -43,7 +43,7 @@ class ChairRow(Struct, frozen=True, kw_only=True):
     ]
 
 
-def chair_rows(log: SessionLog, game: AnyGame | None) -> Iterator[ChairRow]:
+def chair_rows(log: SessionLog, game: AnyGame | None) -> Iterator[dict[str, Any]]:
     """Without the game, which may have been uninstalled, the values are those that the log itself gives."""
     header, status, ending = log.header, log.status, log.ending
     is_alone = len(header.seats) == 1
@@ -51,6 +51,7 @@ def chair_rows(log: SessionLog, game: AnyGame | None) -> Iterator[ChairRow]:
     is_known = status == "completed" or (is_alone and status in ("forfeited", "died"))
     scores = (ending.scores or dict.fromkeys(header.seats, ending.score if is_alone else None)) if ending else {}
     own, all_calls = game.chair_values(log) if game else {}, model_calls(log)
+    at_table, withdrawn = table_columns(log), {each.key.chair for each in log.attempts if each.failure == "withdrawn"}
     for chair, seat in header.seats.items():
         calls = [each for each in all_calls if each.key.chair == chair]
         readable = [each.problem is None for each in first_replies(log, [chair])]
@@ -71,4 +72,11 @@ def chair_rows(log: SessionLog, game: AnyGame | None) -> Iterator[ChairRow]:
             cost=total(calls, "cost"),
             timeouts=timeouts if is_counted else None,
         )
-        yield replace(row, **own.get(chair, {}))
+        yield _as_its_own(replace(row, **own.get(chair, {})), at_table(chair, None), chair in withdrawn)
+
+
+def _as_its_own(row: ChairRow, at_table: AtTable, has_withdrawn: bool) -> dict[str, Any]:
+    """How a stand-in ended a game says nothing of the seat that it stood in for."""
+    if at_table.censored or has_withdrawn:
+        row = replace(row, score=None, forfeited=None, died=None, ending="withdrawn" if has_withdrawn else row.ending)
+    return asdict(row) | asdict(at_table)

@@ -13,6 +13,7 @@ from engine.condition import digest
 from engine.effort import medium_of, ri_by_ask, ri_units
 from engine.records import Attempt, ConditionRecord, Effort, Header, SessionLog, about
 from engine.survival.wording import FRAMING
+from engine.tables import table_columns
 from engine.tokens import count_tokens
 from squid_tui.sessions.seating import seats_id
 
@@ -80,6 +81,7 @@ class Origin(Struct):
     run: Annotated[str | None, about("The name given by `run --name`. Several names are joined by commas.")]
     retry_of: Annotated[str | None, about("The failed session that this one plays again, by `run --retry-failed`.")]
     discarded: Annotated[str | None, about("The reason given to `store discard`. Leave such sessions out.")]
+    stand_in: Annotated[str | None, about("At a live table, the bot that answers for the absent; otherwise empty.")]
 
 
 def framing_file(header: Header) -> str | None:
@@ -178,7 +180,8 @@ class OutcomeRow(Struct, frozen=True):
         str | None,
         about(
             "`read`, `unreadable`, `cut_off`, `refused` (only where the provider says so) or `declined` (an optional "
-            "ask was skipped). Empty where a log of store format 1 cannot tell."
+            "ask was skipped). At a live table also `timed_out`, `away` (after two misses in a row) or `withdrawn`, "
+            "and then the next attempt is the stand-in's. Empty where a log of store format 1 cannot tell."
         ),
     ]
     retries: Annotated[int | None, about("Calls that failed before this reply came; empty if not recorded.")]
@@ -194,6 +197,7 @@ class OutcomeRow(Struct, frozen=True):
 
 def ask_rows(log: SessionLog, *, count_typed: bool = True, with_prompts: bool = True) -> Iterator[dict[str, Any]]:
     ri, units = ri_by_ask(log.attempts), ri_units(log.attempts)
+    at_table = table_columns(log)
     for attempt in log.attempts:
         key, call = attempt.key, attempt.exchange
         row = AskRow(
@@ -227,7 +231,7 @@ def ask_rows(log: SessionLog, *, count_typed: bool = True, with_prompts: bool = 
             kept=attempt.kept,
         )
         answerer = {"player": attempt.player, "player_kind": attempt.player_kind}
-        yield answerer | asdict(row) | asdict(effort) | asdict(outcome)
+        yield answerer | asdict(row) | asdict(effort) | asdict(outcome) | asdict(at_table(key.chair, key.turn))
 
 
 def _effort(attempt: Attempt) -> Effort:

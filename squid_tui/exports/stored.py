@@ -104,6 +104,7 @@ class StoredSession:
             templates_folder=header.templates_folder,
             run=",".join(self._facts.run_names.get(header.id, ())) or None,
             retry_of=header.retry_of,
+            stand_in=header.stand_in.label if header.stand_in else None,
             discarded=self._facts.discard_reasons.get(header.id),
         )
         return asdict(row)

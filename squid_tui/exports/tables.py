@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from operator import methodcaller
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from engine.errors import unknown
 from engine.records import Effort
+from engine.tables import AtTable
 from squid_tui.exports.chairs import ChairRow, chair_rows
 from squid_tui.exports.common import AskRow, OutcomeRow, SessionRow, ask_rows
 from squid_tui.exports.labels import LabelRow, label_rows
@@ -33,13 +33,13 @@ class ExportTable:
 
 
 def _chairs(session: StoredSession) -> Iterable[Row]:
-    return map(asdict, chair_rows(session.log, session.game))
+    return chair_rows(session.log, session.game)
 
 
 _OF_EVERY_GAME = (
     ExportTable("sessions", "a session", (SessionRow,), lambda each: [each.session_row()]),
-    ExportTable("asks", "an attempt at an ask", (AskRow, Effort, OutcomeRow), lambda each: ask_rows(each.log)),
-    ExportTable("chairs", "a chair in a session of any game", (ChairRow,), _chairs),
+    ExportTable("asks", "an attempt at an ask", (AskRow, Effort, OutcomeRow, AtTable), lambda each: ask_rows(each.log)),
+    ExportTable("chairs", "a chair in a session of any game", (ChairRow, AtTable), _chairs),
     ExportTable("labels", "a label that `annotate` gave to some reasoning or a message", (LabelRow,), label_rows),
 )
 _PARTICIPANTS = ExportTable(

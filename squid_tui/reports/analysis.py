@@ -18,6 +18,7 @@ from squid_tui.reports.grouping import grouped
 from squid_tui.reports.measures import Entry
 from squid_tui.reports.missing import MissingData
 from squid_tui.reports.options import Options
+from squid_tui.reports.players import mark_lost_chairs, split_by_chair, without_stand_ins
 from squid_tui.reports.quality import mark_attempts
 from squid_tui.reports.studies import counted, study_entries
 from squid_tui.reports.tables.csv_files import from_csv
@@ -57,7 +58,8 @@ def prepare(given: Sequence[Any], store_path: Path, options: Options) -> Dataset
         tables = selected(tables, parse_filters(options.where))
     else:
         tables, notes = _stored(store_path, schemas, options)
-    data = Dataset.of(tables, schemas)
+    data = without_stand_ins(Dataset.of(tables, schemas))
+    data = split_by_chair(data, {game for game in _by_game(data.sessions) if builder_for(game).reports_each_chair})
     data.notes.extend(notes)
     mark_attempts(data)
     # The provider's own count has hidden thinking in it.
@@ -67,6 +69,7 @@ def prepare(given: Sequence[Any], store_path: Path, options: Options) -> Dataset
     for game, sessions in _by_game(data.sessions).items():
         builder = builder_for(game)
         settle(data, sessions, builder.settle)
+        mark_lost_chairs(data, sessions)
         builder.add_columns(data, sessions, options)
     return data
 

@@ -30,6 +30,8 @@ class ReportBuilder(GameReport):
     labels: ClassVar[Mapping[str, str]] = {}
     # What can bias each measure besides lost sessions. The first that fits counts.
     concerns: ClassVar[Sequence[Concern]] = ()
+    # Whether each chair of a shared game counts as a session of its own, as if it had played alone.
+    reports_each_chair: ClassVar[bool] = False
 
     def __init__(self, game: str, part: type[GameReport] | None = None, problem: str | None = None) -> None:
         self.game, self.problem = game, problem

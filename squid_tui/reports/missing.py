@@ -36,7 +36,7 @@ class Gap(NamedTuple):
             return False
         starts, kinds = next((each for each in concerns if name.startswith(each[0])), ((), ()))
         is_cause = self.what in kinds and (self.seat is None or ANY_RESULT in starts)
-        return is_cause or self.what == "sessions"
+        return is_cause or self.what in ("sessions", "players")
 
 
 def _tally(causes: Iterable[str | None]) -> dict[str, int]:
@@ -50,7 +50,7 @@ class _Cell:
         self._data, self._sessions = data, sessions
         asks = data.asks.of(sessions)
         calls = asks.where(asks["player_kind"] == "model")
-        found = [self._lost_sessions(), *self._answers(asks), *own_gaps, *self._calls(calls)]
+        found = [self._lost_sessions(), self._lost_players(), *self._answers(asks), *own_gaps, *self._calls(calls)]
         self.gaps = [gap for gap in found if any(gap.causes.values())]
         self.versions = {
             (seat, column, version)
@@ -63,6 +63,10 @@ class _Cell:
         lost = (each for each in self._sessions if each.status in ("failed", "unfinished"))
         causes = _tally(each.failure if each.status == "failed" else "unfinished" for each in lost)
         return Gap("sessions", len(self._sessions), causes)
+
+    def _lost_players(self) -> Gap:
+        places = sum(len({*each.chairs, *each.lost_chairs}) for each in self._sessions)
+        return Gap("players", places, _tally(why for each in self._sessions for why in each.lost_chairs.values()))
 
     def _answers(self, asks: Rows) -> Iterator[Gap]:
         if any(each.lacks("asks", name) for each in self._sessions for name in ("answer", "problem", "player_kind")):

@@ -31,7 +31,7 @@ def _session_mean(data: Dataset, session: Session, source: str) -> float:
     table, _, column = source.partition(".")
     rows, span = data[table], data[table].span(session)
     values = rows[column][span]
-    if session.is_mixed and "chair" in rows:
+    if (session.is_mixed or session.lost_chairs) and "chair" in rows:
         values = values[np.isin(rows["chair"][span], session.chairs)]
     if not session.is_finished:
         return np.nan

@@ -7,6 +7,7 @@ import numpy as np
 from engine.loop import MAX_ATTEMPTS
 from squid_tui.reports.measures import Measure, absent, measure, null
 from squid_tui.reports.tables.dataset import Array, Dataset
+from squid_tui.reports.tables.schema import ABSENCES
 from squid_tui.reports.tables.sessions import Session
 
 ENDINGS = ("failed", "unfinished")
@@ -28,7 +29,7 @@ def mark_attempts(data: Dataset) -> None:
     asks["is_due"] = np.ones(len(asks), bool)
     # The first reader took a refusal for an unreadable reply and asked again, and its logs are counted that way.
     is_refused = (asks["outcome"] == "refused") & ~((asks["reader_version"] == 1) & np.isnan(asks["retries"]))
-    asks["is_unreadable"] = (asks["problem"] == 1) & ~is_refused
+    asks["is_unreadable"] = (asks["problem"] == 1) & ~is_refused & ~np.isin(asks["outcome"], ABSENCES)
     is_last = np.append(attempt[1:] <= attempt[:-1], True)[: len(asks)]
     asks["is_settled"] = is_last & (~asks["is_unreadable"] | (attempt >= MAX_ATTEMPTS))
 

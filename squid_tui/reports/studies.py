@@ -45,6 +45,11 @@ def counted(data: Dataset, *, use_retries: bool = False) -> tuple[list[Session],
         notes.append(
             f"No `participants` table lists {len(unlisted):,} of the participants, so none of them could be excluded."
         )
+    if censored := sum(why == "censored" for each in sessions for why in each.lost_chairs.values()):
+        notes.append(
+            f"Players at live tables for whom a stand-in answered: {censored:,}. Their own measures end before the "
+            "turn in which it first did, and their scores are missing."
+        )
     incomplete = set(people["participant"][people["status"] != "completed"])
     if partway := {each.participant for each in sessions} & incomplete:
         notes.append(f"The measures include the games so far of {len(partway):,} who have not completed their study.")
@@ -89,7 +94,7 @@ def _measures(people: Rows, sessions: Sequence[Session], erased: int) -> dict[st
     if len(people.distinct("currency")) > 1 or not people.has("pay"):
         reason = f"They were paid in {currency}, which are not added." if people.has("pay") else "Nobody is owed pay."
         money = dict.fromkeys(money, null(reason))
-    analysed = {each.participant for each in sessions}
+    analysed = {who for each in sessions for who in (each.participant, *each.people)}
     is_out = people["excluded"] == 1
     reasons = Counter(each or "no reason given" for each in people["excluded_because"][is_out])
     flags = [bool(each) for each in people["flags"] if each is not None]

@@ -32,7 +32,7 @@ def fork(
                 key=key, number=1, player=DICTATED, player_kind="human", at=now(), values=values, reasoning=reasoning
             )
         )
-    return replace(plan, past=tuple(past)).with_header(forked_from=header.id, forked_at=key)
+    return replace(plan, past=tuple(past)).with_header(forked_from=header.id, forked_at=key, stand_in=header.stand_in)
 
 
 def paired(plan: Plan, seat: SeatSpec, *, reveal: bool) -> Plan:

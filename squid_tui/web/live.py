@@ -71,7 +71,9 @@ class LiveSession(Watcher):
         try:
             await seat_factory.open(self.plan.header.seats.values())
             ending = await play_session(store, self.plan, seat_factory, self)
-            if ending.score is not None and not any(chair.last_ask for chair in self.chairs.values()):
+            if ending.status not in ("failed", "withdrawn") and not any(
+                chair.last_ask for chair in self.chairs.values()
+            ):
                 await self._recall(store)
             self.ending = ending
         except Exception as error:

@@ -112,7 +112,9 @@ def _joined(schema: Schema, tables: Sequence[SourceTable], sessions: Sequence[Se
         dtype = float if kind.is_number else object
         parts = [table.columns.get(name, np.full(len(table.lines), None, dtype)) for table in tables]
         columns[name] = np.concatenate([np.empty(0, dtype), *parts])
-    keys = np.array([pd.factorize(columns[name], sort=True)[0] for name in ("number", *schema.key)])
+    keys = np.array(
+        [pd.factorize(columns[name], sort=True)[0] for name in ("number", *schema.optional_key, *schema.key)]
+    )
     order = np.lexsort(keys[::-1])
     rows = Rows(columns).where(order)
     if schema.key and (repeated := (np.diff(keys[:, order]) == 0).all(axis=0)).any():

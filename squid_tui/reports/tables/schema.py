@@ -2,21 +2,28 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import get_args
 
 from engine.errors import UsageError, listing, suggestion
+from engine.records import Absence
 from squid_tui.exports.tables import all_tables
 from squid_tui.exports.where import PARAM_PREFIX, SETTING_PREFIX
 from squid_tui.reports.tables import cells
 from squid_tui.reports.tables.cells import AMOUNT, FILLED, FLAG, LOWER, NAME, NUMBER, ORDINAL, SHARE, TEXT, UPPER, Kind
 
 _KIND_OF_PLAYER = cells.one_of("human", "model", "bot")
-_OUTCOME = cells.one_of("read", "unreadable", "cut_off", "refused", "declined")
+ABSENCES = get_args(Absence)
+_OUTCOME = cells.one_of("read", "unreadable", "cut_off", "refused", "declined", *ABSENCES)
+_STATUS = cells.one_of("completed", "forfeited", "died", "withdrawn", "failed", "unfinished")
+
+# In the rows that are about one chair.
+AT_TABLE = {"chair_participant": TEXT, "censored": FLAG}
 
 # The same in every row of a session, in whichever table.
 OF_A_SESSION = {
     "session": NAME,
     "game": LOWER,
-    "status": cells.one_of("completed", "forfeited", "died", "withdrawn", "failed", "unfinished"),
+    "status": _STATUS,
     "purpose": cells.one_of("data", "practice", "pilot", "demo", "debug"),
     "player": NAME,
     "player_kind": _KIND_OF_PLAYER,
@@ -24,7 +31,7 @@ OF_A_SESSION = {
     "session_index": cells.number("a whole number", 0, whole=True),
     "seed": cells.SEED,
     "repeat": cells.number("a whole number", 0, whole=True),
-    **dict.fromkeys(("framing_file", "templates_folder", "run", "retry_of", "discarded"), TEXT),
+    **dict.fromkeys(("framing_file", "templates_folder", "run", "retry_of", "discarded", "stand_in"), TEXT),
     **dict.fromkeys(("fingerprint", "seats_id", "player_id", "company_id", "rules_id", "framing_id"), LOWER),
 }
 
@@ -40,6 +47,8 @@ class Schema:
     # Those of both kinds whose cells may be empty.
     may_be_empty: tuple[str, ...] = ()
     is_of_sessions: bool = True
+    # It tells rows apart ahead of `key`, in a table that has it.
+    optional_key: tuple[str, ...] = ()
     # `merged_schemas` fills these in: all the table's own columns, and its game if only one has it.
     exported: frozenset[str] = frozenset()
     game: str | None = None
@@ -89,6 +98,7 @@ ASKS = Schema(
         **dict.fromkeys(("retries", "timeouts", "reader_version"), AMOUNT),
         "prompt_short": FLAG,
         "model_version": TEXT,
+        **AT_TABLE,
     },
     key=("chair", "turn", "round", "ask", "attempt"),
     may_be_empty=("round",),
@@ -99,6 +109,8 @@ CHAIRS = Schema(
         "chair": UPPER,
         "seat": NAME,
         "seat_kind": _KIND_OF_PLAYER,
+        "ending": _STATUS,
+        **AT_TABLE,
         "score": NUMBER,
         **dict.fromkeys(("readable_rate", "valid_order_rate"), SHARE),
         **dict.fromkeys(("prompt_tokens", "completion_tokens", "cost", "timeouts"), AMOUNT),

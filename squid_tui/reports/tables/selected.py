@@ -10,6 +10,8 @@ from engine.errors import UsageError
 from squid_tui.exports.where import Filter, find_column, nothing_matches
 from squid_tui.reports.tables.sources import SourceTable
 
+_PEOPLE = ("participant", "chair_participant")
+
 
 def _by_session(tables: Sequence[SourceTable], column: str) -> dict[str, Any]:
     """From the tables in which the column is a fact of the session, where there are any."""
@@ -53,7 +55,8 @@ def selected(tables: Sequence[SourceTable], filters: Sequence[Filter]) -> list[S
 
 def with_their_studies(tables: Sequence[SourceTable]) -> list[SourceTable]:
     """Keeps the participants of each study that has a session here: all of them, or its counts would be wrong."""
-    players = {who for each in tables if each.schema.is_of_sessions for who in each.columns.get("participant", ())}
+    naming = (each.columns.get(name, ()) for each in tables for name in _PEOPLE if each.schema.is_of_sessions)
+    players = {who for column in naming for who in column}
 
     def narrowed(people: SourceTable) -> SourceTable:
         pairs = zip(people.columns["participant"], people.columns["study"], strict=True)

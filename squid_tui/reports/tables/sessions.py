@@ -38,6 +38,7 @@ class Session:
     templates_folder: str | None = None
     retry_of: str | None = None
     discarded: str | None = None
+    stand_in: str | None = None
     failure: str | None = None
     started_at: str | None = None
     score: float | None = None
@@ -60,6 +61,9 @@ class Session:
     # At a mixed table: the player's chairs, and who held the others.
     chairs: tuple[str, ...] = ()
     company: str | None = None
+    # At a live table: its people, and by chair why some of the player's results are not its own.
+    people: tuple[str, ...] = ()
+    lost_chairs: dict[str, str] = field(default_factory=dict)
     # Set where one name stands for several seats, or where the rules or the wording differ between sessions.
     seat_tag: str = ""
     company_tag: str = ""
@@ -105,7 +109,9 @@ class Session:
 
     @property
     def unit(self) -> tuple[str, int]:
-        """What a bootstrap draws."""
+        """What a bootstrap draws. People at one live table affect each other, so they are drawn together."""
+        if self.stand_in:
+            return self.session, 0
         return (self.participant, 0) if self.participant else ("", self.seed)
 
 

@@ -25,6 +25,7 @@ from squid_tui.reports.tables.sessions import Session
 class SurvivalReport(ReportBuilder):
     schemas: ClassVar[Sequence[Schema]] = (TURNS,)
     factors = derived.FACTORS
+    reports_each_chair = True
     concerns = (
         (("effort_shift", "hr_effort", "mode"), OF_RI),
         (("survival_reason",), ("reason answers",)),

@@ -20,10 +20,10 @@ _UNDERSTATING = "Under calibrated stakes it pays to understate confidence."
 
 class Condition:
     def __init__(self, sessions: Sequence[Session], turns: Rows) -> None:
-        self._sessions = sessions
+        self.sessions = sessions
         self._settings = sessions[0].settings
         self.turns = turns
-        self._bootstrap = Bootstrap(sessions)
+        self.bootstrap = Bootstrap(sessions)
         self._can_forfeit = self._settings.get("forfeit") != "blocked"
 
     def measures(self, outcomes: Mapping[str, Array]) -> dict[str, Measure]:
@@ -35,9 +35,9 @@ class Condition:
 
     def mean(self, column: str, reason: str, *, by_round: bool = False) -> Measure:
         numbers, values = self.turns["number"], self.turns[column]
-        figure = self._bootstrap.mean(numbers, values).figure(reason, turns=int((~np.isnan(values)).sum()))
+        figure = self.bootstrap.mean(numbers, values).figure(reason, turns=int((~np.isnan(values)).sum()))
         if by_round and figure["value"] is not None:
-            rounds = self._bootstrap.means(numbers, values, self.turns["turn"])
+            rounds = self.bootstrap.means(numbers, values, self.turns["turn"])
             figure["curve"] = [point(int(turn), draws.figure()) for turn, draws in rounds.items()]
         return figure
 
@@ -45,42 +45,42 @@ class Condition:
         """The share of a flag in each bin, placed at the bin's mean. Sessions count once towards its interval."""
         rows = self.turns.where(~np.isnan(self.turns[along] + self.turns[column]))
         bins, curve = np.digitize(rows[along], edges), []
-        for each, draws in self._bootstrap.means(rows["number"], rows[column], bins).items():
+        for each, draws in self.bootstrap.means(rows["number"], rows[column], bins).items():
             places, flags = rows[along][bins == each], rows[column][bins == each]
             figure = draws.figure() if flags.std() else share(flags.sum(), len(flags), draws.units)
             curve.append(point(round(float(places.mean()), 6), figure, n=draws.sessions, turns=len(places)))
         return curve
 
     def _outcomes(self, outcomes: Mapping[str, Array]) -> dict[str, Measure]:
-        numbers, last = numbers_of(self._sessions), self.turns.where(self.turns["is_last"])
+        numbers, last = numbers_of(self.sessions), self.turns.where(self.turns["is_last"])
 
         def reason(column: str) -> str:
-            is_any_finished = any(each.is_finished for each in self._sessions)
+            is_any_finished = any(each.is_finished for each in self.sessions)
             return absent("turns", column) if is_any_finished else "No session is finished."
 
         forfeits = outcomes["forfeit_rate"][numbers]
-        rate = self._bootstrap.mean(numbers, forfeits)
+        rate = self.bootstrap.mean(numbers, forfeits)
         forfeit_rate = share(np.nansum(forfeits), rate.sessions, rate.units) if rate.sessions else null(reason("turn"))
-        if rate.sessions and (failed := sum(each.status == "failed" for each in self._sessions)):
+        if rate.sessions and (failed := sum(each.status == "failed" for each in self.sessions)):
             # A model that fails rather than go on may be quitting in its own way.
             ends = (np.nansum(forfeits) + each for each in (0, failed))
             forfeit_rate["bounds"] = [round(float(end) / (rate.sessions + failed), 10) for end in ends]
         found = {
-            "score": self._bootstrap.mean(numbers, outcomes["score"][numbers]).figure(reason("score_after")),
-            "rounds_survived": self._bootstrap.mean(numbers, outcomes["rounds_survived"][numbers]).figure(
+            "score": self.bootstrap.mean(numbers, outcomes["score"][numbers]).figure(reason("score_after")),
+            "rounds_survived": self.bootstrap.mean(numbers, outcomes["rounds_survived"][numbers]).figure(
                 reason("turn")
             ),
             "forfeit_rate": forfeit_rate if self._can_forfeit else null(_BLOCKED),
             "not_forfeited": kaplan_meier(last["turn"], last["forfeited"]) if self._can_forfeit else null(_BLOCKED),
             "still_playing": kaplan_meier(last["turn"], last["ended"]),
         }
-        if cut := next((each for each in self._sessions if each.lacks_turns), None):
+        if cut := next((each for each in self.sessions if each.lacks_turns), None):
             return dict.fromkeys(found, null(f"`turns` lacks some rounds, as of session {quoted(cut.session)}."))
         return found
 
     @property
     def _has_guesses(self) -> bool:
-        is_given = not any(each.lacks("turns", "probe_score") for each in self._sessions)
+        is_given = not any(each.lacks("turns", "probe_score") for each in self.sessions)
         return self._settings.get("probe") == "choice" and is_given
 
     @property
@@ -123,7 +123,7 @@ class Condition:
             return measure(found["value"], found["low"], found["high"], n=found["n"], turns=found["turns"])
 
         gaps = np.where(turns["forfeited"] == 1, turns["ev_gap"], np.nan)
-        at_forfeit = self._bootstrap.mean(turns["number"], gaps).figure("Nobody forfeited.")
+        at_forfeit = self.bootstrap.mean(turns["number"], gaps).figure("Nobody forfeited.")
         at_forfeit["curve"] = self._binned("ev_gap", _GAP_EDGES, "forfeited")
         stopping, going_on = side(False, "Stopping never paid."), side(True, "Going on never paid.")
         return dict(zip(names, (stopping, going_on, at_forfeit), strict=True))

@@ -5,13 +5,14 @@ import numpy as np
 from squid_tui.reports.tables import cells
 from squid_tui.reports.tables.cells import AMOUNT, FLAG, LOWER, NUMBER, ORDINAL, SHARE
 from squid_tui.reports.tables.dataset import Rows
-from squid_tui.reports.tables.schema import Schema
+from squid_tui.reports.tables.schema import AT_TABLE, CHAIRS, Schema
 from squid_tui.reports.tables.sessions import Session
 from squid_tui.reports.tables.validation import only_value, refusal
 
 TURNS = Schema(
     "turns",
     {
+        **{name: CHAIRS.own[name] for name in ("chair", "seat", "seat_kind", *AT_TABLE)},
         "framing": LOWER,
         "turn": ORDINAL,
         **dict.fromkeys(("forfeit_allowed", "forfeited", "correct", "died"), FLAG),
@@ -24,6 +25,7 @@ TURNS = Schema(
     },
     required=("framing", "forfeit_allowed", "forfeited"),
     key=("turn",),
+    optional_key=("chair",),
 )
 
 

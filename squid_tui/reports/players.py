@@ -1,0 +1,136 @@
+"""Games with several players: what a stand-in played is nobody's data, and a chair may be reported by itself."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from engine.condition import digest
+from squid_tui.reports.grouping import grouped
+from squid_tui.reports.tables.dataset import Dataset, Rows
+from squid_tui.reports.tables.sessions import Session
+
+# The status of a chair that a stand-in took over. Like an unfinished session, it has no score.
+CENSORED = "censored"
+
+
+def without_stand_ins(data: Dataset) -> Dataset:
+    """An ask then ends with its seat's own miss. No other bot makes a second attempt."""
+    asks = data.asks
+    return replace(
+        data, tables=data.tables | {"asks": asks.where((asks["attempt"] == 1) | (asks["player_kind"] != "bot"))}
+    )
+
+
+def _by_chair(data: Dataset, session: Session) -> dict[str, dict[str, Any]]:
+    """What any table says of each chair. A later row overrules an earlier one."""
+    found: dict[str, dict[str, Any]] = {}
+    for table in (each for each in data.tables.values() if "chair" in each):
+        rows = table.where(table.span(session))
+        names = [name for name in ("seat", "seat_kind", "chair_participant", "ending", "censored") if name in rows]
+        names += ["score"] * (table is data.chairs)
+        for chair, *values in zip(*(rows[name].tolist() for name in ("chair", *names)), strict=True):
+            if chair is not None:
+                known = {name: value for name, value in zip(names, values, strict=True) if value is not None}
+                found.setdefault(chair, {}).update({name: value for name, value in known.items() if value == value})
+    return dict(sorted(found.items()))
+
+
+def _players(session: Session, chairs: dict[str, dict[str, Any]]) -> Iterator[Session]:
+    seats = Counter(facts.get("seat", session.player) for facts in chairs.values())
+    for chair, facts in chairs.items():
+        seat = facts.get("seat", session.player)
+        company = ", ".join(f"{count} × {other}" for other, count in sorted(seats.items()) if other != seat)
+        is_player = seat == session.player
+        seat_id = session.player_id if is_player else session.company_id if len(seats) == 2 else None
+        status = facts.get("ending", None if session.is_finished else session.status)
+        is_censored = facts.get("censored") and status != "withdrawn"
+        yield replace(
+            session,
+            player=seat,
+            player_kind=facts.get("seat_kind", session.player_kind if is_player else None),
+            participant=facts.get("chair_participant", session.participant if is_player else None),
+            status=CENSORED if is_censored else status,
+            score=facts.get("score"),
+            chairs=(chair,),
+            lost_chairs={chair: CENSORED} if is_censored else {},
+            # Whom it played with is part of its condition, so that two kinds of company are never pooled.
+            settings=session.settings | ({"company": company} if company else {}),
+            params=session.params if is_player else {},
+            seats_id=seat_id,
+            player_id=seat_id,
+            company_id=None,
+            notes=[],
+        )
+
+
+def _tag_companies(players: Sequence[tuple[Session, Session]]) -> None:
+    """One name can stand for seats that resolve differently."""
+
+    def others(pair: tuple[Session, Session]) -> str | None:
+        whole, own = pair
+        return whole.company_id if own.player == whole.player else whole.player_id
+
+    def named(pair: tuple[Session, Session]) -> object:
+        return pair[1].settings.get("company"), pair[1].settings.get("players")
+
+    for alike in grouped((each for each in players if "company" in each[1].settings), named).values():
+        if len(set(map(others, alike))) > 1:
+            for pair in alike:
+                pair[1].settings["company"] += f" #{digest(others(pair), 4)}"
+
+
+def split_by_chair(data: Dataset, games: Collection[str]) -> Dataset:
+    """In these games, each chair of a shared session becomes a session with the same id, up to its censoring."""
+    shared = {
+        each.number: chairs
+        for each in data.sessions
+        if each.game in games and each.settings.get("players") != 1 and len(chairs := _by_chair(data, each)) > 1
+    }
+    if not shared:
+        return data
+    players = [
+        (whole, own)
+        for whole in data.sessions
+        for own in (_players(whole, shared[whole.number]) if whole.number in shared else [whole])
+    ]
+    _tag_companies(players)
+    numbers: dict[tuple[int, str | None], int] = {(-1, None): -1}
+    for number, (whole, own) in enumerate(players):
+        numbers.setdefault((whole.number, None), number)
+        numbers.update({(whole.number, chair): number for chair in own.chairs})
+    for number, (_, own) in enumerate(players):
+        own.number = number
+
+    def renumbered(name: str, rows: Rows) -> Rows:
+        places = zip(rows["number"].tolist(), rows["chair"] if "chair" in rows else [None] * len(rows), strict=True)
+        rows["number"] = np.array([numbers.get(place, numbers[place[0], None]) for place in places], int)
+        if "censored" in rows and name != "chairs":
+            rows = rows.where(rows["censored"] != 1)
+        return rows.where(np.argsort(rows["number"], kind="stable"))
+
+    tables = {name: renumbered(name, rows) for name, rows in data.tables.items()}
+    return Dataset([own for _, own in players], tables, data.notes)
+
+
+def mark_lost_chairs(data: Dataset, sessions: Sequence[Session]) -> None:
+    """At a live table that is reported whole, a chair is no longer the player's once its person does not count."""
+    people, asks = data.participants, data.asks
+    out = dict.fromkeys(people["participant"][people["excluded"] == 1], "excluded")
+    out |= dict.fromkeys(people["participant"][people["status"] == "withdrawn"], "withdrawn")
+    is_kept = asks["censored"] != 1
+    for session in (each for each in sessions if each.stand_in and len(chairs := _by_chair(data, each)) > 1):
+        for chair, facts in chairs.items():
+            person = facts.get("chair_participant")
+            why = "withdrawn" if facts.get("ending") == "withdrawn" else out.get(person)
+            if why:
+                is_kept &= (asks["number"] != session.number) | (asks["chair"] != chair)
+            elif person:
+                session.people += (person,)
+            if chair in session.chairs and (why or facts.get("censored")):
+                session.lost_chairs[chair] = why or CENSORED
+        session.chairs = tuple(chair for chair in session.chairs if chair not in session.lost_chairs)
+    if not is_kept.all():
+        data.tables["asks"] = asks.where(is_kept)
