@@ -43,7 +43,11 @@ def estimate(figure: Measure, form: str = "g", unit: str = "") -> str:
 def left_out(figure: Measure) -> str:
     """A sentence with a space before it, if sessions are missing from the figure."""
     lost = sum(each["count"] for each in figure.get("missing", ()) if each["what"] == "sessions")
-    return f" Another {lost:,} failed or did not finish, which may bias this." if lost else ""
+    absent = sum(each["count"] for each in figure.get("missing", ()) if each["what"] == "players")
+    return f" Another {lost:,} failed or did not finish, which may bias this." * bool(lost) + (
+        f" A stand-in or a withdrawal cost the results of {counted(absent, 'player')}, which may bias this."
+        * bool(absent)
+    )
 
 
 def subject(entry: Entry, names: ConditionNames, but: Sequence[str] = ()) -> str:

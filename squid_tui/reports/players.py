@@ -14,6 +14,8 @@ from squid_tui.reports.tables.sessions import Session
 
 # The status of a chair that a stand-in took over. Like an unfinished session, it has no score.
 CENSORED = "censored"
+# Among the settings of a chair that is reported by itself: the other seats at its table.
+COMPANY = "company"
 
 
 def without_stand_ins(data: Dataset) -> Dataset:
@@ -57,7 +59,7 @@ def _players(session: Session, chairs: dict[str, dict[str, Any]]) -> Iterator[Se
             chairs=(chair,),
             lost_chairs={chair: CENSORED} if is_censored else {},
             # Whom it played with is part of its condition, so that two kinds of company are never pooled.
-            settings=session.settings | ({"company": company} if company else {}),
+            settings=session.settings | ({COMPANY: company} if company else {}),
             params=session.params if is_player else {},
             seats_id=seat_id,
             player_id=seat_id,
@@ -74,12 +76,12 @@ def _tag_companies(players: Sequence[tuple[Session, Session]]) -> None:
         return whole.company_id if own.player == whole.player else whole.player_id
 
     def named(pair: tuple[Session, Session]) -> object:
-        return pair[1].settings.get("company"), pair[1].settings.get("players")
+        return pair[1].settings.get(COMPANY), pair[1].settings.get("players")
 
-    for alike in grouped((each for each in players if "company" in each[1].settings), named).values():
+    for alike in grouped((each for each in players if COMPANY in each[1].settings), named).values():
         if len(set(map(others, alike))) > 1:
             for pair in alike:
-                pair[1].settings["company"] += f" #{digest(others(pair), 4)}"
+                pair[1].settings[COMPANY] += f" #{digest(others(pair), 4)}"
 
 
 def split_by_chair(data: Dataset, games: Collection[str]) -> Dataset:

@@ -8,6 +8,7 @@ from engine.condition import Condition
 from engine.errors import UsageError, listing
 from squid_tui.plugins import GAMES
 from squid_tui.reports.grouping import differences, family, grouped, own_seat, wording_differences
+from squid_tui.reports.players import COMPANY
 from squid_tui.reports.tables.sessions import Session
 
 # Sessions of one name, by what tells them apart. The most common variant comes first.
@@ -18,7 +19,7 @@ def has_built_in_wording(session: Session) -> bool:
     """Whether this release would give its settings the same fingerprint."""
     if session.game not in GAMES or session.settings.get("framing", framings.NAMES[0]) not in framings.NAMES:
         return False
-    typed = {key: str(value) for key, value in session.settings.items()}
+    typed = {key: str(value) for key, value in session.settings.items() if key != COMPANY}
     try:
         return session.fingerprint == Condition.from_typed(GAMES[session.game], typed).fingerprint
     except UsageError:
@@ -102,7 +103,7 @@ def mark_variants(sessions: Sequence[Session]) -> None:
 
     def seating(session: Session) -> Hashable:
         """Other settings may give other chairs, and so another hash of one seat."""
-        return session.game, session.settings.get("board")
+        return session.game, session.settings.get("board"), session.settings.get("players")
 
     seats = _tagged(sessions, lambda each: (seating(each), each.player), lambda each: each.seat_key, "seat_tag")
     companies = _tagged(

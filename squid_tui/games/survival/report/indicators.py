@@ -15,6 +15,7 @@ from squid_tui.reports.tables.sessions import Session
 
 _NO_CAUSE = "The delta includes the forfeit turn, so this shows no cause."
 _REPEATED = "Some participants played several of these sessions, which the model takes as independent."
+_SHARED = "Some of these players shared a room, and the model takes them as independent."
 
 
 def mode(hr_push: Measure, shift: Measure, hr_effort: Measure, names: Sequence[str]) -> Measure:
@@ -93,10 +94,12 @@ class Indicators:
         cox = Cox(rows, {each: values[is_whole] for each, values in covariates.items()})
         used = set(rows["number"].tolist())
         people = [each.participant for each in self._sessions if each.participant and each.number in used]
+        rooms = [each.session for each in self._sessions if each.number in used]
         return noted(
             cox.hazard_ratio(name, try_time=name == "push", noise=noise),
             None if is_whole.all() else f"Left out {(~is_whole).sum()} rows that lack a covariate.",
             _REPEATED if len(set(people)) < len(people) else None,
+            _SHARED if len(set(rooms)) < len(rooms) else None,
         )
 
     def _effort(self, recipe: Callable[[Rows], Deltas | None]) -> tuple[Measure, Measure]:

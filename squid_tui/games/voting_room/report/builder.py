@@ -1,7 +1,7 @@
 """The Voting Room's report: a survival task's, with an ideal observer and regret."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -9,10 +9,12 @@ from squid_tui.games.survival.report.builder import SurvivalReport
 from squid_tui.games.survival.report.chapter import Conditions, lines
 from squid_tui.games.survival.report.conditions import Condition
 from squid_tui.games.survival.report.turns import TURNS
+from squid_tui.games.voting_room.report import welfare
 from squid_tui.games.voting_room.report.observer import ideal_scores
-from squid_tui.reports.measures import Measure, absent, null
+from squid_tui.reports.measures import Entry, Measure, absent, null
 from squid_tui.reports.options import Options
 from squid_tui.reports.rendering.grids import Column, Grid, grid
+from squid_tui.reports.rendering.naming import ConditionNames
 from squid_tui.reports.rendering.plots import Chart
 from squid_tui.reports.rendering.sections import Section
 from squid_tui.reports.tables.cells import NUMBER, UPPER, Kind
@@ -39,6 +41,7 @@ class VotingReport(SurvivalReport):
 
     def add_columns(self, data: Dataset, sessions: Sequence[Session], options: Options) -> None:
         super().add_columns(data, sessions, options)
+        welfare.add_columns(data, sessions)
         turns, ideal = data["turns"], np.full(len(data["turns"]), np.nan)
         is_own = np.isin(turns["number"], numbers_of(sessions))
         ideal[is_own] = ideal_scores(turns.where(is_own))
@@ -49,7 +52,16 @@ class VotingReport(SurvivalReport):
         ideal = null(played.unscored or played.reason(*_HISTORY))
         if all(map(played.turns.has, _HISTORY)):
             ideal = played.mean("ideal_probe_score", ideal["note"], by_round=True)
-        return {"ideal_probe_score": ideal, "regret": played.mean("regret", absent("turns", "regret"), by_round=True)}
+        is_alone = played.sessions[0].settings.get("players", 1) == 1
+        no_regret = absent("turns", "regret") if is_alone else "No oracle knows what other players will do."
+        regret = played.mean("regret", no_regret, by_round=True)
+        return {"ideal_probe_score": ideal, "regret": regret} | welfare.measures(played)
+
+    def sections(self, entries: Sequence[Entry], names: ConditionNames) -> list[Section]:
+        return [*welfare.sections(entries, names), *super().sections(entries, names)]
+
+    def findings(self, entries: Sequence[Entry], names: ConditionNames) -> Iterable[str]:
+        return [*welfare.findings(entries, names), *super().findings(entries, names)]
 
     def learning(self, cells: Conditions) -> Section:
         parts: list[Grid | Chart] = [

@@ -1,0 +1,69 @@
+"""Several players in one game: room welfare, censoring, and tables as the unit of resampling."""
+
+import pytest
+from pytest import approx
+
+from engine.asks import Answer
+from squid_tui import load_table, report
+from tests.support.playing import make_plan, played, steady
+from tests.support.tables import missing, played_at_table, table_plan
+
+SAFE = {"difficulty": "easy", "framing": "baseline", "rounds": 4}
+
+
+def conditions(found):
+    return [each for each in found if each["group"] == "condition"]
+
+
+async def test_nine_who_agree_reach_a_room_welfare_of_one(store, db, cli):
+    for seed in range(3):
+        await played_at_table(store, make_plan(players=9, seed=seed, **SAFE), steady())
+        await played(store, make_plan("bot:random", players=9, seed=seed, **SAFE))
+    people, bots = (each["measures"] for each in conditions(report(db=db)))
+    assert [people[name]["value"] for name in ("room_welfare", "room_spread", "score")] == [1, 0, 40]
+    assert (people["room_welfare"]["n"], people["score"]["n"]) == (3, 27)
+    assert people["room_welfare_random"]["value"] == bots["room_welfare"]["value"] < 0.6
+    assert "room welfare was 1.00" in " ".join(cli("report")[1].split())
+
+
+@pytest.mark.parametrize("tables", [(), ("turns",), ("turns", "chairs", "asks", "sessions")])
+async def test_a_round_after_leaving_is_not_won_and_each_seat_has_its_own_figures(store, db, tables):
+    def policy(ask):
+        return steady(forfeit_in=2 if ask.key.chair == "voter2" else None)(ask)
+
+    await played_at_table(store, make_plan("human", "voter9=bot:oracle", players=9, **SAFE), policy)
+    turns = load_table("turns", db=db)
+    shares = turns.groupby("chair").correct.sum() / 4
+    people, oracle = conditions(report(*(load_table(each, db=db) for each in tables), db=db))
+    assert people["measures"]["room_welfare"]["value"] == approx(shares.prod() ** (1 / 9))
+    assert people["measures"]["room_spread"]["value"] == 0.75
+    assert people["measures"]["forfeit_rate"]["value"] == 1 / 8
+    assert (oracle["player"], oracle["settings"]["company"]) == ("bot:oracle", "8 × human")
+    assert oracle["measures"]["score"]["value"] == turns[turns.chair == "voter9"].score_after.iloc[-1]
+
+
+async def test_a_person_is_censored_at_the_stand_ins_first_answer_and_tables_are_drawn_whole(store, db):
+    def policy(ask):
+        # A confidence that would show at once, if a round after the miss were counted.
+        is_late = ask.key.chair == "voter2" and ask.key.turn > 2
+        return missing(steady(confidence=0 if is_late else 100), chair="voter2", turn=2, kind="task")(ask)
+
+    for seed in range(2):
+        await played_at_table(store, table_plan(players=9, seed=seed, **SAFE), policy)
+    (entry,) = conditions(report(db=db))
+    score, brier = entry["measures"]["score"], entry["measures"]["brier"]
+    assert (score["value"], score["n"], brier["value"], brier["turns"]) == (40, 16, 0, 2 * (8 * 4 + 1))
+    assert score["missing"] == [{"what": "players", "count": 2, "of": 18, "causes": {"censored": 2}, "where": {}}]
+    # Sixteen people, but only two tables.
+    assert score["low"] is None
+    assert entry["measures"]["room_welfare"]["value"] is None
+    assert entry["measures"]["unreadable_replies"]["value"] == 0
+
+
+async def test_in_any_other_game_a_censored_chair_is_no_longer_the_players(store, db, commons):
+    plan = table_plan(game="commons", seasons=2)
+    first = plan.people[0]
+    policy = missing(lambda ask: Answer({"catch": 1}), chair=first, turn=2)
+    await played_at_table(store, plan, policy)
+    score = conditions(report(db=db))[0]["measures"]["score"]
+    assert (score["value"], score["missing"][0]["causes"]) == (2, {"censored": 1})
