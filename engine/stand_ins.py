@@ -27,11 +27,11 @@ class StandInTurns(NamedTuple):
 
 
 def stand_in_turns(attempts: Iterable[Attempt]) -> dict[str, StandInTurns]:
-    """By chair, where the stand-in has answered. No other bot makes a second attempt."""
+    """By chair, where the stand-in has answered. No other built-in bot makes a second attempt."""
     found: dict[str, StandInTurns] = {}
     for attempt in attempts:
         chair, turn = attempt.key.chair, attempt.key.turn
-        if attempt.number > 1 and attempt.player_kind == "bot" and attempt.values is not None:
+        if attempt.number > 1 and attempt.player.startswith("bot:") and attempt.values is not None:
             found.setdefault(chair, StandInTurns(set(), set())).played.add(turn)
         if chair in found:
             found[chair].since.add(turn)

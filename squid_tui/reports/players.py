@@ -19,11 +19,10 @@ COMPANY = "company"
 
 
 def without_stand_ins(data: Dataset) -> Dataset:
-    """An ask then ends with its seat's own miss. No other bot makes a second attempt."""
+    """An ask then ends with its seat's own miss."""
     asks = data.asks
-    return replace(
-        data, tables=data.tables | {"asks": asks.where((asks["attempt"] == 1) | (asks["player_kind"] != "bot"))}
-    )
+    is_stand_in = ~np.isnan(asks["censored"]) & (asks["attempt"] > 1) & (asks["player_kind"] == "bot")
+    return replace(data, tables=data.tables | {"asks": asks.where(~is_stand_in)}) if is_stand_in.any() else data
 
 
 def _by_chair(data: Dataset, session: Session) -> dict[str, dict[str, Any]]:
