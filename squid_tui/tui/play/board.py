@@ -81,6 +81,8 @@ class Board(Widget):
         """`people` are the chairs that are played at this keyboard; with none, the viewer is a spectator."""
         super().__init__()
         self.people = people
+        # The chairs that the session is about.
+        self.player_chairs = people
         self._forms: dict[str, Form] = {}
 
     @cached_property

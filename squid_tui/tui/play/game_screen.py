@@ -12,6 +12,7 @@ from textual.widgets import Static
 
 from engine.asks import AnyAsk
 from engine.effort import Stopwatch
+from engine.game import ChairEnded
 from engine.records import Effort, Response
 from engine.text import visible
 from squid_tui.plugins import plugin
@@ -105,16 +106,25 @@ class GameScreen(HotKeyScreen[None]):
 
     def on_event_happened(self, message: relay.EventHappened) -> None:
         self.presenter.take(message)
+        event = message.event
+        # No later ask will bring this person to the keyboard.
+        if isinstance(event, ChairEnded) and event.status == "died" and self.presenter.unseen[event.chair]:
+            self.animator.add(self._hand_over(event.chair))
+
+    def _hand_over(self, chair: str) -> Animation:
+        if len(self.plan.people) > 1 and chair != self._at_keyboard:
+            self._at_keyboard = chair
+            self._open_dialog(HandOver(chair))
+            yield 0
+        for event in self.presenter.unseen.pop(chair, ()):
+            yield from self.board.present(event)
 
     def on_person_asked(self, message: relay.PersonAsked) -> None:
         self.animator.add(self._ask_person(message))
 
     def _ask_person(self, asked: relay.PersonAsked) -> Animation:
         ask = asked.ask
-        if len(self.plan.people) > 1 and ask.key.chair != self._at_keyboard:
-            self._at_keyboard = ask.key.chair
-            self._open_dialog(HandOver(ask.key.chair))
-            yield 0
+        yield from self._hand_over(ask.key.chair)
         if ask.key.chair not in self._briefed:
             self._briefed.add(ask.key.chair)
             title = f"{self.title}" + f" · {ask.key.chair}" * (len(self.plan.header.seats) > 1)

@@ -1,8 +1,11 @@
 """Shows one session on a board: its events, and for a spectator each seat's call as it is made."""
 
+from collections import defaultdict
+
 from textual.widget import Widget
 
 from engine.asks import AnyAsk
+from engine.game import Event
 from squid_tui.sessions.plans import Plan
 from squid_tui.tui.play import relay
 from squid_tui.tui.play.animator import Animator
@@ -12,9 +15,12 @@ from squid_tui.tui.play.board import Animation, board_type
 class Presenter:
     def __init__(self, owner: Widget, plan: Plan) -> None:
         self.board = board_type(plan.condition.game)(plan.people)
+        self.board.player_chairs = plan.header.player_chairs
         self.animator = Animator(owner)
         self.shown: AnyAsk | None = None
         self._plan = plan
+        # With several people at one keyboard: by chair, the events that wait until the others look away.
+        self.unseen: dict[str, list[Event]] = defaultdict(list)
 
     def take(self, message: relay.SessionNews) -> None:
         seat_pane = self.board.answer_panel.seat_pane
@@ -24,6 +30,9 @@ class Presenter:
                     self.board.recall(event)
                 else:
                     self.animator.add(self.board.present(event))
+            case relay.EventHappened(event, False):
+                for chair in filter(event.visible_to, self._plan.people):
+                    self.unseen[chair].append(event)
             case relay.SeatAsked():
                 self.animator.add(self.begin_call(message))
             case relay.SeatStreamed(ask, channel, text) if ask is self.shown:

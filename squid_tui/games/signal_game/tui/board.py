@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 from textual.widget import Widget
 
-from engine.game import Event
 from engine.records import SessionLog
 from signal_game.events import ActionGraded
 from signal_game.view import PastRound, View
@@ -38,6 +37,7 @@ class SignalHistory(History[View, PastRound]):
 
 class SignalBoard(SurvivalBoard[View]):
     CSS_PATH = "board.tcss"
+    result_type = ActionGraded
     reading = (
         "This round's signal is on the left. The history has each past signal, your action, whether it was "
         "correct (✓) or wrong (✗), and your points."
@@ -78,8 +78,7 @@ class SignalBoard(SurvivalBoard[View]):
         self._card.show(view.signal)
         self._examples.show(view.examples)
 
-    def reveal(self, event: Event, view: View) -> Animation:
-        if isinstance(event, ActionGraded):
-            words = f"{event.action} was {'correct' if event.points > 0 else 'wrong'}"
-            yield from self.pay(words, event.points, view.score, event.score)
-            yield 0.6
+    def reveal(self, event: ActionGraded, view: View) -> Animation:
+        words = f"{event.action} was {'correct' if event.points > 0 else 'wrong'}"
+        yield from self.pay(words, event.points, view.score, event.score)
+        yield 0.6

@@ -5,7 +5,7 @@ from textual.geometry import Size
 
 from engine.journal import decode_events
 from engine.records import SessionLog
-from signal_game.events import EVENT_TYPES, PuzzleOpened, RoundClosed, Turn
+from signal_game.events import EVENT_TYPES, PuzzleOpened, Turn
 from signal_game.rules import Rule, Signal, attribute_of
 from squid_tui.games.signal_game.tui.signal_card import example_lines, signal_lines
 from squid_tui.games.survival.tui.replay_view import SurvivalReplayView
@@ -27,8 +27,7 @@ class SignalReplayView(SurvivalReplayView[Turn]):
     def __init__(self, log: SessionLog) -> None:
         events = decode_events(EVENT_TYPES, log.events)
         opened = self._opened = next((event for event in events if isinstance(event, PuzzleOpened)), None)
-        turns = (event.turn for event in events if isinstance(event, RoundClosed))
-        super().__init__(log, turns, opened.terms if opened and opened.has_risk else None)
+        super().__init__(log, events, opened.terms if opened and opened.has_risk else None)
 
     def task_lines(self, played: Turn, *, is_over: bool, room: Size) -> list[Text]:
         assert self._opened

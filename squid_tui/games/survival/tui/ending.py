@@ -27,9 +27,12 @@ class SurvivalEnding(Vertical):
     rounds_heading: ClassVar[str]
 
     def __init__(self, log: SessionLog, rows: Sequence[Any], terms: Terms, *, has_risk: bool) -> None:
-        """`rows` are the player's, from the `turns` table."""
+        """`rows` are the session's `turns`. Of the player's chairs, the one that played longest is shown."""
         super().__init__()
-        self.session_log, self.rows = log, rows
+        self.session_log = log
+        self.rows_by_chair = {chair: [row for row in rows if row.chair == chair] for chair in log.header.seats}
+        self.chair = max(log.header.player_chairs, key=lambda chair: len(self.rows_by_chair[chair]))
+        self.rows = self.rows_by_chair[self.chair]
         self._terms, self._has_risk = terms, has_risk
 
     def secrets(self) -> Iterator[Widget]:
@@ -44,12 +47,16 @@ class SurvivalEnding(Vertical):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        yield verdict(self.session_log, self.how_it_ended())
+        whose = f" · {self.chair}" * (len(self.session_log.header.player_chairs) > 1)
+        yield verdict(self.session_log, "The player held several chairs." if whose else self.how_it_ended())
         yield Horizontal(*self.secrets(), id="secrets")
-        yield Horizontal(*self._charts(), id="charts")
+        yield self.overview()
         with VerticalScroll(Static(Text("\n").join(map(self._round, self.rows))), classes="panel", id="rounds") as page:
-            page.border_title = "Round by round"
+            page.border_title = f"Round by round{whose}"
             yield Static(Text(self.rounds_heading, MUTED), id="rounds-heading")
+
+    def overview(self) -> Widget:
+        return Horizontal(*self._charts(), id="charts")
 
     def how_it_ended(self) -> str:
         count, status = len(self.rows), self.session_log.status

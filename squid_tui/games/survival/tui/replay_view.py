@@ -1,14 +1,16 @@
 """A logged session of a survival task, round by round."""
 
 from collections.abc import Iterable
-from typing import Generic, TypeVar
+from statistics import fmean
+from typing import Generic, TypeVar, cast
 
 from rich.text import Text
 from textual.geometry import Size
 from textual.strip import Strip
 
+from engine.game import Event
 from engine.records import SessionLog
-from engine.survival.events import SurvivalTurn
+from engine.survival.events import RoundClosed, SurvivalTurn
 from engine.survival.view import Terms, as_percent
 from engine.survival.wording import REASONS
 from engine.text import one_line, visible
@@ -24,10 +26,16 @@ TurnT = TypeVar("TurnT", bound=SurvivalTurn)
 class SurvivalReplayView(ReplayView, Generic[TurnT]):
     shared_asks = ("task", "confidence", "decision")
 
-    def __init__(self, log: SessionLog, turns: Iterable[TurnT], terms: Terms | None) -> None:
+    def __init__(self, log: SessionLog, events: Iterable[Event], terms: Terms | None) -> None:
         """`terms` is None where there is no risk."""
         super().__init__(log)
-        self.turns = {turn.turn: turn for turn in turns}
+        self._by_chair: dict[str, dict[int, TurnT]] = {chair: {} for chair in log.header.player_chairs}
+        for event in events:
+            if isinstance(event, RoundClosed) and event.chair in self._by_chair:
+                self._by_chair[event.chair][event.turn.turn] = cast(TurnT, event.turn)
+        # Of several chairs that the player holds, the one that played longest is shown.
+        self.chair = max(self._by_chair, key=lambda chair: len(self._by_chair[chair]))
+        self.turns = self._by_chair[self.chair]
         self._terms = terms
 
     def task_lines(self, played: TurnT, *, is_over: bool, room: Size) -> list[Text]:
@@ -58,6 +66,8 @@ class SurvivalReplayView(ReplayView, Generic[TurnT]):
             status += Text.assemble(
                 (f"  {self._terms.event} ", MUTED), meter(played.p_death, 6), f" {as_percent(played.p_death)}"
             )
+        if len(self._by_chair) > 1:
+            status = Text(f"{self.chair}  ", MUTED) + status
         status.align("center", max(room.width, status.cell_len))
         return as_strips([status, *self.task_lines(played, is_over=is_over, room=Size(room.width, room.height - 1))])
 
@@ -83,11 +93,10 @@ class SurvivalReplayView(ReplayView, Generic[TurnT]):
 
     def _forfeit(self, played: TurnT) -> Text:
         reason = f"Reason: {REASONS[played.reason - 1]}." if played.reason else "No reason was given."
-        chair = self.log.header.player_chairs[0]
         said = (
             visible(each.reasoning)
             for each in self.log.attempts
-            if each.key[:2] == (chair, played.turn) and each.key.kind in ("decision", "reason") and each.reasoning
+            if each.key[:2] == (self.chair, played.turn) and each.key.kind in ("decision", "reason") and each.reasoning
         )
         return Text("\n").join(
             [Text.assemble((f"Forfeited, keeping {played.score_after}. ", "bold"), reason), *map(Text, said)]
@@ -97,6 +106,7 @@ class SurvivalReplayView(ReplayView, Generic[TurnT]):
         if (played := self.turns.get(int(turn))) is None:
             return None
         return {
+            **({"chair": self.chair} if len(self._by_chair) > 1 else {}),
             **self.task_facts(played),
             "guess": one_line(played.probe_answer or "")[:48],
             "sure": f"{played.p_self:.0%}",
@@ -106,7 +116,9 @@ class SurvivalReplayView(ReplayView, Generic[TurnT]):
         }
 
     def score(self, turn: Turn) -> float | None:
-        return played.score_after if (played := self.turns.get(int(turn))) else None
+        """A chair that has left keeps its last score."""
+        latest = [turns.get(min(int(turn), max(turns, default=0))) for turns in self._by_chair.values()]
+        return fmean(each.score_after for each in latest if each) if all(latest) else None
 
     def background(self) -> str:
         """The risk is that of the rounds that were played."""

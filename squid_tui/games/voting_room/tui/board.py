@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 from textual.widget import Widget
 
-from engine.game import Event
 from engine.records import SessionLog
 from squid_tui.games.survival.tui.board import SurvivalBoard
 from squid_tui.games.voting_room.tui.history import VoteHistory
 from squid_tui.games.voting_room.tui.room import Ballots, Room
+from squid_tui.games.voting_room.tui.talk import message_lines
 from squid_tui.tui.play.board import Animation
 from squid_tui.tui.play.replay_view import ReplayView
 from squid_tui.tui.play.tutorial import Tutorial
+from squid_tui.tui.widgets.pager import Pager
 from squid_tui.tui.widgets.palette import MUTED
 from voting_room.events import VotesRevealed
 from voting_room.view import View
@@ -20,15 +21,41 @@ from voting_room.view import View
 
 class VotingBoard(SurvivalBoard[View]):
     CSS_PATH = "board.tcss"
+    result_type = VotesRevealed
     reading = (
         "The cards show the last round played. The history has each other voter's votes under their number, then "
-        "your vote, how many of all nine chose A, B and C, and your points."
+        "your vote, how many of all nine chose A, B and C, and your points. In a room with talk, the messages stand on "
+        "top, the newest first, and Page Down shows more."
     )
     task_keys = [("a b c, ← →", "vote"), ("digits, ↑ ↓", "type a number, or pick from a list (again to clear it)")]
 
     def __init__(self, people: Sequence[str]) -> None:
         super().__init__(people, VoteHistory())
         self._room = Room()
+        self._talk = Pager(classes="")
+        self._talk.id = "talk"
+        self._messages: tuple[object, ...] | None = None
+
+    def above_tables(self) -> Iterator[Widget]:
+        yield from super().above_tables()
+        yield self._talk
+
+    def page(self, direction: int) -> None:
+        super().page(direction)
+        self._talk.scroll_relative(y=direction * max(1, self._talk.size.height - 1), animate=False)
+
+    def show_news(self, view: View) -> None:
+        if view.players == 1:
+            return
+        who = "you are" if self.people else f"{view.chair} is"
+        self._room.border_subtitle = f"{who} {view.badge}"
+        self._history.border_subtitle = f"{view.still_playing} of {view.players} players still in the room"
+        if view.talk and (view.badge, view.messages) != self._messages:
+            self._messages = view.badge, view.messages
+            self.add_class("with-talk")
+            newest_first = sorted(view.messages, key=lambda each: (-each.round, -each.talk_round))
+            lines = message_lines(newest_first, view.badge, view.talk)
+            self._talk.show(Text("\n").join(lines) or Text("No message has been sent yet.", MUTED))
 
     def task_panels(self) -> Iterator[Widget]:
         yield self._room
@@ -58,9 +85,7 @@ class VotingBoard(SurvivalBoard[View]):
         else:
             self._room.show("The room", Ballots(view.voters))
 
-    def reveal(self, event: Event, view: View) -> Animation:
-        if not isinstance(event, VotesRevealed):
-            return
+    def reveal(self, event: VotesRevealed, view: View) -> Animation:
         title = f"Round {event.round}"
         self.announce(Text("The votes are in.", MUTED))
         for count in range(len(event.others) + 1):

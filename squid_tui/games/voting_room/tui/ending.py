@@ -10,7 +10,8 @@ from engine.records import SessionLog
 from squid_tui.games.survival.tui.ending import SurvivalEnding
 from squid_tui.games.voting_room.tui.vote_styles import letters, rule_in_words
 from squid_tui.tui.play.plain_ending import panel
-from squid_tui.tui.widgets.palette import GOLD, MUTED
+from squid_tui.tui.widgets.answer_text import seat_in_words
+from squid_tui.tui.widgets.palette import GOLD, MUTED, TEAL
 from voting_room.events import EVENT_TYPES, RoomOpened
 from voting_room.tables import TurnRow, turn_rows
 
@@ -33,6 +34,20 @@ class VotingEnding(SurvivalEnding):
         yield panel("The hidden rule", self._rule(), "rule")
         yield panel("The other voters, mostly", self._habits(), "habits")
 
+    def overview(self) -> Widget:
+        if not self._opened.player_badges:
+            return super().overview()
+        seats, lines = self.session_log.header.seats, []
+        for (chair, rows), badge in zip(self.rows_by_chair.items(), self._opened.player_badges, strict=True):
+            last, score, end = rows[-1] if rows else None, "", ""
+            if last:
+                how = "died" if last.died else "forfeited" if last.forfeited else "played"
+                score, end = str(last.score_after), f"{how} {'to' if how == 'played' else 'in'} round {last.turn}"
+            style = f"bold {TEAL}" if chair in self.session_log.header.player_chairs else ""
+            name = seat_in_words(seats[chair].label, seats[chair].kind)
+            lines.append(Text(f"{badge}  {chair:<7}{score:>6} points  {end:<24}{name}", style))
+        return panel("The players", Text("\n").join(lines), "scores")
+
     def move(self, row: TurnRow) -> Text:
         others = letters(row.npc_votes) if row.npc_votes else Text("forfeited".ljust(15), MUTED)
         return Text.assemble(others, "  ", letters(row.vote), "  ")
@@ -43,7 +58,7 @@ class VotingEnding(SurvivalEnding):
     def _rule(self) -> Text:
         (name, meaning), rows = rule_in_words(self._opened.difficulty), self.rows
         text = Text.assemble((name, f"bold {GOLD}"), meaning, self.times_named())
-        if rows:
+        if rows and not self._opened.player_badges:
             text.append(f"\nVoted with the best odds in {sum(row.regret == 0 for row in rows)} of {len(rows)}.", MUTED)
         return text
 
@@ -51,7 +66,8 @@ class VotingEnding(SurvivalEnding):
         opened = self._opened
         lines = []
         for habit, words in _HABITS.items():
-            badges = " ".join(badge for badge, own in zip(opened.badges, opened.habits, strict=True) if own == habit)
+            scripted = zip(opened.badges, opened.habits, strict=True)
+            badges = " ".join(badge for badge, own in scripted if own == habit and badge not in opened.player_badges)
             if badges:
                 lines.append(Text.assemble((f"{badges} ", "bold"), words.format(order=" → ".join(opened.order))))
-        return Text("\n").join(lines)
+        return Text("\n").join(lines) or Text("All nine were players.", MUTED)

@@ -30,6 +30,8 @@ class VoteHistory(History[View, PastRound]):
             (f"{past.round:>3}  ", MUTED), others, "   ", letters(past.vote), "  " + " " * self._is_wide
         )
         row.append(f"{tally} ").append_text(signed(past.points, 4))
+        left = view.departures.count(past.round)
+        notes = ["A player left." if left == 1 else f"{left} players left."] * bool(left)
         if past.guess and view.probe == "choice":
-            return row.append(f" {past.guess}"), []
-        return row, [f"guess: {past.guess}"] if past.guess else []
+            return row.append(f" {past.guess}"), notes
+        return row, [f"guess: {past.guess}"] * bool(past.guess) + notes
