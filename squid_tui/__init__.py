@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from engine.errors import SquidError
     from squid_tui.adapters import parallel_env
     from squid_tui.experiments.api import RunResult, run
-    from squid_tui.reports.api import load_table, report
+    from squid_tui.reports.api import compare, load_table, report
     from squid_tui.sessions.agents import Function
     from squid_tui.sessions.stepper import Stepper
 
@@ -18,6 +18,7 @@ __all__ = [
     "SquidError",
     "Stepper",
     "__version__",
+    "compare",
     "load_table",
     "parallel_env",
     "report",
@@ -30,6 +31,7 @@ _HOMES = {
     "RunResult": "squid_tui.experiments.api",
     "SquidError": "engine.errors",
     "Stepper": "squid_tui.sessions.stepper",
+    "compare": "squid_tui.reports.api",
     "load_table": "squid_tui.reports.api",
     "parallel_env": "squid_tui.adapters",
     "report": "squid_tui.reports.api",

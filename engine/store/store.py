@@ -19,7 +19,7 @@ import msgspec
 from engine.errors import DamagedRecord, Interruption, UsageError, listing, quoted
 from engine.journal import Commit, Entries
 from engine.records import Attempt, ConditionRecord, Ending, FailedCall, Header, SessionLog, now
-from engine.store.attempts import AttemptPacker, unpacked
+from engine.store.attempts import AttemptPacker, decode_attempt, unpacked
 from engine.store.connection import FORMAT_VERSION, connect, damaged, explained, reading, writing
 
 _header_decoder = msgspec.json.Decoder(Header)
@@ -200,7 +200,7 @@ class Store:
             for *_, done in group:
                 done.set_result(None)
 
-    def load(self, session: str) -> SessionLog:
+    def load(self, session: str, *, with_prompts: bool = True) -> SessionLog:
         with self.reading() as db:
             query = f"SELECT number, sessions.record, endings.record FROM {_SESSIONS} WHERE id = ?"
             if (found := db.execute(query, (session,)).fetchone()) is None:
@@ -212,9 +212,13 @@ class Store:
                 return db.execute(f"SELECT {columns} FROM {table} WHERE session = ? ORDER BY rowid", (number,))
 
             problems = rows("problem", "interruptions").fetchall()
+            if with_prompts:
+                attempts = unpacked(rows("record, NULL" if is_format_1 else "record, prompt", "attempts"))
+            else:
+                attempts = [decode_attempt(record) for (record,) in rows("record", "attempts")]
             return SessionLog(
                 _decode_header(header),
-                unpacked(rows("record, NULL" if is_format_1 else "record, prompt", "attempts")),
+                attempts,
                 [event for (event,) in rows("record", "events")],
                 _decode_ending(ending),
                 problems[-1][0] if problems else None,

@@ -26,6 +26,7 @@ _COMMANDS: dict[str | None, str] = {
     "annotate": "annotate:annotate",
     "export": "export:export",
     "report": "report:report",
+    "compare": "compare:compare",
     **{
         f"study {name}": f"study.{name}:{name}"
         for name in ("init", "check", "lab", "status", "bonuses", "erase", "serve")

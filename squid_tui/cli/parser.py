@@ -214,6 +214,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_where(export, " or of the table")
 
     _add_report_flags(command("report", "analyse the store, or exported tables"))
+    _add_compare_flags(command("compare", "test whether an outcome differs between groups of sessions"))
     add_study_commands(command("study", "collect a human baseline, in the lab or in the browser"), _add_store)
     return parser
 
@@ -222,6 +223,19 @@ def _add_figures(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--figures", metavar="DIR", help="save each chart as PDF, SVG, PNG and CSV, and each table as LaTeX"
     )
+
+
+def _add_compare_flags(compare: argparse.ArgumentParser) -> None:
+    outcome = (
+        "a numeric column, such as score, forfeited or turns.p_self; or COLUMN=VALUE, for the share with that value"
+    )
+    compare.add_argument("outcome", metavar="OUTCOME", help=outcome)
+    compare.add_argument("tables", nargs="*", metavar="TABLE.csv", help="exported tables, in place of the store")
+    factor = "a setting, a parameter or another column, such as framing, temperature, player, seat or templates"
+    compare.add_argument("--by", required=True, metavar="FACTOR", help=factor)
+    _add_selection(compare, " or of the outcome's table")
+    compare.add_argument("--json", action="store_true", help="print the groups and contrasts as data")
+    _add_figures(compare)
 
 
 def _add_report_flags(report: argparse.ArgumentParser) -> None:

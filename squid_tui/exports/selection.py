@@ -43,10 +43,16 @@ class Selection:
     """
 
     def __init__(
-        self, store: Store, where: Where = None, table: str = "sessions", *, prefer_sessions: bool = False
+        self,
+        store: Store,
+        where: Where = None,
+        table: str = "sessions",
+        *,
+        prefer_sessions: bool = False,
+        with_prompts: bool = True,
     ) -> None:
         self.store, self.table, self.filters = store, find_table(table), parse_filters(where)
-        self._facts = StoreFacts(store)
+        self._facts = StoreFacts(store, with_prompts=with_prompts)
         self._own = [] if self.table.name == "sessions" else self.table.own_columns
         if prefer_sessions:
             self._own = [column for column in self._own if column not in _READERS]

@@ -22,8 +22,8 @@ Row = dict[str, Any]
 class StoreFacts:
     """What the sessions of one store share, read once."""
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, *, with_prompts: bool) -> None:
+        self.store, self.with_prompts = store, with_prompts
         self.run_names, self.discard_reasons = run_names(store), discard_reasons(store)
         self._conditions: dict[str, tuple[dict[str, str], int]] = {}
         self._games: dict[str, tuple[AnyGame | None, dict[str, Any]]] = {}
@@ -61,7 +61,7 @@ class StoredSession:
     def log(self) -> SessionLog:
         """A damaged session is left out of every table alike, also of those that do not read the damaged record."""
         self._facts.condition(self.header.fingerprint)
-        log = self.store.load(self.header.id)
+        log = self.store.load(self.header.id, with_prompts=self._facts.with_prompts)
         if self.game and log.events:
             decode_events(self.game.event_types, log.events)
         # It may have ended since its header was read.

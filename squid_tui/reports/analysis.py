@@ -20,11 +20,11 @@ from squid_tui.reports.missing import MissingData
 from squid_tui.reports.options import Options
 from squid_tui.reports.players import mark_lost_chairs, split_by_chair, without_stand_ins
 from squid_tui.reports.quality import mark_attempts
+from squid_tui.reports.selected import selected, with_their_studies
 from squid_tui.reports.studies import counted, study_entries
 from squid_tui.reports.tables.csv_files import from_csv
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.schema import Schema
-from squid_tui.reports.tables.selected import selected, with_their_studies
 from squid_tui.reports.tables.sessions import Session
 from squid_tui.reports.tables.sources import SourceTable, from_frame, from_store
 from squid_tui.reports.tables.validation import settle
@@ -55,7 +55,7 @@ def prepare(given: Sequence[Any], store_path: Path, options: Options) -> Dataset
             for n, each in enumerate(given, 1)
         ]
         notes = list(_cautions(tables))
-        tables = selected(tables, parse_filters(options.where))
+        tables = selected(tables, parse_filters(options.where), schemas)
     else:
         tables, notes = _stored(store_path, schemas, options)
     data = without_stand_ins(Dataset.of(tables, schemas))

@@ -1,4 +1,4 @@
-"""The tables and the report, for Python."""
+"""The tables, the report and comparisons, for Python."""
 
 import os
 from typing import Any
@@ -11,6 +11,7 @@ from squid_tui.exports.tables import find_table
 from squid_tui.exports.where import Where, typed_filters
 from squid_tui.exports.writers import flag_as_number
 from squid_tui.reports.analysis import analyse, prepare
+from squid_tui.reports.compare import comparison
 from squid_tui.reports.options import Options
 from squid_tui.sessions.config import store_path
 
@@ -38,3 +39,16 @@ def report(
     """What `squid-tui report --json` prints, for the tables given (CSV files or frames), else for the store."""
     options = Options(adjust_for, ri, all_sessions, typed_filters(where), use_retries)
     return analyse(prepare(tables, store_path(db), options), options).as_data()
+
+
+def compare(
+    outcome: str,
+    *tables: "StrPath | pd.DataFrame",
+    by: str,
+    where: Where = None,
+    db: StrPath | None = None,
+    use_retries: bool = False,
+) -> dict[str, Any]:
+    """What `squid-tui compare --json` prints, for the tables given (CSV files or frames), else for the store."""
+    found = comparison.compare(outcome, by, tables, store_path(db), typed_filters(where), use_retries=use_retries)
+    return found.as_data()

@@ -46,6 +46,8 @@ class Session:
     templates: dict[str, Any] | None = None
     seats: dict[str, Any] | None = None
     settings: dict[str, Any] = field(default_factory=dict)
+    # Every value that the tables give of it as a whole, by column.
+    facts: dict[str, Any] = field(default_factory=dict)
     # The player's parameters.
     params: dict[str, Any] = field(default_factory=dict)
     # Its place among all sessions, by which the tables' rows name it.
@@ -170,6 +172,7 @@ def gather(tables: Sequence[SourceTable]) -> list[Session]:
         Session(
             **{name: value for name, value in facts.items() if name in names},
             settings=_prefixed(facts, SETTING_PREFIX),
+            facts=facts,
             params=_prefixed(facts, PARAM_PREFIX),
             number=number,
             names_game="game" in facts,

@@ -67,7 +67,7 @@ def from_frame(frame: Any, source: str, schemas: Mapping[str, Schema]) -> Source
     return typed(source, schema, columns, range(1, len(frame) + 1))
 
 
-class _Gathered:
+class GatheredRows:
     """Keeps only the columns that are read, so that no prompt stays in memory."""
 
     def __init__(self, schema: Schema) -> None:
@@ -85,7 +85,7 @@ class _Gathered:
         return typed(source, self._schema, self._columns, range(1, len(self._columns["session"]) + 1))
 
 
-def _of_rows(source: str, schema: Schema, rows: Sequence[Row]) -> SourceTable:
+def of_rows(source: str, schema: Schema, rows: Sequence[Row]) -> SourceTable:
     names = dict.fromkeys(name for row in rows for name in row)
     return typed(source, schema, {name: [row.get(name) for row in rows] for name in names}, range(1, len(rows) + 1))
 
@@ -95,7 +95,7 @@ def from_store(
 ) -> list[SourceTable]:
     """The rows that `export` writes, from one reading of each session."""
     sessions: list[Row] = []
-    own = {name: _Gathered(schema) for name, schema in schemas.items() if schema.own and schema.is_of_sessions}
+    own = {name: GatheredRows(schema) for name, schema in schemas.items() if schema.own and schema.is_of_sessions}
     asks, _ = own.pop(ASKS.name), own.pop(SESSIONS.name)
     exported = all_tables()
     for session in Selection(store, where).sessions():
@@ -107,6 +107,6 @@ def from_store(
     source, people = str(store.path), list(exported_participants(store))
     whole = (SESSIONS, sessions), (PARTICIPANTS, people)
     return [
-        *(_of_rows(source, schemas[each.name], rows) for each, rows in whole if rows),
+        *(of_rows(source, schemas[each.name], rows) for each, rows in whole if rows),
         *(gathered.table(source) for gathered in (asks, *own.values())),
     ]

@@ -1,14 +1,19 @@
 """`--where` on tables that come from files or frames. As in a store, it chooses whole sessions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from engine.errors import UsageError
-from squid_tui.exports.where import Filter, find_column, nothing_matches
+from squid_tui.exports.where import SETTING_PREFIX, Filter, find_column, match_column, nothing_matches, short_name
+from squid_tui.reports.builder import builder_for
+from squid_tui.reports.grouping import grouped
+from squid_tui.reports.tables.dataset import Dataset
+from squid_tui.reports.tables.schema import Schema
 from squid_tui.reports.tables.sources import SourceTable
+from squid_tui.reports.tables.validation import settle
 
 _PEOPLE = ("participant", "chair_participant")
 
@@ -25,12 +30,27 @@ def _by_session(tables: Sequence[SourceTable], column: str) -> dict[str, Any]:
     return found
 
 
-def _chosen(tables: Sequence[SourceTable], filters: Sequence[Filter]) -> set[str]:
+def settled(tables: Sequence[SourceTable], schemas: Mapping[str, Schema]) -> Dataset:
+    """With each session completed from its game's rows."""
+    data = Dataset.of(tables, schemas)
+    for game, sessions in grouped(data.sessions, lambda each: each.game).items():
+        settle(data, sessions, builder_for(game).settle)
+    return data
+
+
+def _chosen(tables: Sequence[SourceTable], filters: Sequence[Filter], schemas: Mapping[str, Schema]) -> set[str]:
     everyone = {session for table in tables for session in table.columns["session"]}
     chosen = set(everyone)
+    columns = dict.fromkeys(name for table in tables for name in table.columns)
+    # A table without the settings' columns still shows some of them, such as who the exploiters were.
+    sessions = [] if all(match_column(each.column, columns) for each in filters) else settled(tables, schemas).sessions
+    implied = dict.fromkeys(SETTING_PREFIX + key for each in sessions for key in each.settings)
     for each in filters:
-        each.column = find_column(each.column, dict.fromkeys(name for table in tables for name in table.columns))
-        values = _by_session(tables, each.column)
+        each.column = find_column(each.column, columns | implied)
+        if each.column in columns:
+            values = _by_session(tables, each.column)
+        else:
+            values = {session.session: session.settings.get(short_name(each.column)) for session in sessions}
         chosen &= {session for session in everyone if each.keeps(values.get(session))}
         each.check_values()
     if not chosen:
@@ -44,10 +64,12 @@ def _rows_with(table: SourceTable, column: str, values: set[str]) -> SourceTable
     return replace(table, columns=columns, lines=[table.lines[row] for row in kept])
 
 
-def selected(tables: Sequence[SourceTable], filters: Sequence[Filter]) -> list[SourceTable]:
+def selected(
+    tables: Sequence[SourceTable], filters: Sequence[Filter], schemas: Mapping[str, Schema]
+) -> list[SourceTable]:
     if not filters:
         return list(tables)
-    chosen = _chosen([each for each in tables if each.schema.is_of_sessions], filters)
+    chosen = _chosen([each for each in tables if each.schema.is_of_sessions], filters, schemas)
     return with_their_studies(
         [_rows_with(each, "session", chosen) if each.schema.is_of_sessions else each for each in tables]
     )

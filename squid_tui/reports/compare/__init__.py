@@ -1,0 +1,1 @@
+"""`compare`: any outcome, by any factor."""

@@ -1,0 +1,102 @@
+"""Averages the outcome within each session, seat and group."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.errors import UsageError
+from squid_tui.exports.where import all_keep, nothing_matches
+from squid_tui.reports.compare.aspects import seat_specs
+from squid_tui.reports.compare.question import SEAT, SHARED_COLUMNS, Question
+from squid_tui.reports.compare.reading import ruler_columns
+from squid_tui.reports.tables.dataset import Dataset
+from squid_tui.reports.tables.schema import ASKS, SESSIONS
+from squid_tui.reports.tables.sessions import Session
+
+
+class SeatMean(NamedTuple):
+    session: Session
+    seat: str
+    # None if the seat has no row with a value.
+    value: float | None
+    # The factor's value, where that is a column of the rows.
+    level: Any = None
+    # Such as the unit of RI.
+    rulers: tuple[tuple[str, Any], ...] = ()
+    chairs: tuple[str, ...] = ()
+
+
+def _value(question: Question, cell: Any) -> float | None:
+    if question.test and (cell is not None or "" in question.test.values):
+        return float(question.test.keeps(cell))
+    return None if cell is None else float(cell)
+
+
+def _cells(column: Any) -> list[Any]:
+    return np.where(np.isnan(column), None, column).tolist() if column.dtype == float else column.tolist()
+
+
+def factor_is_in_rows(data: Dataset, question: Question) -> bool:
+    assert question.table
+    if question.table.name == SESSIONS.name or question.factor == SEAT:
+        return False
+    rows = data[question.table.name]
+    is_added = question.factor not in question.table.own_columns and question.factor not in SHARED_COLUMNS
+    return question.is_of_rows(question.factor) or (is_added and question.factor in rows and rows.has(question.factor))
+
+
+def _of_rows(data: Dataset, sessions: Sequence[Session], question: Question) -> Iterator[SeatMean]:
+    assert question.table
+    rows, filters, rulers = data[question.table.name], question.row_filters, ruler_columns(question)
+    by_row, owner = factor_is_in_rows(data, question), "player" if question.table.name == ASKS.name else SEAT
+    wanted = (question.column, question.factor, owner, "chair", *rulers, *(each.column for each in filters))
+    columns = {name: _cells(rows[name]) for name in wanted if name in rows}
+    starts = rows["number"].searchsorted(np.arange(len(data.sessions) + 1)).tolist()
+    has_kept_a_row = False
+    for session in sessions:
+        labels = {chair: seat.get("label") for chair, seat in seat_specs(session).items()}
+        # Half a game's rounds would stand for a whole game's.
+        is_partial = session.status == "unfinished" or (session.status == "failed" and question.table.games is not None)
+        values: dict[tuple[Any, ...], list[float]] = {}
+        chairs: dict[str, dict[str, None]] = {}
+        for place in range(starts[session.number], starts[session.number + 1]):
+            row = {name: column[place] for name, column in columns.items()}
+            chair = row.get("chair")
+            seat = row.get(owner) or labels.get(chair or "")
+            if not seat and chair and session.is_mixed and not session.chairs:
+                raise UsageError("These rows do not say whose chair is whose. Give the `sessions` table too.")
+            seat = seat or (session.company if chair and session.company and chair not in session.chairs else None)
+            seat = seat or session.player
+            if (seat != session.player and question.factor != SEAT) or (filters and not all_keep(filters, row)):
+                continue
+            has_kept_a_row = True
+            if by_row and row[question.factor] is None:
+                continue
+            chairs.setdefault(seat, {})[chair or ""] = None
+            value = None if is_partial else _value(question, row[question.column])
+            ruler = () if value is None else tuple((name, row.get(name)) for name in rulers)
+            known = values.setdefault((seat, row[question.factor] if by_row else None, ruler), [])
+            known += [] if value is None else [value]
+        for (seat, level, ruler), known in values.items():
+            yield SeatMean(session, seat, fmean(known) if known else None, level, ruler, tuple(chairs[seat]))
+        if not values and not by_row:
+            yield SeatMean(session, session.player, None)
+    for each in filters:
+        each.check_values()
+    if filters and not has_kept_a_row:
+        raise nothing_matches(filters, f"row of `{question.table.name}`")
+
+
+def seat_means(data: Dataset, sessions: Sequence[Session], question: Question) -> list[SeatMean]:
+    """A session without a value is among them, to be counted as missing."""
+    assert question.table
+    if question.table.name != SESSIONS.name:
+        found = list(_of_rows(data, sessions, question))
+    else:
+        cells = ((each, None if each.status == "unfinished" else each.facts.get(question.column)) for each in sessions)
+        found = [SeatMean(each, each.player, _value(question, cell)) for each, cell in cells]
+    if question.test:
+        question.test.check_values()
+    return found

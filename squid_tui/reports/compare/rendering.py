@@ -1,0 +1,173 @@
+"""A comparison as sentences, two tables and a chart."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.errors import listing
+from engine.text import one_line
+from squid_tui.reports.compare.comparison import Comparison
+from squid_tui.reports.compare.contrasts import Record
+from squid_tui.reports.grouping import grouped
+from squid_tui.reports.rendering.grids import Column, Grid, GridRow
+from squid_tui.reports.rendering.plots import Chart, Panel, Series
+
+_MAX_SENTENCES = 6
+
+
+def _stratum(found: Comparison, record: Record) -> str:
+    return one_line(", ".join(record[key] for key in found.strata if record[key]))
+
+
+def _pair(contrast: Record) -> str:
+    return one_line(f"{contrast['b']} − {contrast['a']}")
+
+
+def _form(found: Comparison) -> str:
+    """Three figures for the largest mean."""
+    largest = max(abs(each["value"] or 0) for each in found.groups)
+    return next((f",.{digits}f" for digits in range(8) if largest >= 10 ** (2 - digits)), ".2f")
+
+
+def _is_clear(contrast: Record) -> bool:
+    return contrast["p"] is not None and contrast["p"] < 0.05
+
+
+def _sentence(found: Comparison, contrast: Record) -> str:
+    def shown(value: float) -> str:
+        return format(value, "z" + _form(found)).replace("-", "−")
+
+    stratum, outcome, (value, low, high) = (
+        _stratum(found, contrast),
+        found.question.outcome,
+        (contrast[key] for key in ("value", "low", "high")),
+    )
+    means = {each["group"]: each for each in found.groups if _stratum(found, each) == stratum}
+    a, b = (f"{shown(means[contrast[side]]['value'])} with {found.factor} {contrast[side]}" for side in "ab")
+    opening = f"{stratum}: mean {outcome}" if stratum else f"Mean {outcome}"
+    if _is_clear(contrast):
+        ends = sorted((abs(low), abs(high))) if low is not None else None
+        size = f"{shown(ends[0])} to {shown(ends[1])}" if ends else shown(abs(value))
+        verdict = f"It is {'higher' if value > 0 else 'lower'} with {contrast['b']}, by {size}."
+    elif low is None:
+        verdict = "The data cannot tell whether that is a real difference."
+    else:
+        verdict = f"The data cannot tell them apart: the difference may be {shown(low)} to {shown(high)}."
+    return one_line(f"{opening} is {b}, against {a}. {verdict}")
+
+
+def sentences(found: Comparison) -> Iterator[str]:
+    if len(found.contrasts) <= _MAX_SENTENCES:
+        yield from (_sentence(found, each) for each in found.contrasts)
+    else:
+        clear = sum(map(_is_clear, found.contrasts))
+        yield f"Of {len(found.contrasts):,} differences, {clear:,} are clear. For the rest the data cannot tell."
+
+
+def _units(records: Sequence[Record]) -> str:
+    return listing(dict.fromkeys(f"{each['unit'].replace(' or ', 's or ')}s" for each in records))
+
+
+def _averaging(found: Comparison) -> str:
+    table = found.question.table
+    assert table
+    whose = "each seat's" if found.factor == "seat" else "the player's"
+    return "" if table.name == "sessions" else f"A session's value is the mean of {whose} rows in `{table.name}`. "
+
+
+def _title(found: Comparison) -> str:
+    return one_line(f"{found.question.outcome} by {found.factor}")
+
+
+def _grid(found: Comparison, title: str, reading: str, column: Column, rows: Sequence[tuple[str, str, Record]]) -> Grid:
+    blocks = {
+        name: [
+            GridRow(label, each["n"], [column.cell({"p": None} | each, each["n"])], missing)
+            for label, missing, each in lines
+        ]
+        for name, lines in grouped(rows, lambda row: _stratum(found, row[2])).items()
+    }
+    notes = dict.fromkeys(each["note"] for _, _, each in rows if each["note"])
+    return Grid(title, reading, [column.heading], blocks, list(notes), [])
+
+
+def _means_grid(found: Comparison) -> Grid:
+    def missing(group: Record) -> str:
+        total = group["missing"] + group["sessions"]
+        return f"Missing: {group['missing']:,} of {total:,} sessions have no value." if group["missing"] else ""
+
+    reading = f"{_averaging(found)}n counts {_units(found.groups)}, and brackets hold 95% intervals."
+    rows = [(one_line(each["group"]), missing(each), each) for each in found.groups]
+    return _grid(found, f"Mean {_title(found)}", reading, Column("Mean", "", _form(found)), rows)
+
+
+def _correction(found: Comparison) -> str:
+    count = len(found.contrasts)
+    return f" Intervals and p are corrected for {count:,} contrasts (Bonferroni)." if count > 1 else ""
+
+
+def _contrasts_grid(found: Comparison) -> Grid:
+    def left_out(contrast: Record) -> str:
+        count = contrast["unpaired_left_out"]
+        return f"Left out for lack of a partner in the other group: {count:,}." if count else ""
+
+    def design(contrast: Record) -> str:
+        pairing = f"paired by {contrast['unit']}" if contrast["paired"] else "not paired"
+        return f"{pairing} ({contrast['method']})" if contrast["method"] else pairing
+
+    designs = listing(dict.fromkeys(map(design, found.contrasts)))
+    rows = [(_pair(each), left_out(each), each) for each in found.contrasts]
+    reading = f"Groups are {designs}.{_correction(found)}"
+    return _grid(found, f"Differences in {_title(found)}", reading, Column("Difference", "", f"+{_form(found)}"), rows)
+
+
+def grids(found: Comparison) -> list[Grid]:
+    return [_means_grid(found), *([_contrasts_grid(found)] if found.contrasts else [])]
+
+
+def charts(found: Comparison) -> list[Chart]:
+    """Seats share a panel. Games and units of measure do not share an axis."""
+    apart = [key for key in found.strata if key != "player"]
+
+    def panels(records: Sequence[Record], marks: dict[str, float]) -> list[Panel]:
+        known = grouped(
+            (
+                each | {"at": one_line(each["group"]) if "group" in each else _pair(each)}
+                for each in records
+                if each["value"] is not None
+            ),
+            lambda each: ", ".join(each[key] for key in apart),
+        )
+        return [
+            Panel(
+                title,
+                [
+                    Series(name, points)
+                    for name, points in grouped(members, lambda each: each.get("player", "")).items()
+                ],
+                marks,
+            )
+            for title, members in known.items()
+        ]
+
+    means, differences = _means_grid(found), _contrasts_grid(found)
+    outcome, limits = found.question.outcome, (0, 1) if found.question.is_share else None
+    return [
+        Chart(
+            "dots",
+            means.title,
+            f"{_averaging(found)}Lines are 95% intervals.",
+            panels(found.groups, {}),
+            f"Mean {outcome}",
+            found.factor,
+            limits,
+            shares_scale=not apart,
+        ),
+        Chart(
+            "dots",
+            differences.title,
+            differences.reading,
+            panels(found.contrasts, {"no difference": 0}),
+            f"Difference in {outcome}",
+            found.factor,
+            shares_scale=not apart,
+        ),
+    ]
