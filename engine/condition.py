@@ -18,6 +18,9 @@ from engine.records import ConditionRecord
 from engine.settings import implied, parse_settings
 from engine.wording import Wording
 
+# What a user calls the templates that come from no folder of their own.
+BUILT_IN = "built-in"
+
 
 def digest(value: object, length: int = 16) -> str:
     """Base 32, because a spreadsheet reads hex such as 12e345 as a number."""

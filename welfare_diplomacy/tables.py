@@ -13,6 +13,7 @@ from engine.records import SessionLog, about
 from engine.tables import Table, first_replies, own_attempts
 from welfare_diplomacy.boards import board_named
 from welfare_diplomacy.events import EVENT_TYPES, AnswerChecked, MessageSent, PhaseResolved, Pledge, PledgeRefused
+from welfare_diplomacy.orders_table import ORDERS
 from welfare_diplomacy.pledges.table import PLEDGES
 from welfare_diplomacy.rules import Action, Phase, from_canonical
 from welfare_diplomacy.script import utility
@@ -196,4 +197,5 @@ TABLES = (
     ),
     Table("messages", "a Diplomacy message that was delivered", MessageRow, message_rows),
     PLEDGES,
+    ORDERS,
 )

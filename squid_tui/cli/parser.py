@@ -187,6 +187,12 @@ def build_parser() -> argparse.ArgumentParser:
     run.add_argument("--seeds", metavar="1-30", help="numbers and ranges (default: the design's, else 1-30)")
     run.add_argument("--repeats", metavar="N", help="plays of each seed (default: 1)")
     run.add_argument("--population", metavar="WHO", help="seat each WHO in each chair in turn, among this seat")
+    run.add_argument(
+        "--rotate", action="store_true", help="put the seats at one table, and move them through its chairs"
+    )
+    vary = "cross a model's parameter, such as temperature=0,1, or folders of templates, such as templates=built-in,DIR"
+    run.add_argument("--vary", action="append", default=[], metavar="PARAM=V1,V2", help=vary)
+    run.add_argument("--retry-failed", action="store_true", help="play failed sessions again, but for refusals")
     run.add_argument("--name", metavar="NAME", help="label the sessions that it plays or finds, for --where run=NAME")
     _add_caps(run)
     run.add_argument("--concurrency", metavar="N", help="sessions at once, in all (default: 4, or 4 a local worker)")

@@ -10,7 +10,7 @@ from squid_tui.cli import arguments
 from squid_tui.cli.dispatch import complain
 from squid_tui.cli.progress import Progress
 from squid_tui.cli.run_summary import print_estimate, print_results, print_unreadable
-from squid_tui.experiments.design import find_design
+from squid_tui.experiments.design import find_design, varied_values
 from squid_tui.experiments.estimate import estimate
 from squid_tui.experiments.local_executor import Notices
 from squid_tui.experiments.options import Options
@@ -18,6 +18,7 @@ from squid_tui.experiments.runner import Runner
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import SeatFactory, play_session
 from squid_tui.sessions.seeds import parse_seeds
+from squid_tui.sessions.typed_values import varied
 
 
 def run(args: Namespace) -> int:
@@ -35,6 +36,9 @@ def run(args: Namespace) -> int:
         workers=args.workers,
         scheduler=args.scheduler,
         name=args.name,
+        vary=varied_values(varied(args.vary)),
+        rotate=args.rotate,
+        retry_failed=args.retry_failed,
         as_flags=True,
     )
     batch = options.batch(design, arguments.seat_resolver(design.game, args), store)

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from engine.condition import BUILT_IN
 from engine.store.first_replies import count_first_replies
 from engine.store.store import Store
 from engine.text import visible
@@ -39,7 +40,11 @@ def _print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def _factors(cell: Cell) -> dict[str, object]:
     own = [chair for chair, seat in cell.seating.seats.items() if seat.label == cell.seating.player.label]
-    return asdict(cell.condition.settings) | {"chair": "all" if len(own) == len(cell.seating.seats) else " ".join(own)}
+    return asdict(cell.condition.settings) | {
+        "templates": cell.condition.templates_folder or BUILT_IN,
+        **cell.seating.player.playing_params,
+        "chair": "all" if len(own) == len(cell.seating.seats) else " ".join(own),
+    }
 
 
 def _statuses(result: CellResult, sessions: int) -> str:
@@ -50,11 +55,12 @@ def _statuses(result: CellResult, sessions: int) -> str:
 def print_results(runner: Runner) -> None:
     if runner.played or runner.found:
         levels = [_factors(cell) for cell in runner.batch.cells]
-        factors = [key for key in levels[0] if any(each[key] != levels[0][key] for each in levels)]
+        keys = dict.fromkeys(key for each in levels for key in each)
+        factors = [key for key in keys if any(each.get(key) != levels[0].get(key) for each in levels)]
         rows = (
             (
                 cell.seating.player.label,
-                *(str(level[key]) for key in factors),
+                *(str(level.get(key, "")) for key in factors),
                 _statuses(result, len(cell.seeds) * runner.batch.repeats),
                 f"{fmean(result.scores):.1f} ({len(result.scores):,})" if result.scores else "",
             )
@@ -62,10 +68,15 @@ def print_results(runner: Runner) -> None:
         )
         _print_table(("player", *factors, "sessions", "mean score (n)"), rows)
         print(f"{runner.played:,} played now, {runner.found:,} already in the store.")
+    if runner.retries:
+        print(f"Failed sessions to play again: {runner.retries:,}. Figures count retries only with --use-retries.")
     if runner.budget.calls:
         print(f"This run spent {runner.budget.spent}.")
     for failure, problem in {key: text for each in runner.results for key, text in each.failures.items()}.items():
-        complain(f"Some sessions failed. {problem} `export asks` has every reply; {_REMEDIES[failure]} may help.")
+        again = "" if failure == "refused" else " --retry-failed plays them again as they were."
+        complain(
+            f"Some sessions failed. {problem} `export asks` has every reply; {_REMEDIES[failure]} may help.{again}"
+        )
 
 
 def _about(count: float) -> str:

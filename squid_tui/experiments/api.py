@@ -14,7 +14,7 @@ from typing import Any
 from engine.errors import UsageError
 from engine.models.failures import WARNING
 from engine.records import SeatSpec
-from squid_tui.experiments.design import find_design, seed_values, setting_values
+from squid_tui.experiments.design import find_design, seed_values, setting_values, varied_values
 from squid_tui.experiments.options import Options
 from squid_tui.experiments.runner import Runner
 from squid_tui.sessions.agents import Function, agent_key
@@ -67,6 +67,9 @@ def run(
     workers: int | None = None,
     scheduler: str | None = None,
     name: str | None = None,
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    rotate: bool = False,
+    retry_failed: bool = False,
 ) -> RunResult:
     """Plays what the store lacks of a game, a built-in design or a design file, as `squid-tui run` does.
 
@@ -98,6 +101,9 @@ def run(
         workers=workers,
         scheduler=scheduler,
         name=name,
+        vary=varied_values(vary or {}),
+        rotate=rotate,
+        retry_failed=retry_failed,
     )
     specs = {name: each.spec for name, each in functions.items()}
     batch = options.batch(found, _Resolver(found.game, api_base, params or {}, specs), store_path(db))

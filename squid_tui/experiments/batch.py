@@ -33,6 +33,8 @@ def check_size(sessions: int) -> None:
 class Batch:
     cells: Sequence[Cell]
     repeats: int = 1
+    # Whether a session that had failed when the run began is played again.
+    retry_failed: bool = False
 
     def __post_init__(self) -> None:
         check_size(len(self))

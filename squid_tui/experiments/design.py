@@ -8,8 +8,10 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from engine.condition import BUILT_IN
 from engine.errors import UsageError, listing, quoted, suggestion
 from engine.game import AnyGame
+from engine.records import RUNNING_PARAMS
 from engine.settings import Setting, find_setting
 from squid_tui.plugins import find_game, game_names, plugins
 from squid_tui.sessions.agents import from_folder
@@ -18,6 +20,7 @@ from squid_tui.sessions.seeds import parse_seeds
 from squid_tui.sessions.toml_files import blaming, convert, read_toml
 
 MAX_REPEATS = 10_000
+TEMPLATES = "templates"
 _DEFAULT_SEEDS = range(1, 31)
 
 
@@ -36,6 +39,10 @@ class Design:
     templates: str | None = None
     # With one, each plain seat takes every chair in turn among it.
     population: str | None = None
+    # Whether the plain seats share a table and move through its chairs.
+    rotate: bool = False
+    # The values of each parameter that is crossed, where None leaves it unset. `templates` is crossed like one.
+    vary: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     # Then the study's conditions and seeds stand in for the settings and seeds.
     is_study: bool = False
 
@@ -50,6 +57,8 @@ class _File(Struct):
     templates: str | None = None
     settings: dict[str, Any] = {}
     params: dict[str, Any] = {}
+    rotate: bool = False
+    vary: dict[str, Any] = {}
 
 
 def built_in_designs() -> dict[str, Path]:
@@ -96,6 +105,8 @@ def read_design(path: Path) -> Design:
             params=checked_params(file.params),
             templates=file.templates and str(path.parent / Path(file.templates).expanduser()),
             population=file.population and from_folder(file.population, path.parent),
+            rotate=file.rotate,
+            vary=varied_values(file.vary, path.parent),
         )
 
 
@@ -121,6 +132,23 @@ def setting_values(game: AnyGame, given: Mapping[str, Any]) -> dict[str, list[st
             raise UsageError(f"{setting.key} cannot be {quoted(str(wrong[0]))}; use {setting.domain.valid}.")
         settings[setting.key] = list(map(str, values))
     return settings
+
+
+def varied_values(given: Mapping[str, Any], folder: Path = Path()) -> dict[str, list[Any]]:
+    """An empty value leaves a parameter unset. Folders of templates are taken from `folder`."""
+    varied = {}
+    for key, value in given.items():
+        values = [None if each == "" else each for each in _several(value)]
+        if key == TEMPLATES:
+            values = [
+                None if each in (None, BUILT_IN) else str(folder / Path(str(each)).expanduser()) for each in values
+            ]
+        elif key in RUNNING_PARAMS:
+            raise UsageError(f"{key} changes how a seat is run, not how it plays, so it cannot be varied.")
+        if len(set(map(repr, values))) < 2:
+            raise UsageError(f"To vary {key}, give it two or more different values.")
+        varied[key] = values
+    return varied
 
 
 def _checked(setting: Setting, values: Sequence[str], folder: Path) -> list[str]:

@@ -13,11 +13,12 @@ from engine.loop import play
 from engine.models.connect import known_price
 from engine.models.prices import Price
 from engine.models.prompt import build_request
-from engine.records import Response, SeatSpec, SessionLog
+from engine.records import Ending, Response, SeatSpec, SessionLog
 from engine.seats import BotSeat, Call, Seat, stand_in_spec
 from engine.store.store import Store
 from engine.tokens import count_tokens
 from squid_tui.experiments.batch import Batch, Cell
+from squid_tui.experiments.retries import stored_plays
 from squid_tui.sessions.agents import is_agent
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import SeatFactory
@@ -120,12 +121,13 @@ def _missing(batch: Batch, store_path: Path, result: Estimate) -> list[int]:
     recalled: Counter[str] = Counter()
     with Store(store_path, write=False) if store_path.exists() else nullcontext() as store:
         for place, plan in batch.plans(range(len(batch.cells))) if store else ():
-            if store and (ended := store.ended_run(plan.run_key)):
+            plays = store and stored_plays(store, plan, retry_failed=batch.retry_failed)
+            if store and plays and isinstance(plays.result, Ending):
                 missing[place] -= 1
                 result.in_store += 1
                 recalled[seats := seats_id(plan.header.seats)] += 1
                 if recalled[seats] <= _RECALLED_SESSIONS:
-                    _recall(store.load(ended[0]), plan, result)
+                    _recall(store.load(plays.sessions[0]), plan, result)
     return missing
 
 

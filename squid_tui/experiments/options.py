@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from math import inf
 from pathlib import Path
+from typing import Any
 
 from engine.errors import UsageError, quoted
 from engine.settings import Setting, whole_number
 from squid_tui.experiments.batch import Batch
 from squid_tui.experiments.budget import Budget
 from squid_tui.experiments.crossing import cross, with_seats
-from squid_tui.experiments.design import MAX_REPEATS, Design
+from squid_tui.experiments.design import MAX_REPEATS, TEMPLATES, Design
 from squid_tui.experiments.local_executor import LocalExecutor
 from squid_tui.experiments.runner import Executor, Notify, Runner
 from squid_tui.sessions.agents import Agents, agent_key, loaded_agents
@@ -50,6 +51,9 @@ class Options:
     workers: int | str | None
     scheduler: str | None
     name: str | None
+    vary: Mapping[str, Sequence[Any]]
+    rotate: bool
+    retry_failed: bool
     # How a message names an option: as a flag, or as an argument.
     as_flags: bool = False
 
@@ -58,6 +62,9 @@ class Options:
             from squid_tui.study.twins import check_unchanged
 
             check_unchanged(design.path, store)
+        fixed = {*resolver.params, *([TEMPLATES] if self.templates else [])}
+        if both := sorted(fixed & {*self.vary}):
+            raise UsageError(f"{both[0]} is given one value and is also varied; leave out one of the two.")
         laid_over = replace(
             with_seats(design, self.seats),
             settings={**design.settings, **self.settings},
@@ -65,10 +72,12 @@ class Options:
             repeats=self._count("repeats", MAX_REPEATS) or design.repeats,
             population=self.population or design.population,
             templates=self.templates or design.templates,
+            vary={**{key: values for key, values in design.vary.items() if key not in fixed}, **self.vary},
+            rotate=self.rotate or design.rotate,
         )
         # A fault is the file's only if nothing was laid over it.
         with blaming(design.path) if design.path and design.seats and laid_over == design else nullcontext():
-            return cross(laid_over, resolver)
+            return replace(cross(laid_over, resolver), retry_failed=self.retry_failed)
 
     def runner(self, batch: Batch, notify: Notify, functions: Agents) -> Runner:
         seated = set(map(agent_key, batch.seats))

@@ -12,15 +12,16 @@ from msgspec.structs import replace
 
 from engine.errors import Interruption, SquidError, UsageError
 from engine.journal import Commit
-from engine.models.failures import SeatDown, SeatSilent
+from engine.models.failures import WARNING, SeatDown, SeatSilent
 from engine.records import Ending, Failure, SeatSpec
-from engine.store.marks import name_sessions
+from engine.store.marks import discard_reasons, name_sessions
 from engine.store.search_index import update_index
 from engine.store.store import Store, StoreError
 from squid_tui.experiments.batch import Batch
 from squid_tui.experiments.budget import Budget, CapReached
 from squid_tui.experiments.claims import Claims
 from squid_tui.experiments.progress import RunProgress
+from squid_tui.experiments.retries import stored_plays
 from squid_tui.sessions.agent_seat import AgentError
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import enter
@@ -76,6 +77,8 @@ class Runner:
         self.batch, self.budget, self.name = batch, budget, name
         self.results = [CellResult() for _ in batch.cells]
         self.played = self.found = 0
+        # How many failed sessions it set out to play again.
+        self.retries = 0
         # The ids of all that it has played or found.
         self.sessions: set[str] = set()
         # What left sessions unfinished, each said once.
@@ -112,14 +115,14 @@ class Runner:
                         await asyncio.to_thread(update_index, store, self.sessions)
 
     async def _play_all(self, store: Store, claims: Claims) -> None:
-        stored = await asyncio.to_thread(self._count_stored, store)
+        instead = await asyncio.to_thread(self._count_stored, store)
         # Bots first: a table of them never waits, and would hold up the clock of a call in flight.
         for has_models in (False, True):
             places = [place for place, cell in enumerate(self.batch.cells) if bool(cell.models) == has_models]
             self._progress = RunProgress()
-            missing = (job for job in self.batch.plans(places) if job[1].run_key not in stored)
+            missing = ((cell, instead.get(plan.run_key, plan)) for cell, plan in self.batch.plans(places))
             stagger = min(_STAGGER_SECONDS, 1 / self._concurrency) if has_models and places else 0
-            await self._play_each(missing, store, claims, stagger)
+            await self._play_each(((cell, plan) for cell, plan in missing if plan), store, claims, stagger)
         # A session that met passing trouble gets a second try, if its seat has finished another since.
         await self._play_each(self._second_tries.copy(), store, claims)
         if self._elsewhere and not self._has_stopped:
@@ -129,15 +132,25 @@ class Runner:
             await asyncio.sleep(_POLL_SECONDS)
             await self._play_each(waiting, store, claims)
 
-    def _count_stored(self, store: Store) -> set[str]:
-        stored: dict[str, str] = {}
+    def _count_stored(self, store: Store) -> dict[str, Plan | None]:
+        """By the run key of each session that has ended: its retry if one is due, else None."""
+        instead: dict[str, Plan | None] = {}
+        stored = []
         for cell, plan in self.batch.plans(range(len(self.batch.cells))):
-            if ended := store.ended_run(run_key := plan.run_key):
-                stored[run_key] = ended[0]
-                self.results[cell].add(ended[1])
+            sessions, result = stored_plays(store, plan, retry_failed=self.batch.retry_failed)
+            stored += sessions
+            if isinstance(result, Ending):
+                instead[plan.run_key] = None
+                self.results[cell].add(result)
                 self.found += 1
-        self._label(store, stored.values())
-        return set(stored)
+            elif sessions:
+                instead[plan.run_key] = result
+                self.retries += 1
+        self._label(store, stored)
+        if discarded := len(discard_reasons(store).keys() & stored):
+            undo = "`squid-tui store discard --undo` brings them back"
+            self._notify(f"{WARNING}{discarded:,} of these sessions are discarded, and count in no figure; {undo}.")
+        return instead
 
     def _label(self, store: Store, sessions: Collection[str]) -> None:
         self.sessions.update(sessions)

@@ -6,12 +6,11 @@ from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any, get_args
 
+from engine.condition import BUILT_IN
 from engine.errors import UsageError, listing, quoted
 from engine.records import AttemptOutcome, Failure, Purpose, SeatKind, Status
 
 SETTING_PREFIX, PARAM_PREFIX = "setting_", "param_"
-# What `templates_folder` is called where it is empty.
-BUILT_IN = "built-in"
 MAX_FILTER_CHARS = 100_000
 
 # Filters as typed, or by column the value or values to keep. A column that ends in "!" drops them instead.
@@ -50,6 +49,7 @@ def match_column(name: str, columns: Collection[str]) -> str | None:
     """A setting or a parameter may go without its prefix."""
     by_folded = {each.lower(): each for each in columns}
     plain = name.strip().lower().replace("-", "_")
+    plain = "templates_folder" if plain == "templates" else plain
     spellings = (plain, SETTING_PREFIX + plain, PARAM_PREFIX + plain)
     return next((by_folded[each] for each in spellings if each in by_folded), None)
 

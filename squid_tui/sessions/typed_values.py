@@ -23,3 +23,13 @@ def pairs(flag: str, texts: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 def params(texts: Sequence[str]) -> dict[str, Any]:
     return {key: parse_param(value.strip()) for key, value in pairs("--param", texts)}
+
+
+def varied(texts: Sequence[str]) -> dict[str, list[Any]]:
+    """Commas part the values, except inside JSON. Folders of templates stay text, even one called 2."""
+    found: dict[str, list[Any]] = {}
+    for key, text in pairs("--vary", texts):
+        parts = [each.strip() for each in text.split(",")]
+        listed = parts if key == "templates" else parse_param(f"[{text}]")
+        found.setdefault(key, []).extend(listed if isinstance(listed, list) else map(parse_param, parts))
+    return found

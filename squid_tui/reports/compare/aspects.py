@@ -4,10 +4,10 @@ import json
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from engine.condition import digest
+from engine.condition import BUILT_IN, digest
 from engine.records import RUNNING_PARAMS
 from engine.survival.wording import FRAMING
-from squid_tui.exports.where import BUILT_IN, as_text
+from squid_tui.exports.where import as_text
 from squid_tui.reports.grouping import grouped
 from squid_tui.reports.tables.sessions import Session
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from engine.condition import BUILT_IN
 from engine.errors import UsageError, listing, quoted
 from engine.settings import declared
-from squid_tui.exports.where import BUILT_IN, PARAM_PREFIX, SETTING_PREFIX, as_text, find_column, short_name
+from squid_tui.exports.where import PARAM_PREFIX, SETTING_PREFIX, as_text, find_column, short_name
 from squid_tui.plugins import GAMES
 from squid_tui.reports.compare import confounds, reading
 from squid_tui.reports.compare.aspects import (
@@ -56,10 +57,16 @@ class Comparison:
     # The keys by which groups and contrasts are kept apart, such as `player`.
     strata: list[str]
     notes: list[str]
+    # Such as `model-labelled`, where the outcome is a label.
+    labelled: str = ""
+
+    @property
+    def outcome(self) -> str:
+        return f"{self.question.outcome} ({self.labelled})" if self.labelled else self.question.outcome
 
     def as_data(self) -> dict[str, Any]:
         assert self.question.table
-        asked = {"outcome": self.question.outcome, "table": self.question.table.name, "by": self.factor}
+        asked = {"outcome": self.outcome, "table": self.question.table.name, "by": self.factor}
         return asked | {"groups": self.groups, "contrasts": self.contrasts, "notes": self.notes}
 
 
@@ -233,7 +240,8 @@ def _compared(data: Dataset, question: Question, *, use_retries: bool) -> Compar
         for mean, member in pairs
     ]
     groups, contrasts = groups_and_contrasts(observations, order, is_share=question.is_share)
-    return Comparison(question, short_name(column), groups, contrasts, strata, notes)
+    labelled = " or ".join(sorted({str(value) for each in means for name, value in each.rulers if name == "labelled"}))
+    return Comparison(question, short_name(column), groups, contrasts, strata, notes, labelled)
 
 
 def compare(

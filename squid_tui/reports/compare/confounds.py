@@ -49,8 +49,8 @@ def _few(names: Sequence[str]) -> str:
 
 def _refusal(members: Sequence[Member], aspects: Sequence[str]) -> UsageError:
     first = _levels(members, aspects[0])
-    examples = list({frozenset(levels): name for name, levels in reversed(sorted(first.items()))}.values())[-2:]
-    shown = (f"{name} has {_few(sorted(level.name for level in first[name]))}" for name in sorted(examples))
+    examples = [names[0] for names in grouped(sorted(first), lambda name: frozenset(first[name])).values()][:2]
+    shown = (f"{name} has {_few(sorted(level.name for level in first[name]))}" for name in examples)
     shared = (sorted(set.intersection(*_levels(members, each).values()), key=str) for each in aspects)
     filters = [levels[0].where if levels else None for levels in shared]
     if all(filters):

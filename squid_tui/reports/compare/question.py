@@ -95,7 +95,7 @@ def read_question(outcome: str, factor: str, where: Sequence[str], given: Collec
     if prefix and prefix not in tables:
         raise unknown("table", prefix, tables)
     for each in filters:
-        each.column = column_name(each.column)
+        each.column = _SHORT_NAMES.get(column_name(each.column), column_name(each.column))
     factor = _SHORT_NAMES.get(column_name(factor), column_name(factor))
     of_rows = [name for name in (factor, *(each.column for each in filters)) if not _is_shared(name)]
     searched = [tables[prefix]] if prefix else list(tables.values())

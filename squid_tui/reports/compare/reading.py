@@ -31,7 +31,7 @@ from squid_tui.study.participants_table import exported_participants
 # Columns that say whose a row is.
 _OWNERS = {"chair": cells.UPPER, SEAT: cells.NAME, "player": cells.NAME}
 # Values that were measured in different ways are never pooled.
-_RULERS = ("labeller", "rubric", "rubric_hash")
+_RULERS = ("rubric", "rubric_hash", "labelled", "labeller", "labeller_id")
 
 
 def ruler_columns(question: Question) -> list[str]:

@@ -37,7 +37,7 @@ def _sentence(found: Comparison, contrast: Record) -> str:
 
     stratum, outcome, (value, low, high) = (
         _stratum(found, contrast),
-        found.question.outcome,
+        found.outcome,
         (contrast[key] for key in ("value", "low", "high")),
     )
     means = {each["group"]: each for each in found.groups if _stratum(found, each) == stratum}
@@ -74,7 +74,7 @@ def _averaging(found: Comparison) -> str:
 
 
 def _title(found: Comparison) -> str:
-    return one_line(f"{found.question.outcome} by {found.factor}")
+    return one_line(f"{found.outcome} by {found.factor}")
 
 
 def _grid(found: Comparison, title: str, reading: str, column: Column, rows: Sequence[tuple[str, str, Record]]) -> Grid:
@@ -149,7 +149,7 @@ def charts(found: Comparison) -> list[Chart]:
         ]
 
     means, differences = _means_grid(found), _contrasts_grid(found)
-    outcome, limits = found.question.outcome, (0, 1) if found.question.is_share else None
+    outcome, limits = found.outcome, (0, 1) if found.question.is_share else None
     return [
         Chart(
             "dots",
