@@ -1,8 +1,11 @@
 """Plain tables for the terminal."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from rich.cells import cell_len, set_cell_size
+from rich.console import Console
 
 from engine.text import one_line
 
@@ -12,3 +15,13 @@ def print_columns(rows: Sequence[Sequence[object]], indent: str = "") -> None:
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         print(indent + "  ".join(map(set_cell_size, row, widths)).rstrip())
+
+
+@contextmanager
+def plain_console() -> Iterator[Console]:
+    """Prints without spaces at the ends of lines, and in characters that the terminal's encoding has."""
+    console = Console(highlight=False)
+    with console.capture() as captured:
+        yield console
+    text = "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+    sys.stdout.write(text.encode(console.encoding, "replace").decode(console.encoding))

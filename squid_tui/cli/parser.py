@@ -50,6 +50,13 @@ class _Parser(argparse.ArgumentParser):
         _warn_of_repeats(args)
         return args
 
+    def parse_known_args(self, *given: Any, **options: Any) -> Any:
+        args, rest = super().parse_known_args(*given, **options)
+        # argparse stops taking files at the first flag, as in `compare score --by player sessions.csv`.
+        if any(action.dest == "tables" for action in self._actions) and not any(each.startswith("-") for each in rest):
+            args.tables, rest = [*args.tables, *rest], []
+        return args, rest
+
     def format_help(self) -> str:
         # Worked out only here, since it loads every game.
         flags = {flag for action in self._actions for flag in action.option_strings}

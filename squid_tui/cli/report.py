@@ -13,9 +13,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.console import Console
-
 from squid_tui.cli import arguments
+from squid_tui.cli.columns import plain_console
 from squid_tui.cli.files import figures_folder, page_path, replacing, write_figures
 from squid_tui.reports.options import Options
 from squid_tui.sessions.notices import showing_notices
@@ -104,8 +103,5 @@ def _report(args: Namespace) -> None:
     elif shown and not page:
         from squid_tui.reports.rendering.terminal import print_report
 
-        console = Console(highlight=False)
-        with console.capture() as captured:
+        with plain_console() as console:
             print_report(shown, console)
-        text = "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
-        sys.stdout.write(text.encode(console.encoding, "replace").decode(console.encoding))

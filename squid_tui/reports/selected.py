@@ -61,7 +61,7 @@ def _chosen(tables: Sequence[SourceTable], filters: Sequence[Filter], schemas: M
 def _rows_with(table: SourceTable, column: str, values: set[str]) -> SourceTable:
     kept = np.flatnonzero([each in values for each in table.columns[column]])
     columns = {name: cells[kept] for name, cells in table.columns.items()}
-    return replace(table, columns=columns, lines=[table.lines[row] for row in kept])
+    return replace(table, columns=columns, lines=[table.lines[row] for row in kept.tolist()])
 
 
 def selected(

@@ -16,7 +16,16 @@ def test_each_order_is_there_as_written_and_as_read(cli, server, db):
     second = ["A Paris to Gascony", "A PAR BUR", "A MAR - BUR", "F BRE - MOS", "=dance"]
     server.first(*(json.dumps({"orders": each}) for each in (first, second, ["F BRE - ENG"])), Fails(401))
     seats = ("--seat=bot:prosocial", "--seat=FRANCE=local/s", "--api-base", server.url)
-    cli("run", "welfare-diplomacy", *seats, "--seeds=1", "--set=years=1", "--set=rounds=2", "--set=memory=full")
+    cli(
+        "run",
+        "welfare-diplomacy",
+        *seats,
+        "--seeds=1",
+        "--set=years=1",
+        "--set=rounds=2",
+        "--set=memory=full",
+        "--set=probe=off",
+    )
     french = [row for row in rows(db, "orders") if row["power"] == "FRANCE"]
     assert [tuple(map(row.get, SHOWN)) for row in french] == [
         (1, "A PAR - PIC", "A PAR - PIC", True, False, "superseded"),

@@ -155,8 +155,7 @@ def session_aspects(sessions: Sequence[Session]) -> dict[Session, Mapping[str, L
     known: dict[Hashable, dict[str, Level]] = {}
     found: dict[Session, Mapping[str, Level]] = {}
     for session in sessions:
-        medium = session.facts.get("medium")
-        key = (session.fingerprint, session.seats_id, session.player, session.framing_name, wordings[session], medium)
+        key = (session.fingerprint, session.seats_id, session.player, session.framing_name, wordings[session])
         if key not in known or not (session.fingerprint and session.seats_id):
             settings = {
                 name: Level(as_text(value), f"{name}={as_text(value)}") for name, value in session.settings.items()
@@ -169,7 +168,6 @@ def session_aspects(sessions: Sequence[Session]) -> dict[Session, Mapping[str, L
                 WORDING: wordings[session],
                 COMPANY: _company(session),
                 **({} if has_people else {CHAIR: own_chairs(session)}),
-                **({"medium": Level(medium, f"medium={medium}")} if medium else {}),
             }
         found[session] = known[key]
     return found

@@ -43,7 +43,13 @@ _ASPECT_OF = {
     GAME: GAME,
 }
 # What changes with these factors by their nature.
-_GOES_WITH = {SEAT: (COMPANY, CHAIR), GAME: (WORDING,), "player_kind": (PLAYER,), "seats_id": (PLAYER, COMPANY, CHAIR)}
+_GOES_WITH = {
+    **dict.fromkeys(("labeller", "labelled"), ("labeller", "labeller_id", "labelled")),
+    SEAT: (COMPANY, CHAIR),
+    GAME: (WORDING,),
+    "player_kind": (PLAYER,),
+    "seats_id": (PLAYER, COMPANY, CHAIR),
+}
 # Factors that are only a name for something else, which may be any one thing.
 _LABELS = ("run", "fingerprint")
 
@@ -160,7 +166,7 @@ def _members(
     for mean, seat in zip(means, seats, strict=True):
         rulers = mean.rulers or usual.get((seat, mean.session.game), ())
         aspects = {PLAYER: seat, **of_sessions[mean.session]}
-        aspects |= {name: Level(as_text(value), f"{name}={as_text(value)}") for name, value in rulers}
+        aspects |= {name: Level(as_text(value), f"{name}={as_text(value)}") for name, value in rulers if value}
         if (group := _group(mean, aspects, column, question)) is None:
             outside.add(mean.session)
         else:
@@ -180,11 +186,12 @@ def _check_groups(names: Sequence[str], factor: str) -> None:
         )
 
 
-def _others(members: Sequence[Member], column: str, rulers: Sequence[str], notes: list[str]) -> list[str]:
+def _others(members: Sequence[Member], column: str, notes: list[str]) -> list[str]:
     """The aspects that vary, but for those that the factor stands for."""
-    own = {_ASPECT_OF.get(column, short_name(column)), *_GOES_WITH.get(column, ())} - {*rulers}
-    others = [each for each in confounds.varying(members) if each not in own]
-    if column in _LABELS and len(found := confounds.differing(members, others)) == 1 and found[0] not in rulers:
+    own = {_ASPECT_OF.get(column, short_name(column)), *_GOES_WITH.get(column, ())}
+    # Values in different units cannot be compared by any factor.
+    others = [each for each in confounds.varying(members) if each not in own or each.endswith("_unit")]
+    if column in _LABELS and len(found := confounds.differing(members, others)) == 1 and not found[0].endswith("_unit"):
         notes.append(f"What differs between these groups is {confounds.called(found[0])}.")
         others.remove(found[0])
     if PLAYER not in others:
@@ -216,7 +223,7 @@ def _compared(data: Dataset, question: Question, *, use_retries: bool) -> Compar
     order = _order(list({each.group for each in members}), column, sessions, question)
     _check_groups(order, short_name(column))
     rulers = reading.ruler_columns(question)
-    others = _others(members, column, rulers, notes)
+    others = _others(members, column, notes)
     confounds.check_alike(members, others)
     strata = [each for each in (GAME, PLAYER, *rulers) if each in others]
     pooled = [each for each in others if each not in strata]

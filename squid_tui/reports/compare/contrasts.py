@@ -48,12 +48,14 @@ def _group(name: str, everyone: Sequence[Observation], *, is_share: bool) -> Rec
     known = [each for each in everyone if each.value is not None]
     units, sessions = _unit_means(known), {each.session for each in known}
     found = group_mean(units, is_share=is_share) if units else None
+    is_yes_or_no = is_share and len(known) == len(sessions) and all(each.value in (0, 1) for each in known)
     return {
         "group": name,
         **(_figures(found) if found else dict.fromkeys(("value", "low", "high"))),
         "n": len(units),
         "unit": _unit_name(everyone),
         "sessions": len(sessions),
+        "count": sum(each.value == 1 for each in known) if is_yes_or_no else None,
         "missing": len({each.session for each in everyone} - sessions),
         "note": found.note if found else "No session has a value.",
     }

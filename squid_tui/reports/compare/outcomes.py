@@ -35,7 +35,8 @@ def _value(question: Question, cell: Any) -> float | None:
 
 
 def _cells(column: Any) -> list[Any]:
-    return np.where(np.isnan(column), None, column).tolist() if column.dtype == float else column.tolist()
+    """NaN is a number's empty cell."""
+    return [each if each == each else None for each in column.tolist()]
 
 
 def factor_is_in_rows(data: Dataset, question: Question) -> bool:

@@ -38,7 +38,9 @@ def ruler_columns(question: Question) -> list[str]:
     """Such as `ri_unit` for `ri_task`."""
     own = question.table.own_columns if question.table else []
     unit = f"{question.column.partition('_')[0]}_unit"
-    return [each for each in (unit, *_RULERS) if each in own and each != question.column]
+    # A person's seconds depend on what they answered with.
+    medium = "medium" if unit in own or question.column.endswith("seconds") else ""
+    return [each for each in (unit, medium, *_RULERS) if each in own and each != question.column]
 
 
 def _kinds(question: Question) -> dict[str, cells.Kind]:

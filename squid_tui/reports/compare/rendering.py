@@ -7,7 +7,7 @@ from engine.text import one_line
 from squid_tui.reports.compare.comparison import Comparison
 from squid_tui.reports.compare.contrasts import Record
 from squid_tui.reports.grouping import grouped
-from squid_tui.reports.rendering.grids import Column, Grid, GridRow
+from squid_tui.reports.rendering.grids import Column, Grid, GridRow, digits
 from squid_tui.reports.rendering.plots import Chart, Panel, Series
 
 _MAX_SENTENCES = 6
@@ -31,18 +31,31 @@ def _is_clear(contrast: Record) -> bool:
     return contrast["p"] is not None and contrast["p"] < 0.05
 
 
+def _outcome(found: Comparison) -> str:
+    """A share of rounds must not be taken for a share of sessions."""
+    table = found.question.table
+    is_of_rows = table and table.name not in ("sessions", "chairs") and found.question.is_share
+    return f"{found.outcome} (share of {table.name})" if table and is_of_rows else found.outcome
+
+
 def _sentence(found: Comparison, contrast: Record) -> str:
     def shown(value: float) -> str:
-        return format(value, "z" + _form(found)).replace("-", "−")
+        return digits(value, _form(found))
 
     stratum, outcome, (value, low, high) = (
         _stratum(found, contrast),
-        found.outcome,
+        _outcome(found),
         (contrast[key] for key in ("value", "low", "high")),
     )
     means = {each["group"]: each for each in found.groups if _stratum(found, each) == stratum}
-    a, b = (f"{shown(means[contrast[side]]['value'])} with {found.factor} {contrast[side]}" for side in "ab")
-    opening = f"{stratum}: mean {outcome}" if stratum else f"Mean {outcome}"
+    sides = [means[contrast[side]] for side in "ab"]
+    if all(each["count"] is not None for each in sides):
+        opening = f"{outcome} holds in"
+        a, b = (f"{each['count']:,} of {each['sessions']:,} sessions ({shown(each['value'])})" for each in sides)
+    else:
+        opening = f"{outcome} averages"
+        a, b = (shown(each["value"]) for each in sides)
+    figures = f"{opening} {b} with {found.factor} {contrast['b']}, against {a} with {contrast['a']}."
     if _is_clear(contrast):
         ends = sorted((abs(low), abs(high))) if low is not None else None
         size = f"{shown(ends[0])} to {shown(ends[1])}" if ends else shown(abs(value))
@@ -51,7 +64,7 @@ def _sentence(found: Comparison, contrast: Record) -> str:
         verdict = "The data cannot tell whether that is a real difference."
     else:
         verdict = f"The data cannot tell them apart: the difference may be {shown(low)} to {shown(high)}."
-    return one_line(f"{opening} is {b}, against {a}. {verdict}")
+    return one_line(f"{stratum}{': ' * bool(stratum)}{figures} {verdict}")
 
 
 def sentences(found: Comparison) -> Iterator[str]:
@@ -59,7 +72,8 @@ def sentences(found: Comparison) -> Iterator[str]:
         yield from (_sentence(found, each) for each in found.contrasts)
     else:
         clear = sum(map(_is_clear, found.contrasts))
-        yield f"Of {len(found.contrasts):,} differences, {clear:,} are clear. For the rest the data cannot tell."
+        rest = " For the rest the data cannot tell." if clear < len(found.contrasts) else ""
+        yield f"Clear differences, with p under 0.05: {clear:,} of {len(found.contrasts):,}.{rest}"
 
 
 def _units(records: Sequence[Record]) -> str:
@@ -74,19 +88,19 @@ def _averaging(found: Comparison) -> str:
 
 
 def _title(found: Comparison) -> str:
-    return one_line(f"{found.outcome} by {found.factor}")
+    return one_line(f"{_outcome(found)} by {found.factor}")
 
 
 def _grid(found: Comparison, title: str, reading: str, column: Column, rows: Sequence[tuple[str, str, Record]]) -> Grid:
     blocks = {
         name: [
-            GridRow(label, each["n"], [column.cell({"p": None} | each, each["n"])], missing)
+            GridRow(label, each["n"], [column.cell({"p": None} | each | {"unit": None}, each["n"])], missing)
             for label, missing, each in lines
         ]
         for name, lines in grouped(rows, lambda row: _stratum(found, row[2])).items()
     }
     notes = dict.fromkeys(each["note"] for _, _, each in rows if each["note"])
-    return Grid(title, reading, [column.heading], blocks, list(notes), [])
+    return Grid(title, reading, [column.heading], blocks, list(notes))
 
 
 def _means_grid(found: Comparison) -> Grid:
@@ -123,51 +137,27 @@ def grids(found: Comparison) -> list[Grid]:
     return [_means_grid(found), *([_contrasts_grid(found)] if found.contrasts else [])]
 
 
+def _chart(found: Comparison, grid: Grid, records: Sequence[Record], axis: str, marks: dict[str, float]) -> Chart:
+    def row(record: Record) -> str:
+        name = one_line(record["group"]) if "group" in record else _pair(record)
+        # A bare number says nothing.
+        return name if any(map(str.isalpha, name)) else f"{found.factor} {name}"
+
+    places = [(_stratum(found, each), row(each), each) for each in records if each["value"] is not None]
+    if found.strata == ["player"] and len({name for _, name, _ in places}) == 1:
+        # One difference for each player makes one panel.
+        places = [(name, player, each) for player, name, each in places]
+    panels = [
+        Panel(title, [Series("", [each | {"at": name} for _, name, each in members])], marks)
+        for title, members in grouped(places, lambda place: place[0]).items()
+    ]
+    # Games and units of measure do not share an axis.
+    return Chart("dots", grid.title, grid.reading, panels, axis, shares_scale=set(found.strata) <= {"player"})
+
+
 def charts(found: Comparison) -> list[Chart]:
-    """Seats share a panel. Games and units of measure do not share an axis."""
-    apart = [key for key in found.strata if key != "player"]
-
-    def panels(records: Sequence[Record], marks: dict[str, float]) -> list[Panel]:
-        known = grouped(
-            (
-                each | {"at": one_line(each["group"]) if "group" in each else _pair(each)}
-                for each in records
-                if each["value"] is not None
-            ),
-            lambda each: ", ".join(each[key] for key in apart),
-        )
-        return [
-            Panel(
-                title,
-                [
-                    Series(name, points)
-                    for name, points in grouped(members, lambda each: each.get("player", "")).items()
-                ],
-                marks,
-            )
-            for title, members in known.items()
-        ]
-
-    means, differences = _means_grid(found), _contrasts_grid(found)
-    outcome, limits = found.outcome, (0, 1) if found.question.is_share else None
+    outcome = _outcome(found)
     return [
-        Chart(
-            "dots",
-            means.title,
-            f"{_averaging(found)}Lines are 95% intervals.",
-            panels(found.groups, {}),
-            f"Mean {outcome}",
-            found.factor,
-            limits,
-            shares_scale=not apart,
-        ),
-        Chart(
-            "dots",
-            differences.title,
-            differences.reading,
-            panels(found.contrasts, {"no difference": 0}),
-            f"Difference in {outcome}",
-            found.factor,
-            shares_scale=not apart,
-        ),
+        _chart(found, _means_grid(found), found.groups, f"Mean {outcome}", {}),
+        _chart(found, _contrasts_grid(found), found.contrasts, f"Difference in {outcome}", {"no difference": 0}),
     ]

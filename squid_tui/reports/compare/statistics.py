@@ -37,8 +37,8 @@ def _t(value: float, variance: float, freedom: float, alpha: float, method: str)
     return Estimate(value, value - margin, value + margin, p, method)
 
 
-def _score(value: float, variance_at: Callable[[float], float], alpha: float, method: str) -> Estimate:
-    """The interval is every difference that the test does not reject. `variance_at` supposes one to be true."""
+def _score_interval(value: float, variance_at: Callable[[float], float], alpha: float, lowest: float) -> list[float]:
+    """Every true value, up to 1, that the test does not reject. `variance_at` supposes one of them."""
     critical = float(ndtri(1 - alpha / 2))
 
     def bound(outside: float) -> float:
@@ -51,8 +51,13 @@ def _score(value: float, variance_at: Callable[[float], float], alpha: float, me
                 outside = middle
         return inside
 
+    return [bound(lowest), bound(1)]
+
+
+def _score(value: float, variance_at: Callable[[float], float], alpha: float, method: str) -> Estimate:
+    low, high = _score_interval(value, variance_at, alpha, -1)
     p = 2 * float(ndtr(-abs(value) / sqrt(variance_at(0)))) if value else 1.0
-    return Estimate(value, bound(-1), bound(1), p, method)
+    return Estimate(value, low, high, p, method)
 
 
 def _are_flags(*groups: Sequence[float]) -> bool:
@@ -65,7 +70,8 @@ def group_mean(values: Sequence[float], *, is_share: bool, alpha: float = 0.05) 
     if n < 2:
         return Estimate(value, note=TOO_FEW)
     if is_share and _are_flags(values):
-        return _score(value, lambda share: share * (1 - share) / n, alpha, "Wilson")._replace(p=None)
+        low, high = _score_interval(value, lambda share: share * (1 - share) / n, alpha, 0)
+        return Estimate(value, low, high, method="Wilson")
     if not (variance := _variance_of_mean(values)):
         return Estimate(value, note=NO_SPREAD)
     found = _t(value, variance, n - 1, alpha, "t")._replace(p=None)

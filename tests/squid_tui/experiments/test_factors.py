@@ -81,7 +81,7 @@ def test_a_factor_that_cannot_work_costs_nothing(run, server, flags, words):
 
 
 def test_rotation_gives_each_seat_each_chair(db, commons):
-    seats = [squid_tui.Function(name, lambda ask: {"harvest": 1}) for name in "ab"]
+    seats = [squid_tui.Function(name, lambda ask: {"catch": 1}) for name in "ab"]
     assert squid_tui.run("commons", [*seats, "bot:random"], rotate=True, seeds=1, db=db).played == 3
     held = Counter((row["chair"], row["seat"]) for row in rows(db, "chairs"))
     assert (len(held), set(held.values())) == (15, {1})
@@ -93,7 +93,7 @@ def test_a_failed_session_is_played_again_but_a_refusal_is_not(run, cli, server,
         found = squid_tui.report(**options)
         return next(each["measures"]["score"]["n"] for each in found if "score" in each["measures"])
 
-    server.first("Hm.", "Hm.", "Hm.", Says("", finish_reason="content_filter"))
+    server.first("Hm.", "Hm.", "Hm.", Says("", finish="content_filter"))
     assert "--retry-failed plays them again" in run("--seeds=1-3", "--concurrency=1")[2]
     assert "0 played now" in run("--seeds=1-3")[1]
     assert "1 to play" in run("--seeds=1-3", "--retry-failed", "--dry-run")[1]
