@@ -26,6 +26,7 @@ lint: $(INSTALLED)
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.screen
 	$(BIN)/python -m benchmarks.batch
+	$(BIN)/python -m benchmarks.stepper
 	$(BIN)/python -m benchmarks.diplomacy
 	$(BIN)/python -m benchmarks.pledges
 	$(BIN)/python -m benchmarks.replay

@@ -29,12 +29,14 @@ class AgentError(Interruption):
 
 def _plain(value: Any) -> Any:
     """A copy, with numpy's numbers, texts and arrays as Python's own, and any text fit to store."""
+    if value is None or type(value) is int or (type(value) is str and value.isascii()):
+        return value
     if isinstance(value, list | tuple):
         return list(map(_plain, value))
     if isinstance(value, Mapping):
         return {_plain(key): _plain(each) for key, each in value.items()}
     value = value.tolist() if hasattr(value, "tolist") else value
-    return storable(value) if isinstance(value, str) and not value.isascii() else value
+    return storable(value) if isinstance(value, str) else value
 
 
 def response_of(given: Any, ask: AnyAsk, label: str) -> Response:

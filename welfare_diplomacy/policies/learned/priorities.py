@@ -70,7 +70,7 @@ def _centre_features(position: Position, power: str) -> dict[str, tuple[float, .
         for unit in units:
             for province, threat in threats(board, unit).items():
                 totals[province] += threat
-    features = {}
+    features: dict[str, tuple[float, ...]] = {}
     for centre, neighbours in _neighbours(board).items():
         owned = len(position.centres[owners[centre]]) if centre in owners else 0
         features[centre] = (

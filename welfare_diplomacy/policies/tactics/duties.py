@@ -7,6 +7,8 @@ from typing import NamedTuple
 from welfare_diplomacy.policies.tactics.travel import FAR, Roads, falls_missed
 from welfare_diplomacy.rules import Season, Unit
 
+_YEARS_LATER = tuple(0.6**years for years in range(FAR))
+_MOVES_FARTHER = tuple(0.9**moves for moves in range(FAR))
 _SWAPPING_PASSES = 3
 MARGIN = 1e-9
 """A smaller gain is rounding, which must not decide anything."""
@@ -15,9 +17,9 @@ MARGIN = 1e-9
 class Tuning(NamedTuple):
     """How the tactician weighs one thing against another. Worth is counted in centres."""
 
-    years_later: Sequence[float] = tuple(0.6**years for years in range(FAR))
+    years_later: Sequence[float] = _YEARS_LATER
     """The share of a duty's worth that is left when it is done so many years later."""
-    moves_farther: Sequence[float] = tuple(0.9**moves for moves in range(FAR))
+    moves_farther: Sequence[float] = _MOVES_FARTHER
     """Within a year, nearer is a little better, since the way may be barred."""
     pull_of_the_rest: float = 0.02
     """Duties given to other units still draw a unit a little, so that it ends up where there is more to do."""
