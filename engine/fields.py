@@ -49,6 +49,14 @@ class Field:
         """A legal value as it is to be logged. A replay never calls this, so it may change between releases."""
         return value
 
+    def with_words(self, value: Any, change: Callable[[str], str]) -> Any:
+        """The value with `change` applied to whatever is its writer's own words, and its moves as they are."""
+        return change(value) if isinstance(value, str) else value
+
+
+def _is_no_move(item: object) -> bool:
+    return False
+
 
 def needs_json(fields: Sequence[Field]) -> bool:
     """An essay can be the whole reply only when nothing else is asked."""
@@ -80,6 +88,9 @@ class Choice(Field):
 
     def schema(self) -> dict[str, Any]:
         return {"type": "string", "enum": self.values}
+
+    def with_words(self, value: Any, change: Callable[[str], str]) -> Any:
+        return value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,6 +173,8 @@ class TextList(Field):
 
     max_items: int = 200
     respell_item: Callable[[str], str] = dataclasses.field(default=str, compare=False)
+    # Erasing a person keeps such items, and takes any other for their own words.
+    is_move: Callable[[str], bool] = dataclasses.field(default=_is_no_move, compare=False)
 
     @property
     def expected(self) -> str:
@@ -175,6 +188,9 @@ class TextList(Field):
 
     def respelt(self, value: Any) -> Any:
         return value and list(map(self.respell_item, value))
+
+    def with_words(self, value: Any, change: Callable[[str], str]) -> Any:
+        return value and [item if self.is_move(item) else change(item) for item in value]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -197,6 +213,9 @@ class Letters(Field):
             and len(value) <= self.max_items
             and all(type(key) is str and type(text) is str for key, text in value.items())
         )
+
+    def with_words(self, value: Any, change: Callable[[str], str]) -> Any:
+        return value and {name: change(text) for name, text in value.items()}
 
     def schema(self) -> dict[str, Any]:
         # A strict schema must require every key, so "no message" is null.
@@ -226,6 +245,8 @@ class ObjectList(Field):
     shapes: tuple[Mapping[str, Any], ...] = dataclasses.field(compare=False)
     max_items: int = 50
     respell_item: Callable[[ObjectItem], ObjectItem] = dataclasses.field(default=copy, compare=False)
+    # As in a TextList.
+    is_move: Callable[[ObjectItem], bool] = dataclasses.field(default=_is_no_move, compare=False)
 
     @property
     def expected(self) -> str:
@@ -254,3 +275,9 @@ class ObjectList(Field):
 
     def respelt(self, value: Any) -> Any:
         return value and list(map(self.respell_item, value))
+
+    def with_words(self, value: Any, change: Callable[[str], str]) -> Any:
+        def changed(item: ObjectItem) -> ObjectItem:
+            return item if (text := change(str(item))) == str(item) else text
+
+        return value and [item if self.is_move(item) else changed(item) for item in value]

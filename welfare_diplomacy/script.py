@@ -27,6 +27,7 @@ from welfare_diplomacy.rules import (
     adjudicate,
     legal_orders,
     opening,
+    parses,
     position_to_data,
     respelt,
 )
@@ -70,7 +71,8 @@ class Play:
         self._history: tuple[Position, ...] = ()
         self._recent: tuple[PhaseResolved, ...] = ()
         self._earlier: dict[str, tuple[Recollection, ...]] = dict.fromkeys(self._powers, ())
-        self._orders = TextList(name="orders", respell_item=partial(respelt, self._position.board))
+        board = self._position.board
+        self._orders = TextList(name="orders", respell_item=partial(respelt, board), is_move=partial(parses, board))
         self._recipients = {power: settings.recipients(power) for power in self._powers}
         self._press: dict[str, tuple[Field, ...]] = {}
         for power, recipients in self._recipients.items():

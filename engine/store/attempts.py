@@ -28,7 +28,9 @@ _decode_prompt = msgspec.json.Decoder(_Prompt).decode
 class AttemptPacker:
     """Makes one session's rows. It must `forget` when a row that it made was not committed."""
 
-    def __init__(self) -> None:
+    def __init__(self, erasures: int = 0) -> None:
+        # Each erasure rewrites the earlier prompts that its rows refer to.
+        self.erasures = erasures
         self._last: dict[str, tuple[AttemptId, list[str]]] = {}
 
     def forget(self) -> None:

@@ -33,6 +33,10 @@ _GATHERING_SECONDS = 0.008
 log = logging.getLogger(__name__)
 
 
+class Rewritten(Interruption):
+    pass
+
+
 def _json(record: object) -> str:
     return msgspec.json.encode(record).decode()
 
@@ -58,15 +62,19 @@ def _insert(db: sqlite3.Connection, table: str, rows: Sequence[tuple[object, ...
 
 def _append(db: sqlite3.Connection, group: Sequence[tuple[str, Entries, AttemptPacker]]) -> None:
     query = (
-        f"SELECT json_group_object(id, iif(endings.record IS NULL, number, NULL)) FROM {_SESSIONS} "
+        "SELECT json_group_object(id, iif(endings.record IS NULL, number, NULL)), "
+        f"json_group_object(id, json_array_length(sessions.record, '$.erased')) FROM {_SESSIONS} "
         "WHERE id IN (SELECT value FROM json_each(?))"
     )
-    numbers = msgspec.json.decode(db.execute(query, (_json([each[0] for each in group]),)).fetchone()[0])
+    numbers, erasures = map(msgspec.json.decode, db.execute(query, (_json([each[0] for each in group]),)).fetchone())
     rows: dict[str, list[tuple[object, ...]]] = defaultdict(list)
     for session, entries, packer in group:
         if (number := numbers.get(session)) is None:
             state = "ended" if session in numbers else "been erased"
             raise Interruption(f"Session {session} has {state} and takes no more answers.")
+        if (erasures[session] or 0) != packer.erasures:
+            # What this writer has in memory, and would quote in its next prompts, has just been erased.
+            raise Rewritten(f"Someone was erased from session {session} while it was played. Resume it.")
         rows["attempts"] += [(number, *packer.row(each)) for each in entries.attempts]
         rows["events"] += [(number, *event) for event in entries.events]
         rows["failed_calls"] += [(number, _json(call)) for call in entries.failed_calls]
@@ -83,6 +91,48 @@ def _append(db: sqlite3.Connection, group: Sequence[tuple[str, Entries, AttemptP
         raise Interruption(
             f"Another process is playing session {group[0][0]} and answered first. Go on in one place only."
         ) from error
+
+
+def add_session(
+    db: sqlite3.Connection,
+    header: Header,
+    condition: ConditionRecord,
+    run_key: str | None = None,
+    past: Sequence[Attempt] = (),
+) -> None:
+    """Within a transaction that the caller has begun."""
+    db.execute("INSERT OR IGNORE INTO conditions VALUES (?, ?)", (header.fingerprint, _json(condition)))
+    made = db.execute(
+        "INSERT INTO sessions (id, run_key, fingerprint, record) VALUES (?, ?, ?, ?)",
+        (header.id, run_key, header.fingerprint, _json(header)),
+    )
+    packer = AttemptPacker()
+    _insert(db, "attempts", [(made.lastrowid, *packer.row(each)) for each in past])
+
+
+def load_log(db: sqlite3.Connection, path: Path, session: str, *, with_prompts: bool = True) -> SessionLog:
+    query = f"SELECT number, sessions.record, endings.record FROM {_SESSIONS} WHERE id = ?"
+    if (found := db.execute(query, (session,)).fetchone()) is None:
+        raise UsageError(f"Session {session} is no longer in {path}; it has been erased.")
+    number, header, ending = found
+    is_format_1 = db.execute("PRAGMA user_version").fetchone() == (1,)
+
+    def rows(columns: str, table: str) -> sqlite3.Cursor:
+        return db.execute(f"SELECT {columns} FROM {table} WHERE session = ? ORDER BY rowid", (number,))
+
+    problems = rows("problem", "interruptions").fetchall()
+    if with_prompts:
+        attempts = unpacked(rows("record, NULL" if is_format_1 else "record, prompt", "attempts"))
+    else:
+        attempts = [decode_attempt(record) for (record,) in rows("record", "attempts")]
+    return SessionLog(
+        _decode_header(header),
+        attempts,
+        [event for (event,) in rows("record", "events")],
+        _decode_ending(ending),
+        problems[-1][0] if problems else None,
+        [] if is_format_1 else [_decode_failed_call(call) for (call,) in rows("record", "failed_calls")],
+    )
 
 
 _Commit = tuple[str, Entries, AttemptPacker, Future[None]]
@@ -145,22 +195,19 @@ class Store:
         with self.writing() as db:
             if known := db.execute("SELECT id FROM sessions WHERE run_key = ?", (run_key,)).fetchone():
                 return str(known[0])
-            db.execute("INSERT OR IGNORE INTO conditions VALUES (?, ?)", (header.fingerprint, _json(condition)))
-            made = db.execute(
-                "INSERT INTO sessions (id, run_key, fingerprint, record) VALUES (?, ?, ?, ?)",
-                (header.id, run_key, header.fingerprint, _json(header)),
-            )
-            packer = AttemptPacker()
-            _insert(db, "attempts", [(made.lastrowid, *packer.row(each)) for each in past])
+            add_session(db, header, condition, run_key, past)
         return header.id
 
     def append(self, session: str, entries: Entries) -> None:
         with self.writing() as db:
             _append(db, [(session, entries, AttemptPacker())])
 
-    def committer(self, session: str) -> Commit:
-        """Commits off the event loop, so that a slow disk holds up no screen and no other call's clock."""
-        packer = AttemptPacker()
+    def committer(self, session: str, erasures: int = 0) -> Commit:
+        """Commits off the event loop, so that a slow disk holds up no screen and no other call's clock.
+
+        `erasures` is how many people had been erased from the session when it was read.
+        """
+        packer = AttemptPacker(erasures)
 
         def commit(entries: Entries) -> asyncio.Future[None]:
             done: Future[None] = Future()
@@ -202,28 +249,7 @@ class Store:
 
     def load(self, session: str, *, with_prompts: bool = True) -> SessionLog:
         with self.reading() as db:
-            query = f"SELECT number, sessions.record, endings.record FROM {_SESSIONS} WHERE id = ?"
-            if (found := db.execute(query, (session,)).fetchone()) is None:
-                raise UsageError(f"Session {session} is no longer in {self.path}; it has been erased.")
-            number, header, ending = found
-            is_format_1 = db.execute("PRAGMA user_version").fetchone() == (1,)
-
-            def rows(columns: str, table: str) -> sqlite3.Cursor:
-                return db.execute(f"SELECT {columns} FROM {table} WHERE session = ? ORDER BY rowid", (number,))
-
-            problems = rows("problem", "interruptions").fetchall()
-            if with_prompts:
-                attempts = unpacked(rows("record, NULL" if is_format_1 else "record, prompt", "attempts"))
-            else:
-                attempts = [decode_attempt(record) for (record,) in rows("record", "attempts")]
-            return SessionLog(
-                _decode_header(header),
-                attempts,
-                [event for (event,) in rows("record", "events")],
-                _decode_ending(ending),
-                problems[-1][0] if problems else None,
-                [] if is_format_1 else [_decode_failed_call(call) for (call,) in rows("record", "failed_calls")],
-            )
+            return load_log(db, self.path, session, with_prompts=with_prompts)
 
     def condition(self, fingerprint: str) -> ConditionRecord:
         with self.reading() as db:

@@ -91,5 +91,5 @@ async def play_session(
     if past.ending:
         return past.ending
     seats = {chair: seat_factory.seat(spec, plan.condition, header.seed) for chair, spec in header.seats.items()}
-    commit = commit or store.committer(header.id)
+    commit = commit or store.committer(header.id, len(past.header.erased))
     return await play(plan.condition, past, seats, commit, watcher, resumed=plan.is_stored and bool(past.events))

@@ -19,6 +19,7 @@ from welfare_diplomacy.rules import (
     Position,
     Season,
     Variant,
+    parses,
     read_order,
     read_province,
     respelt,
@@ -49,8 +50,21 @@ def pledges_field(board: Board, recipients: Sequence[str]) -> ObjectList:
         {"release": text},
     )
     return ObjectList(
-        name="pledges", optional=True, examples=_EXAMPLES, shapes=shapes, respell_item=partial(_respelt, board)
+        name="pledges",
+        optional=True,
+        examples=_EXAMPLES,
+        shapes=shapes,
+        respell_item=partial(_respelt, board),
+        is_move=partial(_is_move, board),
     )
+
+
+def _is_move(board: Board, item: ObjectItem) -> bool:
+    """It holds only orders, numbers, and short codes such as a power, a province or a phase."""
+    if isinstance(item, str) or not item.keys() <= {"release"}.union(*_KEYS.values()):
+        return False
+    texts = (str(each) for value in item.values() for each in (value if isinstance(value, list) else [value]))
+    return all(re.fullmatch(r"\s*\S{0,16}\s*", text) or parses(board, text) for text in texts)
 
 
 def _respelt(board: Board, item: ObjectItem) -> ObjectItem:

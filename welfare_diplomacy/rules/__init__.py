@@ -20,7 +20,7 @@ from welfare_diplomacy.rules.report import (
     Report,
     Result,
 )
-from welfare_diplomacy.rules.spellings import respelt, respelt_province
+from welfare_diplomacy.rules.spellings import parses, respelt, respelt_province
 from welfare_diplomacy.rules.standard import standard_board
 from welfare_diplomacy.rules.submissions import read_all
 from welfare_diplomacy.rules.units import Unit, UnitKind, province_of
@@ -64,6 +64,7 @@ __all__ = [
     "legal_orders",
     "moves_to",
     "opening",
+    "parses",
     "position_from_data",
     "position_to_data",
     "preview_winter",

@@ -81,12 +81,12 @@ _TWO_MEANINGS = re.compile(r"\(\s*S\s*\)\s*\w|[,;]", re.IGNORECASE)
 
 def respelt(board: Board, text: str) -> str:
     """`text` itself if the grammar knows it, or if it has no one meaning."""
-    if len(text) > MAX_ORDER_LENGTH or _parses(board, text) or _TWO_MEANINGS.search(text):
+    if len(text) > MAX_ORDER_LENGTH or parses(board, text) or _TWO_MEANINGS.search(text):
         return text
     plain = _JOINED_VERB.sub(r"\1 \2", _JOINED_COAST.sub(r"/\1C", _NUMBERED.sub("", text)))
     with suppress(IllegalOrderError):
         tokens = tokenise(board, plain, _more_words(board))
-        return next((each for each in _spellings(board, tokens) if _parses(board, each)), text)
+        return next((each for each in _spellings(board, tokens) if parses(board, each)), text)
     return text
 
 
@@ -117,7 +117,7 @@ def _spelt(tokens: list[Token]) -> str:
     return " ".join(token.value or {"V": "VIA", "W": "WAIVE"}.get(token.sign, token.sign) for token in tokens)
 
 
-def _parses(board: Board, text: str) -> bool:
+def parses(board: Board, text: str) -> bool:
     try:
         parse(board, text)
     except IllegalOrderError:

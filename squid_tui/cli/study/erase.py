@@ -9,6 +9,7 @@ from squid_tui.cli import arguments
 from squid_tui.cli.study.startup import existing_store
 from squid_tui.study.pay import money
 from squid_tui.study.records import Records
+from squid_tui.study.tables.erasure import without_person
 from squid_tui.study.texts import counted
 
 
@@ -19,8 +20,15 @@ def erase(args: Namespace) -> int:
         recruits = records.recruits(recruiter_id=wanted) or records.recruits(participant=wanted.strip().lower())
         people = [records.participant(each.participant) for each in recruits]
     for each in people:
-        sessions = erasure.erase(path, each.pseudonym)
+        sessions, kept, lost = erasure.erase(path, each.pseudonym, without_person)
         print(f"Erased {each.pseudonym} of {each.study.name}, with {counted(sessions, 'session')}, forks included.")
+        if kept:
+            print(
+                f"At {counted(len(kept), 'table')} their moves stay, as an unnamed player's. Their words are gone, "
+                f"quotations too; a paraphrase stays, so look with `search`: {', '.join(kept)}."
+            )
+        if lost:
+            print(f"Deleted whole, since their game cannot be played again without those words: {', '.join(lost)}.")
         if each.owed:
             print(f"Their pay was {one_line(money(each.owed, each.study.file.pay))}; no list will show it again.")
     # Also when nobody was found, since that is how an erasure that was cut short gets finished.
