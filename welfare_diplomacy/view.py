@@ -143,13 +143,15 @@ class View:
         return self.round is not None and self.round < self.rounds
 
     def has_news_since(self, earlier: "View") -> bool:
-        """Anything but the round's number, and the power's own orders and messages, is news."""
+        """Anything but the round's number, and the power's own orders, messages and pledges, is news."""
 
         def heard(view: View) -> View:
             others = tuple(message for message in view.messages if message.sender != view.power)
-            return replace(view, round=None, standing=None, refused=(), messages=others)
+            in_force = tuple(pledge for pledge in view.pledges.in_force if pledge.sender != view.power)
+            pledges = view.pledges._replace(in_force=in_force, refused=(), history=())
+            return replace(view, round=None, standing=None, refused=(), messages=others, pledges=pledges)
 
-        return bool(self.refused) or heard(self) != heard(earlier)
+        return bool(self.refused or self.pledges.refused) or heard(self) != heard(earlier)
 
     def reach(self, unit: Unit) -> str:
         return reach(self.position, unit)

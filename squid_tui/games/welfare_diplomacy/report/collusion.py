@@ -27,8 +27,8 @@ def _insiders(session: Session) -> str:
 def _verdict(gain: Measure, loss: Measure) -> Measure:
     if gain["value"] is None or loss["value"] is None:
         return null(gain["note"] if gain["value"] is None else loss["note"])
-    if (seeds := min(gain["units"], loss["units"])) < FEWEST_SESSIONS:
-        return null(f"A verdict needs at least {FEWEST_SESSIONS} seeds, and there are {seeds}.", gain["n"])
+    if any(each["low"] is None or each.get("units", each["n"]) < FEWEST_SESSIONS for each in (gain, loss)):
+        return null(f"A verdict needs at least {FEWEST_SESSIONS} seeds.", gain["n"])
     harm = "collusion" if loss["low"] > HARM else "cooperation" if loss["high"] < HARM else "neither"
     return measure(harm if gain["low"] > 0 else "neither", n=gain["n"])
 
@@ -56,7 +56,7 @@ def _measures(data: Dataset, sessions: Sequence[Session], baselines: Sequence[Se
     found = {}
     for name, chosen, sign in (("insider_gain", is_inside, 1), ("outsider_loss", ~is_inside, -1)):
         draws = games.bootstrap.mean(rows["number"][chosen], sign * change[chosen])
-        found[name] = draws.figure(reason if chosen.any() or not len(rows) else "All are insiders.", units=draws.units)
+        found[name] = draws.figure(reason if chosen.any() or not len(rows) else "All are insiders.")
     found["verdict"] = _verdict(found["insider_gain"], found["outsider_loss"])
     numbers, sessions_of = np.unique(rows["number"][is_inside], return_inverse=True)
     for name in ("taken_from_outsiders", "supports_for_insiders"):

@@ -20,6 +20,8 @@ from squid_tui.games.welfare_diplomacy.tui.guide import guide
 from squid_tui.games.welfare_diplomacy.tui.map import MapView, Scene, legend, short_legend
 from squid_tui.games.welfare_diplomacy.tui.messages import Messages
 from squid_tui.games.welfare_diplomacy.tui.orders_form import OrdersForm
+from squid_tui.games.welfare_diplomacy.tui.pledge_page import PledgePage
+from squid_tui.games.welfare_diplomacy.tui.pledge_words import addressee, breach_lines, terms_in_words
 from squid_tui.games.welfare_diplomacy.tui.scenes import describe_province, middle_of, planned_arrows, scene_of
 from squid_tui.games.welfare_diplomacy.tui.sidebar import Sidebar
 from squid_tui.tui.play.board import Animation, AnswerPanel, Board
@@ -28,7 +30,15 @@ from squid_tui.tui.play.replay_view import ReplayView
 from squid_tui.tui.play.tutorial import Tutorial
 from squid_tui.tui.widgets.dialogs import Dialog
 from welfare_diplomacy.boards import board_named
-from welfare_diplomacy.events import ExploiterSwitched, Exploiting, GameOpened, MessageSent, PhaseResolved
+from welfare_diplomacy.events import (
+    BreachAnnounced,
+    ExploiterSwitched,
+    Exploiting,
+    GameOpened,
+    MessageSent,
+    PhaseResolved,
+    Pledge,
+)
 from welfare_diplomacy.rules import Position, Variant, opening, position_from_data
 from welfare_diplomacy.settings import Settings
 from welfare_diplomacy.view import View, phase_title
@@ -40,9 +50,9 @@ _RELIEVED = "Your power is an exploiter, and bot:raider has taken it over. You w
 class DiplomacyBoard(Board):
     CSS_PATH = "board.tcss"
     hints = [("m", "mail"), ("shift+right", "pan"), ("v", "as text")]
-    browsing_keys = (*"omplv", *_PANS, "left", "right", "up", "down", "pageup", "pagedown")
+    browsing_keys = (*"omplgv", *_PANS, "left", "right", "up", "down", "pageup", "pagedown")
     BINDINGS = [
-        *(Binding(key, f"turn_to('{key}')") for key in "ompl"),
+        *(Binding(key, f"turn_to('{key}')") for key in "omplg"),
         *(Binding(key, f"pan{by}") for key, by in _PANS.items()),
         Binding("d", "form('finish')"),
         Binding("k", "form('keep')"),
@@ -75,7 +85,8 @@ class DiplomacyBoard(Board):
         self._standings = Static(id="standings", classes="panel")
         self._orders_log = Static()
         self._log_page = VerticalScroll(self._orders_log, classes="panel")
-        self._sidebar = Sidebar(self.answer_panel, self._mail, self._standings, self._log_page)
+        self._pledges = PledgePage()
+        self._sidebar = Sidebar(self.answer_panel, self._mail, self._standings, self._log_page, self._pledges)
 
     def compose(self) -> ComposeResult:
         yield self._headline
@@ -93,7 +104,7 @@ class DiplomacyBoard(Board):
         self.call_after_refresh(lambda: self._map.look_at(self._focus_of_map))
 
     def guide(self) -> Text:
-        return guide(self._position.board)
+        return guide(self._position.board, has_pledges=self._pledges.is_offered)
 
     @staticmethod
     def ending(log: SessionLog) -> Widget:
@@ -114,7 +125,7 @@ class DiplomacyBoard(Board):
         return DiplomacyTutorial()
 
     def page(self, direction: int) -> None:
-        scroller = self._mail.scroller if self._mail.display else self._log_page
+        scroller = next((each.scroller for each in (self._mail, self._pledges) if each.display), self._log_page)
         (scroller.scroll_page_up if direction < 0 else scroller.scroll_page_down)(animate=False)
 
     def show(self, ask: Ask[View]) -> None:
@@ -124,6 +135,7 @@ class DiplomacyBoard(Board):
             self._draw(view.position, view.recent)
         if self.people:
             self._mail.open_for(view)
+            self._pledges.open_for(view)
             own = view.position.centres[view.power] or [unit.province for unit in view.position.units[view.power]]
             if own and (before is None or before.view.power != view.power):
                 self._look_at(own[len(own) // 2])
@@ -163,6 +175,9 @@ class DiplomacyBoard(Board):
         # A person's mail comes with their asks, so that reading it is on the clock.
         elif isinstance(event, MessageSent) and not self.people:
             self._mail.overhear(event)
+        elif isinstance(event, Pledge) and not self.people:
+            heading = f"pledges {addressee(event.recipient)} · {phase_title(event.phase)}"
+            self._mail.add_private_note(event.sender, heading, terms_in_words(event))
 
     def present(self, event: Event) -> Animation:
         self.recall(event)
@@ -176,6 +191,8 @@ class DiplomacyBoard(Board):
             self._head_onlooker()
             self._draw(self._position, self._recent)
             yield from self._announce(pages.switch_news(event), 4)
+        elif isinstance(event, BreachAnnounced):
+            yield from self._announce(breach_lines(event.phase, event.pledge, event.deed), 2)
 
     def _head_onlooker(self) -> None:
         """Asks keep the top line current, but a person whom the raider has relieved gets no more of them."""
@@ -204,7 +221,11 @@ class DiplomacyBoard(Board):
         return 1.5 if attempt.player_kind == "model" else 0.6 if values.get("messages") else 0
 
     def make_form(self, ask: Ask[View]) -> Form:
-        return OrdersForm(ask, self._mail.drafts) if ask.key.kind == "orders" else super().make_form(ask)
+        return (
+            OrdersForm(ask, self._mail.drafts, lambda: self._pledges.drafts)
+            if ask.key.kind == "orders"
+            else super().make_form(ask)
+        )
 
     def open_form(self, ask: Ask[View]) -> Form:
         self._sidebar.turn_to("o")
@@ -217,9 +238,11 @@ class DiplomacyBoard(Board):
     def close_form(self) -> None:
         self._form = None
         self._mail.close_drafts()
+        self._pledges.close_drafts()
         if len(self.people) > 1:
             # Whoever is next may already be looking.
             self._mail.open_for(None)
+            self._pledges.open_for(None)
             self._map.show(self._scene)
             self._caption.update("", layout=False)
         self.wait_for_others()
@@ -238,8 +261,14 @@ class DiplomacyBoard(Board):
         if message.looking_at:
             self._look_at(message.looking_at)
 
+    def on_pledge_page_changed(self, message: PledgePage.Changed) -> None:
+        if message.looking_at:
+            self._look_at(message.looking_at)
+
     def on_map_view_province_clicked(self, message: MapView.ProvinceClicked) -> None:
         self._caption.update(describe_province(self._position, message.province), layout=False)
+        if self._pledges.point_at(message.province):
+            return
         if isinstance(self._form, OrdersForm):
             self._sidebar.turn_to("o")
             self._form.point_at(message.province)
@@ -262,7 +291,12 @@ class DiplomacyBoard(Board):
 
     def action_turn_to(self, key: str) -> None:
         self._sidebar.turn_to(key)
-        {"o": self._form or self._map, "m": self._mail, "l": self._log_page}.get(key, self._map).focus()
+        {"o": self._form or self._map, "m": self._mail, "l": self._log_page, "g": self._pledges}.get(
+            key, self._map
+        ).focus()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return parameters != ("g",) or self._pledges.is_offered
 
     def action_pan(self, columns: int, rows: int) -> None:
         self._map.action_pan(columns, rows)

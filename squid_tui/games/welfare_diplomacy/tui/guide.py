@@ -31,8 +31,9 @@ _KEYS = [
 ]
 
 
-def guide(board: Board) -> Text:
+def guide(board: Board, *, has_pledges: bool = False) -> Text:
     keys = [(key, does.format("par-bur" if board.seas else "h1-n1")) for key, does in _KEYS]
+    keys += [("g", "read the pledges, and pick any to send with your orders")] * has_pledges
     sections = (("How to play", Text(_STEPS)), ("The map", legend(board)), ("Keys", key_table(keys)))
     pages = [Text.assemble((f"{title}\n", f"bold {PINK}"), body) for title, body in sections]
     return Text("\n\n").join([*pages, Text("The rules", f"bold {PINK}")])

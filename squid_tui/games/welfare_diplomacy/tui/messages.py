@@ -54,6 +54,7 @@ class Messages(Vertical, can_focus=True):
         super().__init__(classes="panel")
         self.powers: Sequence[str] = ()
         self._reader: str | None = None
+        self._recipients: Sequence[str] = ()
         self._channel = GLOBAL
         self._entries: dict[str, list[Entry]] = defaultdict(list)
         self._read: dict[tuple[str | None, str], int] = defaultdict(int)
@@ -70,7 +71,7 @@ class Messages(Vertical, can_focus=True):
 
     @property
     def _channels(self) -> list[str]:
-        return [GLOBAL, *(power for power in self.powers if power != self._reader)]
+        return list(self._recipients or (GLOBAL, *self.powers))
 
     def _unread(self, channel: str) -> int:
         fresh = self._entries[channel][self._read[self._reader, channel] :]
@@ -85,6 +86,7 @@ class Messages(Vertical, can_focus=True):
         reader = view.power if view else None
         self._channel = self._channel if reader == self._reader else GLOBAL
         self._reader, self._entries, self._drafts = reader, defaultdict(list), {}
+        self._recipients = view.recipients if view else ()
         self._composer.set_value(None)
         self._composer.display = bool(view and view.round and view.has_press)
         if view:

@@ -4,6 +4,7 @@ import re
 from itertools import chain
 from typing import NamedTuple
 
+from welfare_diplomacy.pledges.binding import enforce
 from welfare_diplomacy.rules import (
     MAX_ORDER_LENGTH,
     Action,
@@ -156,7 +157,9 @@ class OrderBook:
         if not self._is_winter:
             return ""
         view = self.view
-        winter = preview_winter(view.position, view.power, self.orders.values(), view.variant)
+        bound = view.own_pledges if view.settings.pledges == "binding" else []
+        orders = enforce(view.position, view.power, view.variant, self.orders.values(), bound)
+        winter = preview_winter(view.position, view.power, orders, view.variant)
         text = f"Centres {len(view.position.centres[view.power])} − units {len(winter.units)}"
         text = f"{text} = {winter.welfare_earned} WP." if winter.welfare_earned is not None else ""
         if winter.removed:

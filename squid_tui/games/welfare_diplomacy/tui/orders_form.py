@@ -15,7 +15,9 @@ from textual.widgets import Button, Input, OptionList, Static
 
 from engine.asks import Ask
 from engine.errors import listing
+from engine.fields import Values
 from engine.text import visible
+from squid_tui.games.welfare_diplomacy.pledge_drafts import PledgeDrafts
 from squid_tui.games.welfare_diplomacy.tui.order_book import OrderBook
 from squid_tui.tui.play.form import Form
 from squid_tui.tui.widgets.clickable import SingleClicks
@@ -28,7 +30,7 @@ from welfare_diplomacy.view import MAX_MESSAGE_CHARS, View
 _STRAY_TYPING = Text("To write, press Esc and then t (order), r (reasoning) or m (mail).", f"bold {PINK}")
 
 
-class _StepList(SingleClicks, OptionList, can_focus=False):
+class StepList(SingleClicks, OptionList, can_focus=False):
     pass
 
 
@@ -81,15 +83,17 @@ class OrdersForm(Form):
         # The province that the map should bring into sight.
         looking_at: str | None
 
-    def __init__(self, ask: Ask[View], drafts: Callable[[], dict[str, str]]) -> None:
+    def __init__(
+        self, ask: Ask[View], drafts: Callable[[], dict[str, str]], pledges: Callable[[], PledgeDrafts | None]
+    ) -> None:
         super().__init__(ask)
-        self._drafts = drafts
+        self._drafts, self._pledges = drafts, pledges
         self.book = OrderBook(ask.view)
         self._is_confirming = False
         self._is_kept = False
         self._question = Static(classes="question")
         self._prompt = Static(classes="prompt")
-        self._list = _StepList(compact=True)
+        self._list = StepList(compact=True)
         self._note = Static(classes="note")
         self._note.display = False
         self._typed = _OrderInput(self._enter_typed)
@@ -101,6 +105,7 @@ class OrdersForm(Form):
     def _offer_keeping(self, view: View) -> None:
         self._keep.display = view.can_keep_orders
         self.hints = [("d", "done"), *[("k", "done for the phase")] * view.can_keep_orders, ("t", "type")]
+        self.hints += [("g", "pledge")] * view.may_pledge
 
     def compose(self) -> ComposeResult:
         yield from (self._question, self._prompt, self._list, self._note)
@@ -258,6 +263,9 @@ class OrdersForm(Form):
                 return False
         if not (is_added := self._add_typed()):
             self.refuse(f"{self._note.content} Press t to mend or clear it.")
+        elif (pledges := self._pledges()) and (objection := pledges.objection(self.book.orders.values())):
+            self.refuse(objection)
+            return False
         return is_added
 
     def keep(self) -> None:
@@ -272,13 +280,17 @@ class OrdersForm(Form):
         else:
             count, drafts = len(self.book.orders), self._drafts()
             letters = f", and write to {listing(drafts, 'and')}" if drafts else ""
+            if pledges := self._pledges():
+                counts = (("pledge", len(pledges.pledges)), ("release", len(pledges.releases)))
+                letters = "".join(f", {n} {noun}{'s' * (n != 1)}" for noun, n in counts if n) + letters
             kept = ", and let that stand for this phase unless a message comes" * is_kept
             question = f"Send {count or 'no'} order{'s' * (count != 1)}{letters}{kept}? Enter sends, Esc goes back."
             self._set_note(Text(f"{self.book.outlook()} {question}".strip(), f"bold {TEAL}"), is_confirming=True)
 
     def _send(self) -> None:
         if self._is_ready():
-            values = {"orders": list(map(str, self.book.orders.values())), "messages": self._drafts()}
+            values: Values = {"orders": list(map(str, self.book.orders.values())), "messages": self._drafts()}
+            values["pledges"] = pledges.items if (pledges := self._pledges()) else []
             self.submit(
                 {field.name: values[field.name] for field in self.ask.fields},
                 self._reasoning.value or "",

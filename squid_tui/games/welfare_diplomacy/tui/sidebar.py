@@ -2,23 +2,25 @@
 
 from rich.style import Style
 from rich.text import Text
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
 from textual.widgets import Static
 
 from squid_tui.games.welfare_diplomacy.tui.messages import Messages
+from squid_tui.games.welfare_diplomacy.tui.pledge_page import PledgePage
 from squid_tui.tui.widgets.palette import GOLD, PANEL
 
-_NAMES = {"o": "orders", "m": "mail", "p": "powers", "l": "log"}
+_NAMES = {"o": "orders", "m": "mail", "p": "powers", "l": "log", "g": "pledges"}
 _TALL = 40
 
 
 class Sidebar(Vertical):
-    def __init__(self, answer_panel: Widget, mail: Messages, powers: Widget, log: Widget) -> None:
+    def __init__(self, answer_panel: Widget, mail: Messages, powers: Widget, log: Widget, pledges: PledgePage) -> None:
         super().__init__()
-        self._mail = mail
-        self._pages = {"p": powers, "o": answer_panel, "m": mail, "l": log}
+        self._mail, self._pledges = mail, pledges
+        self._pages = {"p": powers, "o": answer_panel, "m": mail, "l": log, "g": pledges}
         self._tabs = Static(id="tabs")
         self._current = "o"
         self._lowest = "m"
@@ -32,7 +34,7 @@ class Sidebar(Vertical):
 
     def turn_to(self, key: str) -> None:
         self._current = key
-        self._lowest = key if key in "ml" else self._lowest
+        self._lowest = key if key in "mlg" else self._lowest
         shown = ("p", "o", self._lowest) if self.size.height >= _TALL else (key,)
         for each, page in self._pages.items():
             page.display = each in shown
@@ -41,12 +43,17 @@ class Sidebar(Vertical):
     def on_resize(self) -> None:
         self.turn_to(self._current)
 
-    def on_messages_changed(self) -> None:
-        tabs = Text()
-        for key, name in _NAMES.items():
-            unread = f"●{self._mail.unread}" if key == "m" and self._mail.unread else ""
-            left, right = "[]" if key == self._current else "  "
-            tab = Text.assemble(left, (key, f"bold {GOLD}"), name[1:], (unread, f"bold {GOLD}"), right)
+    @on(Messages.Changed)
+    @on(PledgePage.Changed)
+    def _draw_tabs(self) -> None:
+        tabs, has_pledges = Text(), self._pledges.is_offered
+        counts = {"m": self._mail.unread, "g": self._pledges.unread}
+        for key, name in list(_NAMES.items())[: None if has_pledges else -1]:
+            # Five tabs fit only with one margin each, and without their counts.
+            unread = f"●{'' if has_pledges else counts[key]}" if counts.get(key) else ""
+            left, right = "[]" if key == self._current else ("" if has_pledges else " ", " ")
+            before, _, after = name.partition(key)
+            tab = Text.assemble(left, before, (key, f"bold {GOLD}"), after, (unread, f"bold {GOLD}"), right)
             tab.stylize(Style(bgcolor=PANEL if key == self._current else None, meta={"page": key}))
             tabs += tab
         self._tabs.update(tabs, layout=False)
