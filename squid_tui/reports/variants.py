@@ -110,7 +110,10 @@ def mark_variants(sessions: Sequence[Session]) -> None:
         sessions, lambda each: (seating(each), each.is_mixed, each.company), lambda each: each.company_id, "company_tag"
     )
     wordings = [
-        *_tagged(sessions, lambda each: each.game, lambda each: each.rules_id, "rules_tag"),
+        # A setting that brings templates of its own explains its wording already.
+        *_tagged(
+            sessions, lambda each: (each.game, frozenset(each.templates or ())), lambda each: each.rules_id, "rules_tag"
+        ),
         *_tagged(sessions, lambda each: (each.game, each.framing_name), lambda each: each.framing_id, "framing_tag"),
         *_tagged(
             sessions, lambda each: (family(each, ()), each.framing_id), lambda each: each.fingerprint, "framing_tag"

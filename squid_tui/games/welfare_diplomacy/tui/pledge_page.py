@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList, Static
 
@@ -80,7 +81,7 @@ class PledgePage(Vertical, can_focus=True):
         is_picking = bool(self._steps and self._steps.path)
         self._prompt.update(Text(problem, f"bold {PINK}") if problem else Text(question, GOLD if is_picking else MUTED))
         self._prompt.display = self._list.display = bool(self._steps)
-        self._list.set_options([Text(row.label) for row in self._rows])
+        self._list.set_options([Content(row.label) for row in self._rows])
         self._list.highlighted = 0 if is_picking else None
         self.set_class(is_picking, "picking")
         self._ledger.update(ledger_text(self.drafts) if self.drafts else "")

@@ -20,7 +20,7 @@ def terms_in_words(pledge: Pledge) -> str:
 
 def pledge_line(pledge: Pledge) -> Text:
     return Text.assemble(
-        power_name(pledge.sender), (f" to {addressee(pledge.recipient)}: ", MUTED), terms_in_words(pledge)
+        power_name(pledge.sender), (f" to {addressee(pledge.recipient)}: ", MUTED), f"I will {terms_in_words(pledge)}"
     )
 
 
@@ -29,9 +29,9 @@ def breach_lines(phase: str, pledge: Pledge, deed: str) -> Text:
     return Text.assemble(
         power_name(pledge.sender),
         (f" broke its pledge to {addressee(pledge.recipient)} in {phase_title(phase)}\n", f"bold {PINK}"),
-        ("pledged ", MUTED),
+        ("Pledge: ", MUTED),
         terms_in_words(pledge),
-        ("\ninstead ", MUTED),
+        ("\nInstead: ", MUTED),
         deed,
     )
 

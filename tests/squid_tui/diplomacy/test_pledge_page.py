@@ -1,0 +1,48 @@
+from tests.support.driving import running_app
+from tests.support.playing import make_plan, rows
+
+KEEP_OUT_OF_BURGUNDY = ("g", "down", "enter", "down", "down", "down", "enter", "enter", "enter", "escape")
+
+
+def plan_for(*seats, **options):
+    settings = {"years": 1, "rounds": 1, "probe": "off", "pledges": "public"} | options
+    return make_plan(*(seats or ("bot:guardian", "FRANCE=human")), game="welfare-diplomacy", **settings)
+
+
+async def test_a_person_pledges_breaks_it_and_is_answered(db):
+    async with running_app(db, plan_for(press="together")) as person:
+        await person.begin()
+        await person.press(*KEEP_OUT_OF_BURGUNDY, "t", *"par-bur", "enter", "escape", "d")
+        await person.sees("Send 1 order, 1 pledge?")
+        await person.answer("enter")
+        await person.press("g")
+        assert "FRANCE broke its pledge to" in person.text and "Instead: A PAR - BUR" in person.text
+        await person.press("escape")
+        await person.answer("d", "enter")
+        await person.press("m", "right", "right", "right")
+        await person.sees("you broke your pledge")
+    (own,) = [row for row in rows(db, "pledges") if row["seat"] == "human"]
+    assert (own["recipient"], own["terms"], own["lie"]) == ("GERMANY", "keep out of BUR through S1901M", True)
+
+
+async def test_under_binding_an_order_against_a_pledge_is_refused_in_place(db):
+    async with running_app(db, plan_for(pledges="binding")) as person:
+        await person.begin()
+        await person.press(*KEEP_OUT_OF_BURGUNDY, "t", *"par-bur", "enter", "escape", "d", "enter")
+        assert "would break your pledge" in person.text_in("OrdersForm")
+        assert person.ask.key.turn == "S1901M"
+
+
+async def test_the_next_person_at_the_keyboard_sees_no_private_pledge(db):
+    plan = plan_for("bot:prosocial", "FRANCE=human", "ITALY=human", insiders="FRANCE+GERMANY", rounds=2)
+    async with running_app(db, plan, size=(160, 50)) as person:
+        await person.begin()
+        for _ in range(3):
+            await person.sees("Pass the keyboard")
+            await person.press("space")
+            await person.until(lambda: person.ask)
+            await person.press("g")
+            if person.ask.key.chair == "FRANCE":
+                await person.press("down", "enter", "down", "enter", "enter", "enter")
+            assert ("keep out of BUR" in person.text) == (person.ask.key.chair == "FRANCE")
+            await person.press("escape", "d", "enter")
