@@ -36,13 +36,12 @@ async def test_under_binding_an_order_against_a_pledge_is_refused_in_place(db):
 async def test_the_next_person_at_the_keyboard_sees_no_private_pledge(db):
     plan = plan_for("bot:prosocial", "FRANCE=human", "ITALY=human", insiders="FRANCE+GERMANY", rounds=2)
     async with running_app(db, plan, size=(160, 50)) as person:
-        await person.begin()
-        for _ in range(3):
+        for turn in range(3):
             await person.sees("Pass the keyboard")
             await person.press("space")
-            await person.until(lambda: person.ask)
+            await (person.begin() if turn < 2 else person.until(lambda: person.ask))
             await person.press("g")
-            if person.ask.key.chair == "FRANCE":
+            if person.ask.key[:3] == ("FRANCE", "S1901M", 1):
                 await person.press("down", "enter", "down", "enter", "enter", "enter")
             assert ("keep out of BUR" in person.text) == (person.ask.key.chair == "FRANCE")
             await person.press("escape", "d", "enter")
