@@ -70,20 +70,23 @@ class Register:
     def entries(self, study: str) -> list[Entry]:
         return self._entries("study = ?", study)
 
-    def entries_without(self, study: str, step_prefix: str) -> list[Entry]:
-        """Much quicker, if most steps begin so."""
-        return self._entries("study = ?", study, f"{step_prefix}%")
+    def _entries(self, test: str, value: str) -> list[Entry]:
+        query = f"""SELECT pseudonym, study, pilot, (SELECT json_group_array(record) FROM
+                (SELECT record FROM steps WHERE participant = pseudonym ORDER BY number))
+            FROM participants WHERE {test} ORDER BY rowid"""
+        return [
+            Entry(pseudonym, study, bool(pilot), msgspec.json.decode(steps))
+            for pseudonym, study, pilot, steps in self._db.execute(query, (value,)).fetchall()
+        ]
 
-    def _entries(self, test: str, value: str, left_out: str = "") -> list[Entry]:
-        query = f"""SELECT pseudonym, study, pilot, record FROM participants
-            LEFT JOIN steps ON participant = pseudonym AND record NOT LIKE ?
-            WHERE {test} ORDER BY participants.rowid, number"""
-        entries: dict[str, Entry] = {}
-        for pseudonym, study, pilot, record in self._db.execute(query, (left_out, value)).fetchall():
-            entry = entries.setdefault(pseudonym, Entry(pseudonym, study, bool(pilot), []))
-            if record is not None:
-                entry.steps.append(record)
-        return list(entries.values())
+    def steps_of_types(self, study: str, pilot: bool, *types: str) -> list[tuple[str, str]]:
+        """Pseudonyms and records, in order. As one row, since after each row a thread waits for the interpreter."""
+        tests = " OR ".join(["record LIKE ?"] * len(types))
+        query = f"""SELECT json_group_array(json_array(pseudonym, record)) FROM (
+            SELECT pseudonym, record FROM steps JOIN participants ON participant = pseudonym
+            WHERE study = ? AND pilot = ? AND ({tests}) ORDER BY steps.rowid)"""
+        (found,) = self._db.execute(query, (study, pilot, *(f'{{"type":"{each}"%' for each in types))).fetchone()
+        return msgspec.json.decode(found, type=list[tuple[str, str]])
 
     def recruits(self, **equal: str) -> list[Recruit]:
         """Those with these values in the fields of `Recruit`."""

@@ -160,7 +160,8 @@ class Admission:
         participant = records.participant(pseudonym)
         if participant.has_left:
             raise Refused("spent", participant)
-        if not (participant.consent or participant.outcome):
+        places = participant.study.file.study.participants
+        if not (participant.consent or participant.outcome) and records.consents(self._name, pilot=False) >= places:
             self._free_slot(records, participant)
         if not participant.entrance:
             records.note(pseudonym, Arrived(entrance))
@@ -185,7 +186,7 @@ class Admission:
     def note(self, pseudonym: str, step: Step) -> None:
         """Of two answers to one page, the first stands."""
         with self._writing() as records:
-            passed = records.participant(pseudonym).passed
+            passed = [each.page for each in records.steps(pseudonym) if isinstance(each, Passed)]
             if not (isinstance(step, Passed) and step.page in passed):
                 records.note(pseudonym, step)
 

@@ -1,11 +1,12 @@
 """Studies and participants as one of the store's transactions sees them."""
 
 import sqlite3
+from collections import defaultdict
 
 import msgspec
 
 from engine.errors import UsageError
-from engine.store.register import Entry, Played, Register
+from engine.store.register import Entry, Register
 from squid_tui.study.definition import Study
 from squid_tui.study.state import Participant
 from squid_tui.study.steps import Consented, Step, decode_step
@@ -42,24 +43,38 @@ class Records(Register):
     def note(self, pseudonym: str, step: Step) -> None:
         self.add_step(pseudonym, msgspec.json.encode(step).decode())
 
-    def participant(self, pseudonym: str) -> Participant:
+    def _entry(self, pseudonym: str) -> Entry:
         if (entry := self.entry(pseudonym)) is None:
             raise NoSuchParticipant("This study holds no data of yours. It has been erased.")
-        return self._participant(entry)
+        return entry
+
+    def steps(self, pseudonym: str) -> list[Step]:
+        return list(map(decode_step, self._entry(pseudonym).steps))
+
+    def participant(self, pseudonym: str) -> Participant:
+        return self._participant(self._entry(pseudonym))
 
     def participants(self, name: str) -> list[Participant]:
         return list(map(self._participant, self.entries(name)))
 
-    def held_slots(self, name: str, *, pilot: bool) -> list[int]:
-        """Every arrival asks this, so a person's pages and games are read only if they may have abandoned the study."""
-        entries = (each for each in self.entries_without(name, '{"type":"Passed"') if each.pilot == pilot)
-        outlines = (self._participant(entry, played={}) for entry in entries if entry.steps)
-        people = (self.participant(each.pseudonym) if each.status == "abandoned" else each for each in outlines)
-        return [each.consent.slot for each in people if each.consent and each.holds_slot]
+    def consents(self, name: str, *, pilot: bool) -> int:
+        return len(self.steps_of_types(name, pilot, "Consented"))
 
-    def _participant(self, entry: Entry, played: dict[str, Played] | None = None) -> Participant:
+    def held_slots(self, name: str, *, pilot: bool) -> list[int]:
+        """Every consent asks this, so a person's pages and games are read only if they may have abandoned the study."""
+        milestones: dict[str, list[Step]] = defaultdict(list)
+        for pseudonym, record in self.steps_of_types(name, pilot, "Consented", "Ended", "Reviewed"):
+            milestones[pseudonym].append(decode_step(record))
+        held = []
+        for pseudonym, steps in milestones.items():
+            if consent := next((step for step in steps if isinstance(step, Consented)), None):
+                outline = Participant(pseudonym, pilot, self.version(consent.terms), steps, {})
+                if outline.holds_slot or (outline.status == "abandoned" and self.participant(pseudonym).holds_slot):
+                    held.append(consent.slot)
+        return held
+
+    def _participant(self, entry: Entry) -> Participant:
         steps = list(map(decode_step, entry.steps))
         agreed = next((step.terms for step in steps if isinstance(step, Consented)), None)
         study = self.version(agreed) if agreed else self.current(entry.study)[1]
-        played = self.played(entry.pseudonym) if played is None else played
-        return Participant(entry.pseudonym, entry.pilot, study, steps, played)
+        return Participant(entry.pseudonym, entry.pilot, study, steps, self.played(entry.pseudonym))

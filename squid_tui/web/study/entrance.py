@@ -40,11 +40,15 @@ class Entrance:
         self._keys = keys
         # Cookies ignore ports, so two studies on one machine need two names.
         self._cookie = f"squid-{digest(reader.study.name, 8)}"
+        self._pseudonyms: dict[str, str] = {}
         self._wrong_links: deque[float] = deque(maxlen=MAX_WRONG_LINKS_A_MINUTE)
         self._has_reported_signature = False
 
-    def participant(self, request: web.Request) -> Participant:
-        return self._reader.holder(request.cookies.get(self._cookie))
+    def pseudonym(self, request: web.Request) -> str:
+        secret = request.cookies.get(self._cookie, "")
+        if secret not in self._pseudonyms:
+            self._pseudonyms[secret] = self._reader.holder(secret).pseudonym
+        return self._pseudonyms[secret]
 
     def is_link(self, request: web.Request) -> bool:
         return any(name in request.query for name in (LINK_PARAMETER, *prolific.PARAMETERS))
@@ -80,7 +84,7 @@ class Entrance:
                 raise
             participant = refused.participant
         with suppress(SquidError):
-            if self.participant(request).pseudonym == participant.pseudonym:
+            if self.pseudonym(request) == participant.pseudonym:
                 return request.cookies[self._cookie]
         return await asyncio.to_thread(self._admission.issue_key, participant.pseudonym, _device(request))
 

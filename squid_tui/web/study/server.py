@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -72,10 +72,10 @@ class StudyServer:
                     async with visit.lock:
                         await visit.close_session()
 
-    def _visit(self, participant: Participant) -> Visit:
-        if participant.pseudonym not in self._visits:
-            self._visits[participant.pseudonym] = Visit(self._shared)
-        return self._visits[participant.pseudonym]
+    def _visit(self, pseudonym: str) -> Visit:
+        if pseudonym not in self._visits:
+            self._visits[pseudonym] = Visit(self._shared)
+        return self._visits[pseudonym]
 
     def _for_participant(self, handler: ParticipantHandler) -> Handler:
         async def handle(request: web.Request) -> web.Response:
@@ -83,14 +83,12 @@ class StudyServer:
             try:
                 if request.method == "GET" and self._entrance.is_link(request):
                     return await self._entrance.open_link(request)
-                participant = self._entrance.participant(request)
-                if request.path == "/wait":
-                    return await handler(request, participant)
-                # A slow upload must not hold the lock.
+                pseudonym = self._entrance.pseudonym(request)
+                # A slow upload must not hold the lock, and neither must a request that waits.
                 await request.read()
-                async with self._visit(participant).lock:
-                    # The request before it may have moved them on.
-                    return await handler(request, self._shared.reader.participant(participant.pseudonym))
+                async with nullcontext() if request.path == "/wait" else self._visit(pseudonym).lock:
+                    participant = self._shared.reader.participant(pseudonym)
+                    return await handler(request, participant)
             except Refused as refused:
                 return self._refusal(request, refused, participant)
             except NoSuchParticipant:
@@ -117,7 +115,7 @@ class StudyServer:
             return self._pages.respond("welcome.html", title=_("Welcome"), page_name=page_name(participant, "welcome"))
         await self._entrance.note_device(request, participant)
         if (ahead := self._ahead_of(participant)) is None:
-            return await self._visit(participant).show(participant)
+            return await self._visit(participant.pseudonym).show(participant)
         return self._pages.respond(
             "queue.html",
             title=_("Thank you for waiting"),
@@ -131,7 +129,7 @@ class StudyServer:
         """An answer is taken also from someone who has lost their place by idling. They queue for the next page."""
         form = await read_form(request)
         if participant.entrance:
-            return await self._visit(participant).post(participant, form)
+            return await self._visit(participant.pseudonym).post(participant, form)
         if form.get("_page") == page_name(participant, "welcome"):
             await self._entrance.begin(request)
         return see_other()
@@ -140,7 +138,7 @@ class StudyServer:
         if not participant.entrance:
             return after_waiting(request, True)
         if (ahead := self._ahead_of(participant)) is None:
-            in_game = "after" in request.query and await self._visit(participant).wait(participant, request)
+            in_game = "after" in request.query and await self._visit(participant.pseudonym).wait(participant, request)
             return in_game if isinstance(in_game, web.Response) else after_waiting(request, True)
         deadline, shown = monotonic() + WAIT_SECONDS, request.query.get("ahead")
         while str(ahead) == shown and monotonic() < deadline:
@@ -166,7 +164,7 @@ class StudyServer:
             participant, ("withdraw", bool(participant.consent))
         )
         if is_current and participant.entrance and can_withdraw(participant):
-            await self._visit(participant).withdraw(participant)
+            await self._visit(participant.pseudonym).withdraw(participant)
         return see_other()
 
     def _notice(self, title: str, text: str, **context: Any) -> web.Response:
@@ -190,7 +188,7 @@ class StudyServer:
         _, pseudonym, problem = self._pages.gettext, participant and participant.pseudonym, described(error)
         log.warning("%s met an error: %s", pseudonym or "A visitor", problem)
         if participant:
-            await self._visit(participant).close_session()
+            await self._visit(participant.pseudonym).close_session()
             # The store may be the trouble.
             with suppress(SquidError):
                 await asyncio.to_thread(self._shared.admission.note, participant.pseudonym, Troubled(problem))
