@@ -173,12 +173,28 @@ def exclusively(db: sqlite3.Connection, path: Path, statement: str) -> Iterator[
 
 @contextmanager
 def writing(db: sqlite3.Connection, path: Path) -> Iterator[None]:
-    with exclusively(db, path, "BEGIN IMMEDIATE"), db:
+    """Within another, it can be undone alone, and is committed with that one."""
+    if not db.in_transaction:
+        with exclusively(db, path, "BEGIN IMMEDIATE"), db:
+            yield
+        return
+    db.execute("SAVEPOINT inner")
+    try:
         yield
+    except BaseException:
+        if db.in_transaction:
+            db.execute("ROLLBACK TO inner")
+        raise
+    finally:
+        if db.in_transaction:
+            db.execute("RELEASE inner")
 
 
 @contextmanager
 def reading(db: sqlite3.Connection, path: Path) -> Iterator[None]:
+    if db.in_transaction:
+        yield
+        return
     db.execute("BEGIN")
     with db:
         when_free(path, lambda: db.execute("PRAGMA schema_version").fetchone())

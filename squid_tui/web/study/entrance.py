@@ -1,6 +1,5 @@
 """Who a request is from. A link is exchanged for a cookie, so that its secret leaves the address bar."""
 
-import asyncio
 import logging
 from collections import deque
 from collections.abc import Mapping
@@ -13,11 +12,12 @@ from aiohttp import web
 from engine.condition import digest
 from engine.errors import SquidError
 from squid_tui.study import prolific
-from squid_tui.study.admission import Admission, Refused
+from squid_tui.study.admission import Refused
 from squid_tui.study.state import Participant
 from squid_tui.study.steps import Device, Opened
 from squid_tui.web.address import LINK_PARAMETER, Address
 from squid_tui.web.site import see_other
+from squid_tui.web.study.shared import Shared
 
 COOKIE_DAYS = 30
 MAX_WRONG_LINKS_A_MINUTE = 60
@@ -33,13 +33,12 @@ def device_of(user_agent: str) -> Device:
 
 
 class Entrance:
-    def __init__(self, admission: Admission, reader: Admission, address: Address, keys: Path | None) -> None:
-        self._admission = admission
-        self._reader = reader
+    def __init__(self, shared: Shared, address: Address, keys: Path | None) -> None:
+        self._admission, self._reader, self._write = shared.admission, shared.reader, shared.write
         self._page = address.page
         self._keys = keys
         # Cookies ignore ports, so two studies on one machine need two names.
-        self._cookie = f"squid-{digest(reader.study.name, 8)}"
+        self._cookie = f"squid-{digest(shared.reader.study.name, 8)}"
         self._pseudonyms: dict[str, str] = {}
         self._wrong_links: deque[float] = deque(maxlen=MAX_WRONG_LINKS_A_MINUTE)
         self._has_reported_signature = False
@@ -77,7 +76,7 @@ class Entrance:
         if self._keys:
             self._check_signature(request.query, self._keys)
         try:
-            participant = await asyncio.to_thread(self._admission.admit_prolific, *ids)
+            participant = await self._write(self._admission.admit_prolific, *ids)
         except Refused as refused:
             # Someone who has finished may want their code again.
             if refused.participant is None:
@@ -86,7 +85,7 @@ class Entrance:
         with suppress(SquidError):
             if self.pseudonym(request) == participant.pseudonym:
                 return request.cookies[self._cookie]
-        return await asyncio.to_thread(self._admission.issue_key, participant.pseudonym, _device(request))
+        return await self._write(self._admission.issue_key, participant.pseudonym, _device(request))
 
     def _check_signature(self, query: Mapping[str, str], keys: Path) -> None:
         page, origin = self._page, str(self._page.origin())
@@ -104,11 +103,11 @@ class Entrance:
             raise
 
     async def begin(self, request: web.Request) -> None:
-        await asyncio.to_thread(self._admission.admit_link, request.cookies[self._cookie])
+        await self._write(self._admission.admit_link, request.cookies[self._cookie])
 
     async def note_device(self, request: web.Request, participant: Participant) -> None:
         if not participant.outcome and (device := _device(request)) not in participant.devices:
-            await asyncio.to_thread(self._admission.note, participant.pseudonym, Opened(device))
+            await self._write(self._admission.note, participant.pseudonym, Opened(device))
 
     def is_flooded(self) -> bool:
         """Counts one more wrong link. Behind a proxy all have one address, so right links are never held back."""

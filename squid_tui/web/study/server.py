@@ -40,7 +40,7 @@ class StudyServer:
         study = self._study = admission.study
         reader = Admission(Store(admission.store.path, write=False), study.name)
         self._shared = Shared(admission, reader)
-        self._entrance = Entrance(admission, reader, address, keys)
+        self._entrance = Entrance(self._shared, address, keys)
         self._capacity = Capacity(study.file.web.max_connections, study.file.web.idle_minutes * 60)
         self._pages = study_pages(study)
         self._visits: dict[str, Visit] = {}
@@ -191,7 +191,7 @@ class StudyServer:
             await self._visit(participant.pseudonym).close_session()
             # The store may be the trouble.
             with suppress(SquidError):
-                await asyncio.to_thread(self._shared.admission.note, participant.pseudonym, Troubled(problem))
+                await self._shared.write(self._shared.admission.note, participant.pseudonym, Troubled(problem))
         return self._notice(
             _("Sorry"),
             texts.trouble(self._study, participant.pseudonym if participant else None),

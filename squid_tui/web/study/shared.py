@@ -13,6 +13,7 @@ from squid_tui.study.definition import FOLDER, Study
 from squid_tui.study.dry_run import asks_faced
 from squid_tui.web.live import WebSeat
 from squid_tui.web.pages import Pages
+from squid_tui.web.writer import Writer
 
 
 def study_pages(study: Study) -> Pages:
@@ -21,8 +22,9 @@ def study_pages(study: Study) -> Pages:
 
 class Shared:
     def __init__(self, admission: Admission, reader: Admission) -> None:
-        # It writes, and so is called in a thread.
+        # It writes, and so is called through `write`.
         self.admission = admission
+        self.write = Writer(admission.store)
         # It has a connection of its own, which waits for no write, and so is called on the event loop.
         self.reader = reader
         self.seat_factory = SeatFactory(WebSeat)

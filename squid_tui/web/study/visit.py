@@ -55,7 +55,7 @@ class Visit:
         if isinstance(stop, LiveSession):
             return await self._chair_page(participant, stop).show()
         if isinstance(stop, Finished) and not participant.has_left:
-            await asyncio.to_thread(self._admission.note, participant.pseudonym, Left())
+            await self._shared.write(self._admission.note, participant.pseudonym, Left())
         return await self._render(participant, stop)
 
     async def post(self, participant: Participant, form: Form) -> web.Response:
@@ -72,15 +72,15 @@ class Visit:
             case LiveSession():
                 return await self._chair_page(participant, stop).post(form)
             case Consenting():
-                await asyncio.to_thread(self._admission.consent, pseudonym, participant.study)
+                await self._shared.write(self._admission.consent, pseudonym, participant.study)
             case Reading():
-                await asyncio.to_thread(self._admission.note, pseudonym, Passed(stop.page))
+                await self._shared.write(self._admission.note, pseudonym, Passed(stop.page))
             case Asking():
                 try:
                     answer = _read_answer(stop.question, form, study_pages(participant.study).gettext)
                 except FormError as error:
                     return await self._render(participant, stop, form=form, problems=error.problems)
-                await asyncio.to_thread(self._admission.note, pseudonym, Passed(stop.page, answer))
+                await self._shared.write(self._admission.note, pseudonym, Passed(stop.page, answer))
         return see_other()
 
     async def wait(self, participant: Participant, request: web.Request) -> web.Response | None:
@@ -90,7 +90,7 @@ class Visit:
         # The game goes first, so that nothing more is asked of any seat.
         await self.close_session()
         outcome: Outcome = "withdrawn" if participant.consent else "declined"
-        await asyncio.to_thread(self._admission.end, participant.pseudonym, outcome)
+        await self._shared.write(self._admission.end, participant.pseudonym, outcome)
 
     async def _place(self, participant: Participant) -> tuple[Participant, Stop | LiveSession]:
         """Where they are, once all that needs no page has been done."""
@@ -99,7 +99,7 @@ class Visit:
         if self.session is None:
             reader = self._shared.reader
             while isinstance(stop := next_stop(participant, reader.store), Concluding):
-                await asyncio.to_thread(self._admission.end, participant.pseudonym, stop.outcome)
+                await self._shared.write(self._admission.end, participant.pseudonym, stop.outcome)
                 participant = reader.participant(participant.pseudonym)
             if not isinstance(stop, Playing):
                 return participant, stop
