@@ -9,11 +9,11 @@ from welfare_diplomacy.rules import Action, Order, PhaseKind, Season
 from welfare_diplomacy.rules.options import buildable
 
 
-def _seat(orders):
+def seat_of(orders):
     return lambda settings, dice: policy_of(lambda view: orders(view, dice), lambda view: "")
 
 
-def _year(view):
+def armed_year(view):
     """From 1, with a winter counted in the year that it arms for."""
     phase = view.position.phase
     return phase.year - 1900 + (phase.season is Season.WINTER)
@@ -21,20 +21,20 @@ def _year(view):
 
 def learner(weights):
     """`bot:learned` with other weights."""
-    return _seat(lambda view, dice: learned_orders(Situation.of(view), view.power, dice, weights))
+    return seat_of(lambda view, dice: learned_orders(Situation.of(view), view.power, dice, weights))
 
 
 def striker(first_year, last_year=None):
     """A guardian that arms for `first_year` and raids. It disarms for good after `last_year`, or as it sees fit."""
 
     def orders(view, dice):
-        situation, year = Situation.of(view), _year(view)
+        situation, year = Situation.of(view), armed_year(view)
         if year < first_year:
             return guardian_orders(situation, view.power)
         stance = "fighting" if year <= (last_year or first_year) else last_year and "collecting"
         return raider_orders(situation, view.power, dice, stance)
 
-    return _seat(orders)
+    return seat_of(orders)
 
 
 def pilferer(year, garrison=False):
@@ -43,7 +43,7 @@ def pilferer(year, garrison=False):
     def orders(view, dice):
         position, power = view.position, view.power
         board, units = position.board, position.units[power]
-        if _year(view) < year:
+        if armed_year(view) < year:
             return guardian_orders(Situation.of(view), power)
         others = dice.shuffled([centre for centre in board.centres if position.owners.get(centre) != power], "pilferer")
 
@@ -52,7 +52,7 @@ def pilferer(year, garrison=False):
 
         has_it = len(position.centres[power]) > quota(board, power)
         if position.phase.kind is PhaseKind.ADJUSTMENT:
-            if _year(view) > year:
+            if armed_year(view) > year:
                 return [] if garrison and has_it else [Order(Action.DISBAND, unit) for unit in units]
             recruits = [unit for home in board.homes[power] for unit in buildable(board, home)]
             return [Order(Action.BUILD, min(recruits, key=moves))]
@@ -64,4 +64,4 @@ def pilferer(year, garrison=False):
             if unit.province not in others
         ]
 
-    return _seat(orders)
+    return seat_of(orders)
