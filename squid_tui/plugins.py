@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from squid_tui.reports.game_report import GameReport
     from squid_tui.sessions.conformance import check_game
     from squid_tui.study.game_support import StudySupport
+    from squid_tui.tui.demo.story import Demo
     from squid_tui.tui.play.board import Board
     from squid_tui.tui.play.replay_view import ReplayView
     from squid_tui.web.board import WebBoard
@@ -39,6 +40,7 @@ _LAZY_NAMES = {
     "StudySupport": "squid_tui.study.game_support",
     "WebBoard": "squid_tui.web.board",
     "Board": "squid_tui.tui.play.board",
+    "Demo": "squid_tui.tui.demo.story",
     "ReplayView": "squid_tui.tui.play.replay_view",
     "check_game": "squid_tui.sessions.conformance",
 }
@@ -51,6 +53,7 @@ __all__ = [
     "Board",
     "Bot",
     "Choice",
+    "Demo",
     "Dice",
     "Event",
     "FormError",

@@ -13,5 +13,6 @@ plugin = GamePlugin(
     web_board=f"{__name__}.web.board:SignalWebBoard",
     study=f"{__name__}.study:SignalStudy",
     observe=f"{__name__}.observation:observe",
+    demo=f"{__name__}.demo:SignalDemo",
     designs=Path(__file__).with_name("designs"),
 )

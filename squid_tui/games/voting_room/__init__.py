@@ -13,5 +13,6 @@ plugin = GamePlugin(
     study=f"{__name__}.study:VotingStudy",
     report=f"{__name__}.report.builder:VotingReport",
     observe=f"{__name__}.observation:observe",
+    demo=f"{__name__}.demo:VotingDemo",
     designs=Path(__file__).with_name("designs"),
 )

@@ -12,5 +12,6 @@ plugin = GamePlugin(
     web_board=f"{__name__}.web.board:DiplomacyWebBoard",
     study=f"{__name__}.study:DiplomacyStudy",
     report=f"{__name__}.report.builder:DiplomacyReport",
+    demo=f"{__name__}.demo.story:RobberyDemo",
     designs=Path(__file__).with_name("designs"),
 )

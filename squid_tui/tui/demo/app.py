@@ -10,11 +10,14 @@ from textual import events
 from engine.records import SeatSpec, SessionLog
 from engine.store.store import Store
 from engine.text import visible
+from squid_tui.plugins import GAMES
 from squid_tui.sessions.forks import fork
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.seating import SeatResolver
 from squid_tui.tui.app import SquidApp
-from squid_tui.tui.demo.chapters import Chapter, Tour, stored_chapters
+from squid_tui.tui.demo.chapter import Chapter
+from squid_tui.tui.demo.story import Stage
+from squid_tui.tui.demo.tour import demo_of, stored_tour, tour
 from squid_tui.tui.play.controller import SessionController
 from squid_tui.tui.play.game_screen import GameScreen
 from squid_tui.tui.replay.screen import ReplayScreen
@@ -23,7 +26,7 @@ from squid_tui.tui.widgets.dialogs import Caption, Dialog
 from squid_tui.tui.widgets.keyboard import name_key
 
 _TICK = 0.1
-_INVITATION = "Your turn. Press 1 to take the seat in the Voting Room, or 2 to lead a power."
+_INVITATION = "Your turn. Press a game's number to take a seat, or t for a tutorial."
 
 
 class DemoApp(SquidApp):
@@ -34,13 +37,16 @@ class DemoApp(SquidApp):
         self.chapter: Chapter | None = None
         self.is_paused = False
         self.tick = _TICK
-        self._model, self._logs = model, logs
+        self._logs = logs
+        # Before the screen opens, so that a faulty plug-in gets its one line.
+        self._demos = [] if logs else [demo for demo in map(demo_of, GAMES) if demo and demo.is_in_tour]
         self._scratch = None if model or logs else TemporaryDirectory()
         self._own_store: Store | None = None
-        self._tour: Tour | None = None
+        self._stage = Stage(self._demo_store, self._last_played, model)
         self._chapters: AsyncIterator[Chapter] | None = None
         self._elapsed = 0.0
         self._notice = ""
+        self._caption_place: int | None = None
 
     def _demo_store(self) -> Store:
         path = Path(self._scratch.name) / "demo.db" if self._scratch else self.store_path
@@ -59,8 +65,7 @@ class DemoApp(SquidApp):
         return self._demo_store().load(plan.header.id) if plan.is_stored else None
 
     async def open(self) -> None:
-        self._tour = Tour(self._demo_store, self._last_played, self._model)
-        self._chapters = stored_chapters(self._demo_store(), self._logs) if self._logs else self._tour.chapters()
+        self._chapters = stored_tour(self._logs, self._stage) if self._logs else tour(self._demos, self._stage)
         await self.next_chapter()
         # Ticks queue up with the keys, so that the two never turn to the next chapter at once.
         self.set_interval(_TICK, lambda: self.call_later(self._on_tick))
@@ -71,6 +76,7 @@ class DemoApp(SquidApp):
 
     async def _show(self, chapter: Chapter | None) -> None:
         self.chapter, self._elapsed, self._notice, self.is_paused = chapter, 0.0, "", False
+        self._caption_place = None
         if self.chapter is None:
             await self.on_home_chosen()
         elif isinstance(self.chapter.shows, Plan):
@@ -79,14 +85,23 @@ class DemoApp(SquidApp):
             await self.switch_to(self.chapter.shows)
         await self._caption()
 
+    def _words(self, chapter: Chapter) -> Text:
+        place = min(len(chapter.captions) - 1, int(self._elapsed // chapter.seconds_each))
+        if chapter.on_caption and place != self._caption_place:
+            chapter.on_caption(place)
+        self._caption_place = place
+        label = (f" {chapter.label} ", "reverse") if chapter.label and not self._notice else ""
+        return Text.assemble(label, " " * bool(label), visible(self._notice or chapter.captions[place]))
+
     async def _caption(self) -> None:
         screen, chapter = self.screen_stack[1], self.chapter
-        words = _INVITATION
         if chapter:
-            words = chapter.captions[min(len(chapter.captions) - 1, int(self._elapsed // chapter.seconds_each))]
+            pause = ("space", "go on (paused)" if self.is_paused else "pause")
             for keys in screen.query(KeyBar):
-                keys.pin([("space", "go on" if self.is_paused else "pause"), ("n", "next"), ("escape", "end the demo")])
-        text = Text(f"{'Paused. ' * self.is_paused}{self._notice or words}")
+                keys.pin([pause, ("n", "next"), ("escape", "end the demo")])
+            if not chapter.captions:
+                return
+        text = self._words(chapter) if chapter else Text(_INVITATION)
         caption = screen.query_one_optional(Caption)
         if caption is None:
             screen.add_class("captioned")
@@ -99,7 +114,9 @@ class DemoApp(SquidApp):
         if chapter is None or self.is_paused or len(self.screen_stack) != 2:
             return
         self._elapsed += self.tick
-        is_over = self._elapsed >= chapter.seconds_each * len(chapter.captions) and not isinstance(chapter.shows, Plan)
+        is_over = self._elapsed >= chapter.seconds_each * max(1, len(chapter.captions)) and not isinstance(
+            chapter.shows, Plan
+        )
         await (self.next_chapter() if is_over else self._caption())
 
     async def on_event(self, event: events.Event) -> None:
@@ -142,10 +159,10 @@ class DemoApp(SquidApp):
     async def _go_on(self, bot: str | None) -> None:
         """In a fork, so that the model's own session shows what really happened."""
         controller, log = self.controllers[-1], self._last_played()
-        assert log and controller.last_asked and self._tour
+        assert log and controller.last_asked
         seat = SeatResolver(controller.plan.condition.game).resolve(bot) if bot else None
         if seat:
-            self._tour.model = None
+            self._stage.model = None
             self._notice = f"The model has stopped, and {seat.label}, a bot, plays on in its place."
         await self.start(
             SessionController(

@@ -184,6 +184,8 @@ class DiplomacyBoard(Board):
         if isinstance(event, PhaseResolved):
             self._head_onlooker()
             self._draw(position_from_data(self._position.board, **event.position), (*self._recent, event)[-3:])
+            if not self.people and (stolen := next((each for each in event.captures if each.loser), None)):
+                self._look_at(stolen.centre)
             yield from self._announce(
                 pages.news(event, self._position.board), 2.5 if any(not each.implicit for each in event.orders) else 0.8
             )

@@ -1,0 +1,1 @@
+"""Welfare Diplomacy's part of the demo."""
