@@ -20,7 +20,7 @@ from squid_tui.sessions.plans import Plan
 from squid_tui.tui.play import relay
 from squid_tui.tui.play.animator import Animator
 from squid_tui.tui.play.board import Animation
-from squid_tui.tui.play.controller import SessionController, SessionEnded, SessionLeft
+from squid_tui.tui.play.controller import SessionController, SessionEnded, SessionLeft, TwinAwaited
 from squid_tui.tui.play.form import Form
 from squid_tui.tui.play.presenter import Presenter
 from squid_tui.tui.widgets.clickable import KeyBar
@@ -183,7 +183,7 @@ class GameScreen(HotKeyScreen[None]):
         self.app.post_message(message)
         yield 0
 
-    def on_twin_awaited(self) -> None:
+    def on_twin_awaited(self, message: TwinAwaited) -> None:
         if not self.controller.twin_ending:
             self.animator.add(self._wait_for_twin())
 

@@ -50,7 +50,7 @@ class PairScreen(GameScreen):
         self.add_class("beside")
         if self._twin:
             # Each of two boards is laid out as in a window of half the width.
-            self.HORIZONTAL_BREAKPOINTS = [  # type: ignore[misc]
+            self.HORIZONTAL_BREAKPOINTS = [
                 (0, "-narrow"),
                 (120, "-wide"),
                 (2 * MIN_WIDTH, "-narrow"),
