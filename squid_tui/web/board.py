@@ -23,7 +23,7 @@ class WebBoard:
     # Files in `static/`. The Content-Security-Policy allows no inline style or script.
     styles: ClassVar[tuple[str, ...]] = ()
     scripts: ClassVar[tuple[str, ...]] = ()
-    # Whether the brief starts folded away. It is on the page either way.
+    # Whether the whole brief is folded away. Otherwise its first paragraph is always in sight.
     folds_brief: bool = False
 
     def __init__(self, ask: AnyAsk, events: Sequence[Event], news: Sequence[Event], gettext: Gettext) -> None:

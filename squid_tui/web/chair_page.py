@@ -88,6 +88,7 @@ class ChairPage:
             "ask": board and board.ask,
             "view": board and board.ask.view,
             "is_open": bool(opened),
+            "is_briefed": self._state.last_ask is not None,
             "is_over": session.is_over,
             "page_name": opened and opened.name,
             "form": MultiDict() if form is None else form,

@@ -143,6 +143,7 @@ class Visit:
             self._chair(participant, session),
             **self._frame(participant),
             is_practice=session.plan.header.purpose == "practice",
+            is_briefed=True,
             closing="game_over.html",
             closing_name=page_name(participant, session.plan.header.id),
         )
