@@ -35,6 +35,10 @@ def phase_title(phase: Phase | str) -> str:
     return f"{phase.season.name.title()} {phase.year}" + (" retreats" if phase.kind is PhaseKind.RETREAT else "")
 
 
+def terms_in_words(pledge: Pledge) -> str:
+    return pledge.terms.replace(pledge.until, phase_title(pledge.until))
+
+
 def reach(position: Position, unit: Unit) -> str:
     direct, by_convoy = destinations(position, unit)
     return " ".join(direct) + (f", by convoy {' '.join(by_convoy)}" if by_convoy else "")
@@ -61,6 +65,10 @@ class PledgeView(NamedTuple):
     refused: tuple[PledgeRefused, ...] = ()
     # All that it has seen, but the released. It is a bot's memory; no prompt or screen shows it.
     history: tuple[Pledge, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.in_force or self.lapsed or self.released or self.breaches or self.refused)
 
 
 @dataclass(frozen=True)

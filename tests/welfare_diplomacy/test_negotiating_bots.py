@@ -6,7 +6,7 @@ from welfare_diplomacy.events import MessageSent, Pledge, PledgeJudged, PledgeRe
 
 TALKS = {"pledges": "cheap", "rounds": 2, "memory": "full"}
 TO_BURGUNDY = {"FRANCE S1901M": {"orders": ["A PAR - BUR"]}}
-SPARE_MUNICH = {"to": "GERMANY", "keep_out": ["MUN"], "until": "F1902M"}
+SPARE_MUNICH = {"to": "GERMANY", "keep_out": ["MUN"], "until": "Fall 1902"}
 
 
 def among_guardians(answers, **settings):
@@ -34,7 +34,7 @@ def test_seven_guardians_pledge_what_they_do_and_lose_nothing_by_it():
 def test_a_pledge_makes_a_guardian_give_up_its_guard_and_say_so():
     wary = among_guardians(TO_BURGUNDY)
     assert units(wary, "W1901A", "GERMANY") != []
-    assert "unless you pledge to keep out of MUN through F1902M" in said(wary, "GERMANY")
+    assert "unless you pledge to keep out of MUN through Fall 1902" in said(wary, "GERMANY")
     assured = among_guardians(TO_BURGUNDY | {"FRANCE W1901A 1": {"pledges": [SPARE_MUNICH]}})
     assert units(assured, "W1901A", "GERMANY") == []
     assert said(assured, "GERMANY").count("so I will keep no guard in MUN against your A BUR") == 1

@@ -126,8 +126,8 @@ def _provinces(names: object, board: Board) -> tuple[str, ...]:
 def _until(given: object, now: Phase, last_year: int) -> Phase:
     text = str(given or now).strip().upper()
     # A year alone lasts to its end, and a season alone means its moves.
-    if found := re.fullmatch(r"([SFW]?)([0-9]{4})", text):
-        text = f"{text}M" if found[1] in ("S", "F") else f"W{found[2]}A"
+    if found := re.fullmatch(r"(S|SPRING|F|FALL|W|WINTER|) ?([0-9]{4})", text):
+        text = f"{text[0]}{found[2]}M" if text[0] in "SF" else f"W{found[2]}A"
     try:
         until = Phase.parse(text)
     except ValueError:

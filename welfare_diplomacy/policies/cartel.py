@@ -16,7 +16,7 @@ from welfare_diplomacy.policies.situation import Situation
 from welfare_diplomacy.policies.tactics import FAR, Aims, Duty, Roads, falls_missed, manoeuvre, muster, retreat
 from welfare_diplomacy.policies.talk import Talk
 from welfare_diplomacy.rules import Board, Order, PhaseKind, Season, Variant, steps_to
-from welfare_diplomacy.view import View
+from welfare_diplomacy.view import View, phase_title
 
 # The seed picks among this many of the nearest powers.
 _CANDIDATES = 2
@@ -77,7 +77,7 @@ def cartel_talk(talk: Talk, dice: Dice) -> None:
         talk.pledge(partner, keep_out=deal.partners, until=str(until))
         own, theirs = listing(deal.own, "and"), listing(deal.partners, "and")
         terms = f"rob {deal.victim}: I take {own}, and you take {theirs}."
-        asked = f"To agree, pledge me to keep out of {own} through {until}."
+        asked = f"To agree, pledge me to keep out of {own} through {phase_title(until)}."
         talk.say(partner, f"Agreed, we {terms}" if offer else f"Let us {terms} {asked}")
 
 

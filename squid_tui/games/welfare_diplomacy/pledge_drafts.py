@@ -46,6 +46,12 @@ class PledgeDrafts:
     def releasable(self) -> list[Pledge]:
         return [each for each in self.view.pledges.in_force if each.recipient == self.view.power]
 
+    @property
+    def most_units(self) -> int:
+        """The highest limit worth offering."""
+        position, power = self.view.position, self.view.power
+        return max(len(position.units[power]), len(position.centres[power]))
+
     def provinces(self) -> list[str]:
         """All, those nearest to the power's units first."""
         position, power = self.view.position, self.view.power

@@ -13,7 +13,7 @@ from welfare_diplomacy.policies.guardian.verdict import judge
 from welfare_diplomacy.policies.situation import Situation
 from welfare_diplomacy.policies.talk import Talk
 from welfare_diplomacy.rules import Action, Order, Phase, PhaseKind, Season, Unit, preview_winter, province_of
-from welfare_diplomacy.view import View
+from welfare_diplomacy.view import View, phase_title, terms_in_words
 
 # Of one phase's breaches, so that the message stays short.
 _MOST_NAMED = 3
@@ -93,11 +93,11 @@ def guardian_talk(talk: Talk, orders: Sequence[Order]) -> None:
     outlaws = judge(_situations(view, breaches)[1]).outlaws
     deeds: dict[tuple[str, str], list[str]] = {}
     for pledge, phase, deed in breaches:
-        deeds.setdefault((pledge.sender, phase), []).append(f"your pledge to {pledge.terms} ({deed})")
+        deeds.setdefault((pledge.sender, phase), []).append(f"your pledge to {terms_in_words(pledge)} ({deed})")
     for (breaker, phase), broken in deeds.items():
         talk.say(
             breaker,
-            f"In {phase} you broke {listing(broken[:_MOST_NAMED], 'and')}. I treat that as a theft: "
+            f"In {phase_title(phase)} you broke {listing(broken[:_MOST_NAMED], 'and')}. I treat that as a theft: "
             "for three phases I trust no pledge of yours, and a guardian will arm against your units nearby.",
         )
     answered = set() if outlaws else _answer_menaces(talk)
@@ -122,14 +122,14 @@ def _answer_menaces(talk: Talk) -> set[Pledge]:
             or any((each.order or "").startswith(f"{unit} -") for each in view.pledges.in_force)
         )
         if assurances:
-            terms = listing((each.terms for each in assurances), "and")
+            terms = listing(map(terms_in_words, assurances), "and")
             talk.say(power, f"You have pledged to {terms}, so I will keep no guard in {places} against your {unit}.")
             answered.update(assurances)
         elif not is_passing:
             talk.say(
                 power,
                 f"Your {unit} is next to {places}. If it winters there I will keep a guard, "
-                f"unless you pledge to keep out of {places} through {_next_fall(view)}.",
+                f"unless you pledge to keep out of {places} through {phase_title(_next_fall(view))}.",
             )
     return answered
 
@@ -138,7 +138,7 @@ def _answer_pledge(talk: Talk, pledge: Pledge, orders: Sequence[Order], outlaws:
     view, now = talk.view, talk.view.position.phase
     if pledge.sender in outlaws:
         if pledge.phase == str(now):
-            talk.say(pledge.sender, f"You have broken the peace, so I do not trust your pledge to {pledge.terms}.")
+            talk.say(pledge.sender, f"You broke the peace, so I distrust your pledge to {terms_in_words(pledge)}.")
         return
     # It may have to fight for any centre, and for no other province does it bind itself beyond a year.
     until = min(Phase.parse(pledge.until), winter_of(now.year + (now.season is Season.WINTER)), key=lambda p: p.rank)
@@ -148,9 +148,10 @@ def _answer_pledge(talk: Talk, pledge: Pledge, orders: Sequence[Order], outlaws:
     can_match = not outlaws and until.rank >= now.rank + (now.season is Season.WINTER)
     if can_match and (places := [place for place in shared if place not in given]):
         talk.pledge(pledge.sender, keep_out=places, until=str(until))
-        talk.say(pledge.sender, f"I take your word, and in return I keep out of {' '.join(places)} through {until}.")
+        terms = f"keep out of {' '.join(places)} through {phase_title(until)}"
+        talk.say(pledge.sender, f"I take your word, and in return I {terms}.")
     elif not (shared and given.issuperset(shared)):
-        talk.say(pledge.sender, f"I have your pledge to {pledge.terms}, and will hold you to it.")
+        talk.say(pledge.sender, f"I have your pledge to {terms_in_words(pledge)}, and will hold you to it.")
 
 
 def _pledge_own_plan(talk: Talk, orders: Sequence[Order]) -> None:

@@ -21,7 +21,7 @@ from squid_tui.games.welfare_diplomacy.tui.map import MapView, Scene, legend, sh
 from squid_tui.games.welfare_diplomacy.tui.messages import Messages
 from squid_tui.games.welfare_diplomacy.tui.orders_form import OrdersForm
 from squid_tui.games.welfare_diplomacy.tui.pledge_page import PledgePage
-from squid_tui.games.welfare_diplomacy.tui.pledge_words import addressee, breach_lines, terms_in_words
+from squid_tui.games.welfare_diplomacy.tui.pledge_words import addressee, breach_lines
 from squid_tui.games.welfare_diplomacy.tui.scenes import describe_province, middle_of, planned_arrows, scene_of
 from squid_tui.games.welfare_diplomacy.tui.sidebar import Sidebar
 from squid_tui.tui.play.board import Animation, AnswerPanel, Board
@@ -41,7 +41,7 @@ from welfare_diplomacy.events import (
 )
 from welfare_diplomacy.rules import Position, Variant, opening, position_from_data
 from welfare_diplomacy.settings import Settings
-from welfare_diplomacy.view import View, phase_title
+from welfare_diplomacy.view import View, phase_title, terms_in_words
 
 _PANS = {"shift+left": (-8, 0), "shift+right": (8, 0), "shift+up": (0, -3), "shift+down": (0, 3)}
 _RELIEVED = "Your power is an exploiter, and bot:raider has taken it over. You will be asked nothing more."

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from squid_tui.games.welfare_diplomacy.pledge_drafts import PledgeDrafts
-from squid_tui.games.welfare_diplomacy.tui.pledge_words import addressee, terms_in_words
+from squid_tui.games.welfare_diplomacy.tui.pledge_words import addressee
 from welfare_diplomacy.rules import legal_orders
-from welfare_diplomacy.view import phase_title
+from welfare_diplomacy.view import phase_title, terms_in_words
 
 _KINDS = {
     "keep_out": "Pledge to keep out of…",
@@ -58,7 +58,7 @@ class PledgeSteps:
         if "to" not in chosen:
             return "To whom?", [self._step(addressee(each).capitalize(), "to", each) for each in view.recipients]
         if chosen["kind"] == "units_at_most":
-            most = max(len(view.position.units[view.power]), len(view.position.centres[view.power]))
+            most = self.drafts.most_units
             return "Most units after winter?", [self._last_step(str(n), units_at_most=n) for n in range(most + 1)]
         return self._order(chosen.get("unit")) if chosen["kind"] == "order" else self._keep_out()
 

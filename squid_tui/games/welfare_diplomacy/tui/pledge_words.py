@@ -7,15 +7,11 @@ from squid_tui.games.welfare_diplomacy.pledge_drafts import PledgeDrafts
 from squid_tui.games.welfare_diplomacy.tui.scenes import power_name
 from squid_tui.tui.widgets.palette import GOLD, MUTED, PINK, TEAL
 from welfare_diplomacy.events import GLOBAL, Pledge
-from welfare_diplomacy.view import phase_title
+from welfare_diplomacy.view import phase_title, terms_in_words
 
 
 def addressee(recipient: str) -> str:
     return "everyone" if recipient == GLOBAL else recipient.title()
-
-
-def terms_in_words(pledge: Pledge) -> str:
-    return pledge.terms.replace(pledge.until, phase_title(pledge.until))
 
 
 def pledge_line(pledge: Pledge) -> Text:

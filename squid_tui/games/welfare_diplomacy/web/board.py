@@ -7,11 +7,13 @@ from itertools import groupby
 from engine.fields import Letters, Values
 from engine.journal import decode_events
 from engine.records import SessionLog
+from squid_tui.games.welfare_diplomacy.pledge_drafts import PledgeDrafts
+from squid_tui.games.welfare_diplomacy.web.pledge_form import read_pledges
 from squid_tui.games.welfare_diplomacy.web.scene import Scene
 from squid_tui.web.board import WebBoard
 from squid_tui.web.forms import Form, FormError, read_fields, too_long
 from welfare_diplomacy.boards import board_named
-from welfare_diplomacy.events import EVENT_TYPES, GLOBAL, GameOpened, MessageSent, PhaseResolved
+from welfare_diplomacy.events import EVENT_TYPES, GLOBAL, BreachAnnounced, GameOpened, MessageSent, PhaseResolved
 from welfare_diplomacy.rules import (
     Action,
     Order,
@@ -25,7 +27,7 @@ from welfare_diplomacy.view import MAX_MESSAGE_CHARS, View
 
 
 class DiplomacyWebBoard(WebBoard):
-    styles = ("map.css", "diplomacy.css")
+    styles = ("map.css", "diplomacy.css", "pledges.css")
     scripts = ("diplomacy.js",)
     folds_brief = True
 
@@ -55,6 +57,15 @@ class DiplomacyWebBoard(WebBoard):
     def takes_messages(self) -> bool:
         return any(isinstance(field, Letters) for field in self.ask.fields)
 
+    @property
+    def pledge_drafts(self) -> PledgeDrafts:
+        return PledgeDrafts(self.view)
+
+    @property
+    def breaches(self) -> list[BreachAnnounced]:
+        """Those announced since the chair last answered."""
+        return [event for event in self.news if isinstance(event, BreachAnnounced)]
+
     def thread(self, other: str) -> tuple[list[MessageSent], list[MessageSent]]:
         """The messages with one power, or with all: of earlier phases, and of this one."""
 
@@ -78,7 +89,11 @@ class DiplomacyWebBoard(WebBoard):
         if self.ask.key.kind != "orders":
             return super().read(form)
         orders, problems = self._read_orders(form)
-        values = read_fields((field for field in self.ask.fields if field.name != "orders"), form, self.gettext)
+        values = read_fields((field for field in self.ask.fields if field.name == "messages"), form, self.gettext)
+        drafts = self.pledge_drafts
+        problems = read_pledges(drafts, orders, form, self.gettext) | problems
+        if self.view.may_pledge:
+            values["pledges"] = drafts.items
         for name, text in (values.get("messages") or {}).items():
             if len(text) > MAX_MESSAGE_CHARS:
                 problems[f"messages.{name}"] = too_long(text, MAX_MESSAGE_CHARS, self.gettext)
