@@ -12,7 +12,7 @@ from welfare_diplomacy.policies.guardian.campaign import guardian_orders, plan
 from welfare_diplomacy.policies.guardian.verdict import judge
 from welfare_diplomacy.policies.situation import Situation
 from welfare_diplomacy.policies.talk import Talk
-from welfare_diplomacy.rules import Action, Order, Phase, PhaseKind, Season, Unit, preview_winter, province_of
+from welfare_diplomacy.rules import Action, Order, Phase, PhaseKind, Season, Unit, Variant, preview_winter, province_of
 from welfare_diplomacy.view import View, phase_title, terms_in_words
 
 # Of one phase's breaches, so that the message stays short.
@@ -53,6 +53,9 @@ def _next_fall(view: View) -> Phase:
 def _menaces(view: View) -> Iterator[_Menace]:
     """Against the coming year. A guard is raised in winter, and stays at its post until the next."""
     position = view.position
+    if view.variant is not Variant.WELFARE:
+        # Units cost nothing there, so it keeps them all anyway.
+        return
     for province, power in position.power_at.items():
         unit = position.unit_at[province]
         centres = tuple(each for each in position.centres[view.power] if each in position.board.reach[unit])
