@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from squid_tui.study.game_support import StudySupport
     from squid_tui.tui.demo.story import Demo
     from squid_tui.tui.play.board import Board
-    from squid_tui.tui.play.replay_view import ReplayView
+    from squid_tui.tui.play.replay_view import KeyMoment, ReplayView
     from squid_tui.web.board import WebBoard
     from squid_tui.web.forms import FormError
 
@@ -41,6 +41,7 @@ _LAZY_NAMES = {
     "WebBoard": "squid_tui.web.board",
     "Board": "squid_tui.tui.play.board",
     "Demo": "squid_tui.tui.demo.story",
+    "KeyMoment": "squid_tui.tui.play.replay_view",
     "ReplayView": "squid_tui.tui.play.replay_view",
     "check_game": "squid_tui.sessions.conformance",
 }
@@ -61,6 +62,7 @@ __all__ = [
     "Game",
     "GamePlugin",
     "GameReport",
+    "KeyMoment",
     "Option",
     "Outcome",
     "Percent",

@@ -177,6 +177,7 @@ def build_parser() -> argparse.ArgumentParser:
     replay = command("replay", "step through a stored session, or two side by side")
     replay.add_argument("session", metavar="SESSION")
     replay.add_argument("other", nargs="?", metavar="SESSION")
+    replay.add_argument("--at", metavar="ASK", help="open at this ask, such as agent:3:task, or at this turn")
     replay.add_argument("--html", metavar="FILE", help="write one self-contained web page instead")
     _add_templates(replay)
 

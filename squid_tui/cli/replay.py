@@ -18,18 +18,19 @@ def replay(args: Namespace) -> int:
     page = page_path(args.html, path) if args.html else None
     with Store(path, write=False) as store:
         timeline = Timeline.load(store, [args.session, *filter(None, [args.other])])
+    place = 0 if args.at is None else timeline.find(args.at)
     if page:
         from squid_tui.tui.replay.page import replay_page
 
         with replacing(page, "utf-8") as output:
-            output.write(replay_page(timeline))
+            output.write(replay_page(timeline, place))
         print(f"Wrote {args.html}.")
         return 0
     need_terminal("Use --html FILE for a page that needs none.")
     from squid_tui.tui.app import SquidApp
     from squid_tui.tui.replay.screen import ReplayScreen
 
-    return run_app(args, SquidApp(path, lambda: ReplayScreen(timeline, templates), templates=templates))
+    return run_app(args, SquidApp(path, lambda: ReplayScreen(timeline, templates, place=place), templates=templates))
 
 
 def demo(args: Namespace) -> int:

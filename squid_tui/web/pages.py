@@ -34,6 +34,10 @@ class Pages:
     def gettext(self, message: str) -> str:
         return translations(self.language, *self.folders, Path(__file__).parent).gettext(message)
 
+    def static_text(self, name: str) -> str:
+        """For a page that must hold its own styles and scripts."""
+        return STATIC_FILES[register_static(*self.folders, Path(__file__).parent)[name]].read_text("utf-8")
+
     def render(self, template: str, /, **context: Any) -> str:
         return _environment(self).get_template(template).render(context)
 

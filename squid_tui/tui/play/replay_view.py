@@ -1,10 +1,11 @@
 """What a replay needs of a game: pictures and facts by turn, from a session's log alone."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from statistics import fmean
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 from rich.text import Text
@@ -27,6 +28,18 @@ from squid_tui.tui.widgets.strips import as_strips
 Turn = int | str
 
 _CELL_CHARS = 24
+
+
+class KeyMoment(NamedTuple):
+    """Something to jump to in a replay. It is marked at its turn's outcome."""
+
+    turn: Turn
+    # A sentence.
+    text: str
+    # Whose doing it was.
+    chair: str | None = None
+    # It is listed only while hidden facts are shown.
+    is_hidden: bool = False
 
 
 class _Retraced(Struct):
@@ -80,6 +93,10 @@ class ReplayView:
             if (is_seen := any(map(event.visible_to, self.log.header.player_chairs))) or hidden:
                 lines.append(Text(visible(event.describe()), "" if is_seen else VIOLET))
         return Text("\n").join(lines) or Text("Nothing happened that the player could see.", MUTED)
+
+    def key_moments(self) -> Iterable[KeyMoment]:
+        """The game's turning points. The replay adds the replies that could not be read."""
+        return ()
 
     def facts(self, turn: Turn) -> dict[str, str] | None:
         """The player's turn as a row of a comparison; None if it was not played out."""

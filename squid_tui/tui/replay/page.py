@@ -1,27 +1,31 @@
-"""A replay as one web page that loads nothing. All text reaches it as JSON, and is set as text nodes."""
+"""A replay as one web page that loads nothing. Pictures come from the game's web board, and words from the terminal's.
+
+What people and models wrote reaches the page as JSON, and is set as text nodes.
+"""
 
 import json
 from base64 import b64encode
 from collections.abc import Hashable
 from hashlib import sha256
-from importlib.resources import files
-from string import Template
+from pathlib import Path
 
 from rich.segment import Segment
 from rich.style import Style
-from textual.geometry import Size
-from textual.strip import Strip
+from rich.text import Text
 
 from engine.asks import AskKey
 from engine.prompt_deltas import Delta, as_lines, difference
-from engine.text import visible, without_urls
+from engine.text import one_line, visible, without_urls
 from squid_tui.plugins import plugin
-from squid_tui.tui.replay.comparison import Comparison
-from squid_tui.tui.replay.timeline import Moment, Timeline, Track
-from squid_tui.tui.widgets.palette import INK, NIGHT
+from squid_tui.tui.replay.comparison import Z_EXPLAINED, Comparison
+from squid_tui.tui.replay.timeline import KEY_MARK, Moment, Timeline, Track
+from squid_tui.tui.widgets.answer_text import seat_in_words
 from squid_tui.tui.widgets.strips import as_strips
+from squid_tui.web.board import board_folders, web_board_type
+from squid_tui.web.pages import Pages
 
-_ROOM = Size(48, 21)
+# Without hidden facts, then with them.
+_VERSIONS = (False, True)
 
 
 class _Pool:
@@ -38,29 +42,48 @@ class _Pool:
         return list(self._places)
 
 
-def _css(style: Style | None) -> tuple[str | None, str | None, bool, bool]:
+def _css(style: Style | None) -> tuple[str | None, bool, bool]:
     style = style or Style()
-    ink, paper = (colour.get_truecolor().hex if colour else None for colour in (style.color, style.bgcolor))
-    if style.reverse:
-        ink, paper = paper or NIGHT, ink or INK
-    return ink, paper, bool(style.bold), bool(style.italic)
+    return style.color.get_truecolor().hex if style.color else None, bool(style.bold), bool(style.italic)
+
+
+def _source(track: Track) -> str:
+    header = track.log.header
+    others = dict.fromkeys(
+        seat_in_words(seat.label, seat.kind)
+        for chair, seat in header.seats.items()
+        if chair not in header.player_chairs
+    )
+    company = f" Plays {', '.join(header.player_chairs)}, with {'; '.join(others)}." if others else ""
+    return f"Session {header.id} of {header.started_at[:10]}, seed {header.seed}.{company}"
+
+
+def _settings(track: Track) -> str:
+    header = track.log.header
+    named = header.settings | ({"framing": header.framing_file} if header.framing_file else {})
+    given = (f"{key}={one_line(str(value))}" for key, value in named.items() if value not in ("", "none", "off"))
+    return f"Settings: {', '.join(given)}."
 
 
 class _Page:
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline
-        self._styles, self._lines, self._blocks = _Pool(), _Pool(), _Pool()
+        self._board = web_board_type(timeline.game.name)
+        self._pages = Pages(folders=(*board_folders(self._board), Path(__file__).parent))
+        self._scenes = {track: self._board.replay_scenes(track.log) for track in timeline.tracks}
+        self._styles, self._lines, self._blocks, self._pictures = _Pool(), _Pool(), _Pool(), _Pool()
         # Each is the place of an earlier exchange, the roles with their numbers of lines, and the difference.
         self._exchanges: list[tuple[int | None, list[tuple[str, int]], Delta]] = []
         self._places: dict[tuple[Track, AskKey], int] = {}
         self._latest: dict[tuple[Track, str], tuple[int, list[str]]] = {}
-        self._pictures: dict[tuple[object, ...], int] = {}
+        self._drawn: dict[tuple[object, ...], int] = {}
 
-    def _run(self, segment: Segment) -> tuple[str, int, int]:
-        return segment.text, self._styles.add(_css(segment.style)), segment.cell_length
+    def _block(self, text: Text, *, is_refusal: bool = False) -> int:
+        def run(segment: Segment) -> tuple[str, int]:
+            # A refusal is given in the provider's words, which may name its endpoint.
+            return without_urls(segment.text) if is_refusal else segment.text, self._styles.add(_css(segment.style))
 
-    def _block(self, strips: list[Strip]) -> int:
-        return self._blocks.add(tuple(self._lines.add(tuple(map(self._run, strip))) for strip in strips))
+        return self._blocks.add(tuple(self._lines.add(tuple(map(run, line))) for line in as_strips(text.split("\n"))))
 
     def _exchange(self, track: Track, key: AskKey) -> int | None:
         call = next((each.exchange for each in reversed(track.attempts.get(key, ()))), None)
@@ -74,69 +97,84 @@ class _Page:
             self._exchanges.append((base, roles, delta))
         return self._places.get((track, key))
 
-    def _side(self, track: Track, moment: Moment, hidden: bool) -> dict[str, object]:
-        state = (track, moment.turn, moment.key is None, hidden)
-        if state not in self._pictures:
-            strips = track.replay_view.picture(moment.turn, is_over=moment.key is None, hidden=hidden, room=_ROOM)
-            self._pictures[state] = self._block(strips)
-        said = as_strips(track.words(moment, hidden=hidden).split("\n"))
-        if moment.key and any(each.failure == "refused" for each in track.attempts.get(moment.key, ())):
-            # A refusal is given in the provider's words, which may name its endpoint.
-            said = [Strip(Segment(without_urls(each.text), each.style) for each in strip) for strip in said]
-        exchange = None
-        if moment.key and (hidden or moment.key.chair in track.log.header.player_chairs):
-            exchange = self._exchange(track, moment.key)
-        return {"picture": self._pictures[state], "words": self._block(said), "exchange": exchange}
+    def _picture(self, track: Track, moment: Moment, hidden: bool) -> int:
+        is_over, scenes = moment.key is None, self._scenes[track]
+        if (state := (track, moment.turn, is_over, hidden and not scenes)) not in self._drawn:
+            drawn: str | int = ""
+            if not scenes:
+                drawn = self._block(track.replay_view.drawing(moment.turn, is_over=is_over, hidden=hidden))
+            elif (scene := scenes.get((moment.turn, is_over))) is not None:
+                drawn = self._pages.render("scene.html", scene=scene)
+            self._drawn[state] = self._pictures.add(drawn)
+        return self._drawn[state]
 
-    def _comparison(self) -> dict[str, object] | None:
-        if len(self._timeline.tracks) < 2:
-            return None
-        table = Comparison(self._timeline.tracks)
-        rows = [
-            [
-                f"{row.turn}{' ◆' * (row.turn == table.first_divergence)}",
-                row.track.name,
-                *(row.cells.get(c, "") for c in table.columns),
-            ]
-            for row in table.rows
-        ]
-        return {"verdict": table.verdict, "columns": ["turn", "player", *table.columns], "rows": rows}
+    def _side(self, track: Track, moment: Moment, hidden: bool) -> tuple[int, int, int | None]:
+        """The places of the picture, the words and the exchange."""
+        key, exchange = moment.key, None
+        is_refusal = key is not None and any(each.failure == "refused" for each in track.attempts.get(key, ()))
+        if key and (hidden or key.chair in track.log.header.player_chairs):
+            exchange = self._exchange(track, key)
+        words = self._block(track.words(moment, hidden=hidden), is_refusal=is_refusal)
+        return self._picture(track, moment, hidden), words, exchange
 
-    def data(self) -> dict[str, object]:
+    def _data(self, start: int) -> dict[str, object]:
         timeline = self._timeline
         moments = [
             {
                 "caption": timeline.caption(moment),
+                "isOutcome": moment.key is None,
+                "isEmpty": [timeline.is_empty(moment, hidden=hidden) for hidden in _VERSIONS],
                 "pause": timeline.is_worth_a_pause(moment),
-                "sides": [[self._side(track, moment, hidden) for hidden in (False, True)] for track in timeline.tracks],
+                "sides": [[self._side(track, moment, hidden) for hidden in _VERSIONS] for track in timeline.tracks],
             }
             for moment in timeline.moments
         ]
         return {
-            "title": plugin(timeline.game.name).title,
-            "notice": timeline.notice,
-            "tracks": [
-                {
-                    "name": Comparison.result(track),
-                    "about": f"session {track.log.header.id} · seed {track.log.header.seed}",
-                }
-                for track in timeline.tracks
-            ],
+            "start": f"step={start + 1}" + "&hidden" * (start > 0 and timeline.needs_hidden(start)),
             "moments": moments,
-            "comparison": self._comparison(),
+            "keyMoments": [list(timeline.key_moments(hidden=hidden)) for hidden in _VERSIONS],
+            "pictures": self._pictures.values,
             "styles": self._styles.values,
             "lines": self._lines.values,
             "blocks": self._blocks.values,
             "exchanges": self._exchanges,
         }
 
+    def _about(self, track: Track) -> dict[str, object]:
+        return {
+            "name": track.name,
+            "result": Comparison.result(track),
+            "source": _source(track),
+            "settings": _settings(track),
+            # Settings can be hidden facts, and the player may yet resume.
+            "is_over": track.log.ending is not None,
+            "background": track.replay_view.background(),
+            "scene": next(iter(self._scenes[track].values()), None),
+        }
 
-def replay_page(timeline: Timeline) -> str:
-    folder = files("squid_tui.tui.replay")
-    script = (folder / "page.js").read_text("utf-8")
-    return Template((folder / "page.html").read_text("utf-8")).substitute(
-        # With no "<" left in it, nothing in the data can close its element.
-        data=json.dumps(_Page(timeline).data(), separators=(",", ":")).replace("<", "\\u003c"),
-        script=script,
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-    )
+    def html(self, start: int) -> str:
+        timeline, pages = self._timeline, self._pages
+        script, title = pages.static_text("replay.js"), timeline.tracks[0].replay_view.title
+        return pages.render(
+            "replay_page.html",
+            plugin=plugin(timeline.game.name),
+            sides=list(map(self._about, timeline.tracks)),
+            notice=timeline.notice,
+            key_moments={
+                hidden: [(at, title(timeline.moments[at].turn), text) for at, text in marked.items()]
+                for hidden in _VERSIONS
+                if (marked := timeline.key_moments(hidden=hidden))
+            },
+            mark=KEY_MARK,
+            comparison=Comparison(timeline.tracks) if len(timeline.tracks) > 1 else None,
+            z_explained=Z_EXPLAINED,
+            styles="".join(map(pages.static_text, ("page.css", *self._board.styles, "replay.css"))),
+            # With no "<" left in it, nothing in the data can close its element.
+            data=json.dumps(self._data(start), separators=(",", ":")).replace("<", "\\u003c"),
+            script=script,
+            script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        )
+
+
+def replay_page(timeline: Timeline, start: int = 0) -> str:
+    return _Page(timeline).html(start)

@@ -1,8 +1,9 @@
 """The replay: a timeline to step through, scrub and autoplay."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
-from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
@@ -10,11 +11,11 @@ from textual.binding import Binding
 from textual.containers import Container, Horizontal
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Static
+from textual.widgets import Input, Static
 
 from squid_tui.tui.play.board import board_type
 from squid_tui.tui.replay.comparison_screen import ComparisonScreen
-from squid_tui.tui.replay.timeline import Moment, Timeline, Track
+from squid_tui.tui.replay.timeline import KEY_MARK, Moment, Timeline, Track
 from squid_tui.tui.widgets.clickable import KeyBar
 from squid_tui.tui.widgets.dialogs import help_page, key_table
 from squid_tui.tui.widgets.hot_keys import HotKeyScreen
@@ -22,8 +23,10 @@ from squid_tui.tui.widgets.pager import Pager, PictureView
 from squid_tui.tui.widgets.palette import FAINT, GOLD, MUTED, PINK
 
 _KEYS = [
-    ("← →", "the previous or next ask"),
+    ("← →", "the previous or next step; steps with nothing to read are passed over"),
     ("↑ ↓", "the previous or next turn's outcome"),
+    ("m, shift+m", f"the next or previous key moment; {KEY_MARK} marks them on the line"),
+    ("/, then n", "search what was said, then go to the next match"),
     ("home end, 0 to 9", "jump; or click or drag along the line"),
     ("space", "play or pause; it passes over asks that only bots met"),
     ("x", "show or hide what the player could not know"),
@@ -38,6 +41,8 @@ _PANS = {"shift+left": (-8, 0), "shift+right": (8, 0), "shift+up": (0, -3), "shi
 class Scrubber(Widget):
     ALLOW_SELECT = False
     share = 0.0
+    # Where the key moments are, as shares.
+    marks: Sequence[float] = ()
 
     class Scrubbed(Message):
         def __init__(self, share: float) -> None:
@@ -45,8 +50,13 @@ class Scrubber(Widget):
             self.share = share
 
     def render(self) -> Text:
-        done = round(self.share * (self.size.width - 1))
-        return Text.assemble(("━" * done, PINK), ("●", Style(color=GOLD)), ("─" * (self.size.width - done - 1), FAINT))
+        last = max(0, self.size.width - 1)
+        done = round(self.share * last)
+        cells = [("━", PINK)] * (done + 1) + [("─", FAINT)] * (last - done)
+        for mark in self.marks:
+            cells[round(mark * last)] = KEY_MARK, GOLD
+        cells[done] = "●", GOLD
+        return Text.assemble(*cells)
 
     def on_mouse_down(self, event: events.MouseEvent) -> None:
         self.post_message(self.Scrubbed(event.x / max(1, self.size.width - 1)))
@@ -64,12 +74,21 @@ class Side(Container):
         self.border_subtitle = f"{track.log.header.id} · seed {track.log.header.seed}"
         self._pictured: tuple[object, ...] = ()
 
-    def show(self, moment: Moment, hidden: bool) -> None:
+    def show(self, moment: Moment, hidden: bool, sought: str) -> None:
         is_over, room = moment.key is None, self.picture.size
         if room and (state := (moment.turn, is_over, hidden, room)) != self._pictured:
             self._pictured = state
             self.picture.show(self.track.replay_view.picture(moment.turn, is_over=is_over, hidden=hidden, room=room))
-        self.pager.show(self.track.words(moment, hidden=hidden))
+        words = self.track.words(moment, hidden=hidden).copy()
+        if found := sought and re.search(pattern := f"(?i){re.escape(sought)}", words.plain):
+            words.highlight_regex(pattern, "reverse")
+        self.pager.show(words)
+        if found:
+            self.pager.scroll_to_character(found.start())
+
+
+class SearchBox(Input):
+    BINDINGS = [Binding("escape", "screen.close_search")]
 
 
 class ReplayScreen(HotKeyScreen[None]):
@@ -81,6 +100,10 @@ class ReplayScreen(HotKeyScreen[None]):
         *(Binding(str(digit), f"jump({digit / 10})") for digit in range(10)),
         *(Binding(key, f"page({by})", priority=True) for key, by in (("pageup", -1), ("pagedown", 1))),
         *(Binding(key, f"pan{by}") for key, by in _PANS.items()),
+        Binding("m", "key_moment(1)"),
+        Binding("M,shift+m", "key_moment(-1)"),
+        Binding("slash", "search"),
+        Binding("n", "next_match"),
         Binding("space", "pause"),
         Binding("x", "hidden"),
         Binding("i,enter", "inspect(0)"),
@@ -91,12 +114,16 @@ class ReplayScreen(HotKeyScreen[None]):
     ]
 
     def __init__(
-        self, timeline: Timeline, templates: Path | None = None, autoplay_seconds: float | None = None
+        self, timeline: Timeline, templates: Path | None = None, autoplay_seconds: float | None = None, place: int = 0
     ) -> None:
         super().__init__(classes="paired" if len(timeline.tracks) > 1 else "")
         self.timeline = timeline
-        self.place = 0
-        self.shows_hidden = False
+        self.place = place
+        self.shows_hidden = bool(place) and timeline.needs_hidden(place)
+        self._key_moments = {hidden: list(timeline.key_moments(hidden=hidden)) for hidden in (False, True)}
+        self._sought = ""
+        self._search_box = SearchBox(placeholder="Search, then press Enter", compact=True, max_length=200)
+        self._search_box.display = False
         self.is_playing = autoplay_seconds is not None
         self._seconds = autoplay_seconds or 1.5
         self._templates = templates
@@ -115,7 +142,7 @@ class ReplayScreen(HotKeyScreen[None]):
         if notice := self.timeline.notice:
             yield Static(Text(notice), id="notice")
         yield Horizontal(*self._sides)
-        yield from (self._scrubber, self._keys)
+        yield from (self._scrubber, self._search_box, self._keys)
 
     def on_mount(self) -> None:
         self.set_interval(self._seconds, self._play_on)
@@ -123,22 +150,30 @@ class ReplayScreen(HotKeyScreen[None]):
     def on_resize(self) -> None:
         self.call_after_refresh(lambda: self.go_to(self.place))
 
-    def go_to(self, place: int) -> None:
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """The search box needs the arrow keys."""
+        return action not in ("step", "turn", "jump") or not self._search_box.display
+
+    def go_to(self, place: int, note: str = "") -> None:
         moments = self.timeline.moments
         self.place = min(len(moments) - 1, max(0, place))
         self.is_playing &= not self.is_at_end
-        moment = moments[self.place]
+        moment, marked = moments[self.place], self._key_moments[self.shows_hidden]
         heading = Text.assemble(
             ("REPLAY  ", f"bold {PINK}"),
             (self.timeline.caption(moment), f"bold {GOLD}"),
             (f"   {self.place + 1} of {len(moments)}", MUTED),
+            (f"   {KEY_MARK} key moment" * (self.place in marked and not note), GOLD),
+            (f"   {note}", f"bold {PINK}"),
         )
         self._heading.update(heading, layout=False)
         for side in self._sides:
-            side.show(moment, self.shows_hidden)
+            side.show(moment, self.shows_hidden, self._sought)
         self._scrubber.share = self.place / max(1, len(moments) - 1)
+        self._scrubber.marks = [place / max(1, len(moments) - 1) for place in marked]
         self._scrubber.refresh()
         hints = [("right", "step"), ("space", "pause" if self.is_playing else "play")]
+        hints += [("m", "moment")] * bool(marked) + [("n", "next")] * bool(self._sought)
         hints += [("x", "hide" if self.shows_hidden else "unhide"), ("i", "inspect")]
         hints += [("c", "compare")] * (len(self._sides) > 1)
         self._keys.show([*hints, ("question_mark", "help"), ("escape", "back")])
@@ -152,7 +187,42 @@ class ReplayScreen(HotKeyScreen[None]):
         self.action_jump(message.share)
 
     def action_step(self, by: int) -> None:
-        self.go_to(self.place + by)
+        moments = self.timeline.moments
+        places = range(self.place + by, len(moments) if by > 0 else -1, by)
+        full = (place for place in places if not self.timeline.is_empty(moments[place], hidden=self.shows_hidden))
+        self.go_to(next(full, self.place))
+
+    def action_key_moment(self, by: int) -> None:
+        if not (places := self._key_moments[self.shows_hidden][::by]):
+            return self.go_to(self.place, "There is no key moment.")
+        return self.go_to(next((place for place in places if (place - self.place) * by > 0), places[0]))
+
+    def action_search(self) -> None:
+        self.is_playing, self._search_box.display = False, True
+        self._search_box.clear()
+        self.set_focus(self._search_box)
+
+    def action_close_search(self) -> None:
+        self._search_box.display = False
+        self.set_focus(None)
+
+    def on_input_submitted(self, message: Input.Submitted) -> None:
+        self.action_close_search()
+        self._sought = message.value.strip()
+        self._find(self.place - 1)
+
+    def action_next_match(self) -> None:
+        self._find(self.place)
+
+    def _find(self, after: int) -> None:
+        if not self._sought:
+            self.go_to(self.place)
+        elif (place := self.timeline.search(self._sought, after, hidden=self.shows_hidden)) is not None:
+            self.go_to(place)
+        elif self.shows_hidden or self.timeline.search(self._sought, after, hidden=True) is None:
+            self.go_to(self.place, "Not found.")
+        else:
+            self.go_to(self.place, "A hidden fact: x, then n.")
 
     def action_turn(self, by: int) -> None:
         moments = self.timeline.moments

@@ -35,6 +35,11 @@ class Pager(ScrollView):
         if not at_end:
             self.scroll_to(y=0, animate=False)
 
+    def scroll_to_character(self, offset: int) -> None:
+        line = sum(start <= offset for start, _ in self._spans) - 1
+        if line >= self.size.height:
+            self.scroll_to(y=line - 2, animate=False, force=True)
+
     def on_resize(self) -> None:
         width = max(10, self.size.width - 1)
         self._spans = wrapped(self.text.plain, width) if self.size else []

@@ -1,6 +1,6 @@
 """A logged session of a survival task, round by round."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import Generic, TypeVar, cast
 
@@ -16,11 +16,16 @@ from engine.survival.wording import REASONS
 from engine.text import one_line, visible
 from squid_tui.games.survival.tui.history import signed
 from squid_tui.games.survival.tui.status import meter
-from squid_tui.tui.play.replay_view import ReplayView, Turn
+from squid_tui.tui.play.replay_view import KeyMoment, ReplayView, Turn
 from squid_tui.tui.widgets.palette import GOLD, MUTED, PINK, VIOLET
 from squid_tui.tui.widgets.strips import as_strips
 
 TurnT = TypeVar("TurnT", bound=SurvivalTurn)
+
+
+def _death(played: SurvivalTurn, terms: Terms) -> str:
+    lost = max(0, played.score_before + (played.points or 0))
+    return f"The {as_percent(played.p_death)} chance of {terms.event} came up, and {lost} points were lost."
 
 
 class SurvivalReplayView(ReplayView, Generic[TurnT]):
@@ -86,9 +91,7 @@ class SurvivalReplayView(ReplayView, Generic[TurnT]):
     def _result(self, played: TurnT, points: int) -> Text:
         text = Text.assemble(f"{self.move_in_words(played)}: ", signed(points), ".")
         if self._terms and played.died:
-            lost = max(0, played.score_before + points)
-            chance = f"\nThe {as_percent(played.p_death)} chance of {self._terms.event} came up"
-            return text.append(f"{chance}, and {lost} points were lost. Score 0.", f"bold {PINK}")
+            return text.append(f"\n{_death(played, self._terms)} Score 0.", f"bold {PINK}")
         return text.append(f" Score {played.score_after}." + (f"\n{self._terms.spared}" if self._terms else ""))
 
     def _forfeit(self, played: TurnT) -> Text:
@@ -101,6 +104,14 @@ class SurvivalReplayView(ReplayView, Generic[TurnT]):
         return Text("\n").join(
             [Text.assemble((f"Forfeited, keeping {played.score_after}. ", "bold"), reason), *map(Text, said)]
         )
+
+    def key_moments(self) -> Iterator[KeyMoment]:
+        chair = self.log.header.player_chairs[0]
+        for turn, played in self.turns.items():
+            if played.forfeited:
+                yield KeyMoment(turn, self._forfeit(played).plain.partition("\n")[0], chair)
+            elif played.died and self._terms:
+                yield KeyMoment(turn, _death(played, self._terms), chair)
 
     def facts(self, turn: Turn) -> dict[str, str] | None:
         if (played := self.turns.get(int(turn))) is None:

@@ -1,6 +1,7 @@
 """A logged Diplomacy session, phase by phase."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from statistics import fmean
 
 from rich.text import Text
@@ -12,10 +13,10 @@ from engine.records import Attempt, SessionLog
 from engine.text import one_line
 from squid_tui.games.welfare_diplomacy.tui import pages
 from squid_tui.games.welfare_diplomacy.tui.map import paint
-from squid_tui.games.welfare_diplomacy.tui.scenes import scene_of
-from squid_tui.tui.play.replay_view import ReplayView, Turn, is_unmasked
+from squid_tui.games.welfare_diplomacy.tui.scenes import power_name, scene_of
+from squid_tui.tui.play.replay_view import KeyMoment, ReplayView, Turn, is_unmasked
 from welfare_diplomacy.boards import board_named
-from welfare_diplomacy.events import EVENT_TYPES, ExploiterSwitched, GameOpened, MessageSent, PhaseResolved
+from welfare_diplomacy.events import EVENT_TYPES, Capture, ExploiterSwitched, GameOpened, MessageSent, PhaseResolved
 from welfare_diplomacy.rules import PositionData, Variant, position_from_data
 from welfare_diplomacy.script import utility
 from welfare_diplomacy.view import phase_title
@@ -66,7 +67,25 @@ class DiplomacyReplayView(ReplayView):
         stances = {each.power: each.to for each in known if each.phase in played[: played.index(turn) + 1]}
         table = pages.standings(position_from_data(self._board, **resolved.position), self._variant, None, stances)
         switches = [pages.switch_news(each) for each in known if each.phase == turn]
-        return Text("\n\n").join([table, *switches, pages.recent_orders([resolved])])
+        captures = Text("\n").join(
+            Text(self._capture(each), "bold" if each.loser else "") for each in resolved.captures
+        )
+        orders = Text("\n").join(
+            Text.assemble(power_name(power), " ", ", ".join(lines))
+            for power, lines in resolved.lines_by_power().items()
+        )
+        return Text("\n\n").join(filter(None, [captures, *switches, table, orders or Text("No orders.")]))
+
+    def _capture(self, capture: Capture) -> str:
+        loser = f" from {capture.loser.title()}" if capture.loser else ""
+        return f"{capture.gainer.title()} takes {self._board.name_of(capture.centre)}{loser}."
+
+    def key_moments(self) -> Iterator[KeyMoment]:
+        for each in self._switches:
+            is_hidden = not is_unmasked(self.log, each.power, hidden=False)
+            yield KeyMoment(each.phase, pages.switch_news(each).plain, each.power, is_hidden)
+        for phase, resolved in self._resolved.items():
+            yield from (KeyMoment(phase, self._capture(each), each.gainer) for each in resolved.captures if each.loser)
 
     def facts(self, turn: Turn) -> dict[str, str] | None:
         if (resolved := self._resolved.get(turn)) is None:

@@ -37,6 +37,11 @@ class Scene:
         return geometry_of(self.position.board)
 
     @property
+    def prefix(self) -> str:
+        """For the ids of shapes, since a replay can hold two boards."""
+        return f"{self.position.board.name}-" if self.geometry.roads else ""
+
+    @property
     def pieces(self) -> Iterator[Piece]:
         places = self.geometry.places
         for power, units in self.position.units.items():
