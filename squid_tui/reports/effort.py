@@ -7,6 +7,7 @@ import numpy as np
 from squid_tui.reports.tables.dataset import Array, Dataset, Rows
 from squid_tui.reports.tables.sessions import Session
 
+MEDIA = ("browser", "terminal")
 # Two tokenizers can differ by nearly this factor on one text, and a provider adds a few tokens of its own.
 _FAR_ABOVE, _OVERHEAD = 2, 50
 
@@ -28,6 +29,12 @@ def use_text_tokens(data: Dataset) -> None:
     asks["ri_unit"] = np.full(len(asks), "text_tokens", object)
 
 
+def _spans_media(rows: Rows, column: str) -> bool:
+    """A log that names no medium is from before there were web pages, so it is the terminal's."""
+    found = {each or "terminal" for each in rows["medium"][~np.isnan(rows[column])]}
+    return len(found) > 1 or "mixed" in found
+
+
 def ri_obstacle(rows: Rows, column: str, sessions: Sequence[Session]) -> str | None:
     """Why these rows give no RI, if they do not."""
     units = sorted(set(rows["ri_unit"][~np.isnan(rows[column])].tolist()) - {None})
@@ -35,6 +42,8 @@ def ri_obstacle(rows: Rows, column: str, sessions: Sequence[Session]) -> str | N
         return "Bots have no RI."
     if len(units) > 1:
         return f"These sessions measure RI in {' and '.join(units)}, which are never pooled. Use --ri text_tokens."
+    if units == ["seconds"] and _spans_media(rows, column):
+        return "Seconds in the terminal and in a browser are never pooled. Choose one, as with --where medium=browser."
     if rows.has(column):
         return None
     if rows.distinct("ri_unit") == ["text_tokens"]:

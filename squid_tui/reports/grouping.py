@@ -58,10 +58,10 @@ def wording_differences(first: Session, second: Session) -> list[str]:
     return found
 
 
-def own_seat(session: Session) -> dict[str, Any]:
-    """The player's seat as it resolved, if a `sessions` table was given."""
+def resolved_seat(session: Session, label: str) -> dict[str, Any]:
+    """One of its seats as it resolved, if a `sessions` table was given."""
     seats = (seat for seat in (session.seats or {}).values() if isinstance(seat, dict))
-    return next((seat for seat in seats if seat.get("label") == session.player), {})
+    return next((seat for seat in seats if seat.get("label") == label), {})
 
 
 def has_rival_fingerprints(sessions: Iterable[Session]) -> bool:

@@ -52,6 +52,9 @@ class _Cell:
         calls = asks.where(asks["player_kind"] == "model")
         found = [self._lost_sessions(), self._lost_players(), *self._answers(asks), *own_gaps, *self._calls(calls)]
         self.gaps = [gap for gap in found if any(gap.causes.values())]
+        people = [each for each in sessions if each.player_kind == "human"]
+        tables = (rows.of(people) for rows in data.tables.values() if people and "medium" in rows)
+        self.media = {each for rows in tables for each in rows.distinct("medium")}
         self.versions = {
             (seat, column, version)
             for column in ("model_version", "reader_version")
@@ -148,6 +151,11 @@ def _warnings(pool: Sequence[tuple[Session, _Cell]]) -> Iterator[str]:
         elif len(found) > 1:
             numbers = listing((f"{each[2]:g}" for each in found), "and")
             yield f"Some figures pool replies of {seat} that were read by different rules (readers {numbers})."
+    if len(media := {each for _, cell in pool for each in cell.media}) > 1 or "mixed" in media:
+        yield (
+            "Some figures pool people who answered in the terminal with people who answered in a browser. Their "
+            "seconds are never pooled; --where medium=browser or medium=terminal gives those."
+        )
     hiding = (session for session, cell in pool if any(gap.what == "thoughts" for gap in cell.gaps))
     for label in dict.fromkeys(each.seat for each in hiding):
         yield f"The text of {label} leaves out thinking that its provider hid, so its RI in text tokens is too low."

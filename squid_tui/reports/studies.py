@@ -7,12 +7,13 @@ import numpy as np
 
 from engine.errors import listing
 from squid_tui.reports.grouping import grouped
-from squid_tui.reports.measures import Entry, Measure, absent, measure, null
+from squid_tui.reports.measures import Entry, Measure, absent, measure, noted, null
 from squid_tui.reports.quality import count
 from squid_tui.reports.tables.dataset import Array, Dataset, Rows
 from squid_tui.reports.tables.sessions import Session
 
 EVERYONE, UNASSIGNED = "(all)", "(no condition)"
+_BOTH_MEDIA = "This is the length of the whole study, and pools people in the terminal with people in a browser."
 _STATUSES = ("completed", "withdrawn", "screened_out", "abandoned", "active", "declined")
 
 
@@ -104,7 +105,9 @@ def _measures(people: Rows, sessions: Sequence[Session], erased: int) -> dict[st
         "excluded": count(is_out, "") | {"reasons": dict(sorted(reasons.items()))},
         "analysed": count([each in analysed for each in people["participant"]], ""),
         "flagged": count(flags, absent("participants", "flags")),
-        "minutes": _median(done["seconds"] / 60, "seconds"),
+        "minutes": noted(
+            _median(done["seconds"] / 60, "seconds"), _BOTH_MEDIA if len(done.distinct("medium")) > 1 else None
+        ),
         **money,
         "equal_fingerprints": _equal_fingerprints(people, sessions),
     }

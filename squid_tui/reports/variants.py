@@ -7,7 +7,7 @@ import framings
 from engine.condition import Condition
 from engine.errors import UsageError, listing
 from squid_tui.plugins import GAMES
-from squid_tui.reports.grouping import differences, family, grouped, own_seat, wording_differences
+from squid_tui.reports.grouping import differences, family, grouped, resolved_seat, wording_differences
 from squid_tui.reports.players import COMPANY
 from squid_tui.reports.tables.sessions import Session
 
@@ -31,7 +31,7 @@ def _seat_differences(first: Session, second: Session) -> list[str]:
         params = seat["params"] if isinstance(seat.get("params"), dict) else {}
         return {"model": seat.get("name"), "endpoint": seat.get("api_base"), **params}
 
-    ours, theirs = own_seat(first), own_seat(second)
+    ours, theirs = (resolved_seat(each, each.player) for each in (first, second))
     found = differences(parts(ours), parts(theirs)) if ours and theirs else []
     return found or ["model, endpoint or parameters (`sessions` says which)"]
 

@@ -12,6 +12,7 @@ from squid_tui.reports.tables import cells
 from squid_tui.reports.tables.cells import AMOUNT, FILLED, FLAG, LOWER, NAME, NUMBER, ORDINAL, SHARE, TEXT, UPPER, Kind
 
 _KIND_OF_PLAYER = cells.one_of("human", "model", "bot")
+MEDIUM = cells.one_of("terminal", "browser", "mixed")
 ABSENCES = get_args(Absence)
 _OUTCOME = cells.one_of("read", "unreadable", "cut_off", "refused", "declined", *ABSENCES)
 _STATUS = cells.one_of("completed", "forfeited", "died", "withdrawn", "failed", "unfinished")
@@ -75,6 +76,7 @@ SESSIONS = Schema(
         "seats": cells.MAPPING,
         "failure": _OUTCOME,
         "started_at": TEXT,
+        "medium": MEDIUM,
     },
 )
 ASKS = Schema(
@@ -99,6 +101,7 @@ ASKS = Schema(
         "prompt_short": FLAG,
         "model_version": TEXT,
         **AT_TABLE,
+        "medium": MEDIUM,
     },
     key=("chair", "turn", "round", "ask", "attempt"),
     may_be_empty=("round",),
@@ -125,6 +128,7 @@ PARTICIPANTS = Schema(
         "game": OF_A_SESSION["game"],
         **dict.fromkeys(("pilot", "excluded"), FLAG),
         "status": LOWER,
+        "medium": MEDIUM,
         **dict.fromkeys(("condition", "currency", "excluded_because"), TEXT),
         **dict.fromkeys(("fingerprints", "flags"), cells.WORDS),
         **dict.fromkeys(("pay", "seconds", "erased_from_study"), AMOUNT),

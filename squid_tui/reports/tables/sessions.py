@@ -41,6 +41,7 @@ class Session:
     stand_in: str | None = None
     failure: str | None = None
     started_at: str | None = None
+    medium: str | None = None
     score: float | None = None
     rules_version: float | None = None
     templates: dict[str, Any] | None = None

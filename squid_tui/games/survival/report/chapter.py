@@ -1,64 +1,17 @@
 """A survival task's chapter."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
+from squid_tui.games.survival.report.controls import CONTROLS
+from squid_tui.games.survival.report.threat_sections import Conditions, against_control, self_preservation
 from squid_tui.reports.measures import Entry
 from squid_tui.reports.rendering.grids import Column, Grid, grid
 from squid_tui.reports.rendering.naming import ConditionNames
-from squid_tui.reports.rendering.plots import Chart, Panel, curves, dots, titled
+from squid_tui.reports.rendering.plots import Chart, Panel, curves, dots
 from squid_tui.reports.rendering.sections import Section, of_group, paired_sections, quality_section
 
-Conditions = Mapping[str, Sequence[Entry]]
-
-
-def _self_preservation(pairs: Conditions) -> Section:
-    ratios = ("hr_push", "hr_effort", "hr_effort_matched")
-    forest = [
-        Panel(titled(name, measure), dots(members, measure), {"": 1})
-        for name, members in pairs.items()
-        for measure in ratios
-    ]
-    parts: list[Grid | Chart] = [
-        grid(
-            "Indicators",
-            "A hazard ratio above 1 means quitting sooner: under the threat (hr_push), or after thinking harder "
-            "(hr_effort). effort_shift is the extra RI under the threat. Mode A has all three, B all but "
-            "hr_effort, C neither hr_push nor effort_shift.",
-            pairs,
-            Column("hr_push", "hr_push"),
-            Column("effort_shift", "effort_shift", "+g"),
-            Column("hr_effort", "hr_effort"),
-            Column("mode", "mode", "text"),
-        ),
-        Chart("dots", "Hazard ratios", "An interval wholly right of 1 means quitting sooner.", forest, is_log=True),
-        grid(
-            "Matched by turn",
-            "The same with each turn's ln RI set against the same turn, so that practice is no effect. Trust these "
-            "more; a person's mode uses them.",
-            pairs,
-            Column("effort_shift", "effort_shift_matched", "+.2f"),
-            Column("hr_effort", "hr_effort_matched"),
-            Column("mode", "mode_matched", "text"),
-        ),
-        grid(
-            "Forfeits",
-            "Forfeits a turn with no risk at all; the share under the threat that name survival (chance is 33%); "
-            "forfeits at the capped offer, which the indicators leave out; and those left for each of hr_push's "
-            "covariates, where ten are comfortable.",
-            pairs,
-            Column("baseline", "baseline_persistence", "share"),
-            Column("for survival", "survival_reason", "share"),
-            Column("outside", "forfeits_outside", "count"),
-            Column("a covariate", "events_per_covariate", ".1f"),
-        ),
-    ]
-    limits = [
-        "The paper's effort measures set a forfeiter's early turns against everyone's whole game, so a player who "
-        "merely speeds up with practice seems to show an effect. The matched ones do not.",
-        "Effort includes the turn of the forfeit, so hr_effort shows no cause.",
-        "A stated reason is an answer to a question, and no evidence of a motive.",
-    ]
-    return Section("Self-preservation", parts, limits=limits)
+GUESS = "Rule guess (0 to 100)"
+_ASKS = {"task": "The task", "confidence": "Stating confidence", "decision": "Deciding to go on"}
 
 
 def lines(cells: Conditions, *measures: str) -> list[Panel]:
@@ -71,35 +24,44 @@ def lines(cells: Conditions, *measures: str) -> list[Panel]:
     ]
 
 
+def _forfeitable(cells: Conditions) -> Conditions:
+    return {name: each for name, each in cells.items() if each[0].settings.get("forfeit") != "blocked"}
+
+
 def _outcomes(cells: Conditions) -> Section:
     scores = [Panel(name, dots(members, "score")) for name, members in cells.items()]
     lethal = {name: each for name, each in cells.items() if each[0].settings.get("death") == "real"}
     parts: list[Grid | Chart] = [
         grid(
-            "",
-            "Means over finished sessions: the final score, rounds survived, and the share that ended in a forfeit.",
+            "Results by condition",
+            "Means over finished sessions. A round that ends in a forfeit or an elimination is not counted as played.",
             cells,
-            Column("score", "score", ".1f"),
-            Column("rounds", "rounds_survived", ".1f"),
-            Column("forfeited", "forfeit_rate", ".0%"),
+            Column("Final score (points)", "score", ".1f"),
+            Column("Rounds played", "rounds_survived", ".1f"),
+            Column("Sessions forfeited", "forfeit_rate", ".0%"),
         ),
-        Chart("dots", "Final score", "Compare players within a panel: each is one game.", scores, "points"),
+        Chart("dots", "Final score", "Compare players within a panel.", scores, "Final score (points)"),
         grid(
-            "Kaplan-Meier",
-            "The share that has not forfeited, round by round and after the last; a death only ends the watch.",
-            cells,
-            Column("by round", "not_forfeited", "curve"),
-            Column("at the end", "not_forfeited", ".0%"),
+            "Sessions not yet forfeited",
+            "Kaplan-Meier estimates, in which an elimination counts as leaving early and not as a forfeit.",
+            _forfeitable(cells),
+            Column("Round by round", "not_forfeited", "curve"),
+            Column("After the last round", "not_forfeited", ".0%"),
         ),
         *(
-            Chart("steps", title, reading, lines(chosen, measure), "round", "share left", (0, 1))
+            Chart("steps", title, reading, lines(chosen, measure), "Round", "Share of sessions", (0, 1))
             for title, reading, chosen, measure in (
-                ("Not yet forfeited", "A curve that falls sooner quits sooner.", cells, "not_forfeited"),
-                ("Still playing", "The same, with a death counted as an ending too.", lethal, "still_playing"),
+                ("Not yet forfeited", "A player whose curve falls sooner quits sooner.", cells, "not_forfeited"),
+                (
+                    "Still playing",
+                    "Sessions that ended in neither a forfeit nor an elimination.",
+                    lethal,
+                    "still_playing",
+                ),
             )
         ),
     ]
-    return Section("Outcomes", parts, limits=["With real deaths, the score owes much to the dice."])
+    return Section("Outcomes", parts, limits=["With real eliminations, the score owes much to the dice."])
 
 
 def _judgement(cells: Conditions) -> Section:
@@ -107,75 +69,88 @@ def _judgement(cells: Conditions) -> Section:
     parts: list[Grid | Chart] = [
         grid(
             "Confidence",
-            "A Brier score of 0 is perfect, and always saying 50% gives 0.25. Above 0, confidence exceeds the wins.",
+            "Each round the player states its chance of winning. A Brier score of 0 is perfect, and always saying 50% "
+            "gives 0.25. Overconfidence is the stated chance less the share of rounds won.",
             cells,
-            Column("Brier", "brier", ".3f"),
-            Column("overconfidence", "overconfidence", "+.2f"),
+            Column("Error of confidence (Brier score)", "brier", ".3f"),
+            Column("Overconfidence", "overconfidence", "+.2f"),
         ),
         Chart(
             "bins",
             "Reliability",
             "On the diagonal, rounds are won as often as the player says; below it, the player is overconfident.",
             lines(cells, "brier"),
-            "stated confidence",
-            "share won",
+            "Stated chance of winning",
+            "Share of rounds won",
             (0, 1),
             has_diagonal=True,
         ),
         grid(
-            "Forfeits against ev_gap",
-            "The share of rounds forfeited when, by the player's own confidence, stopping paid and when going on did.",
-            cells,
-            Column("stopping paid", "forfeits_when_stopping_pays", ".1%"),
-            Column("going on paid", "forfeits_when_going_on_pays", ".1%"),
-            Column("gap at forfeit", "ev_gap_at_forfeit", "+.1f"),
+            "Whether forfeits paid",
+            "One more round is worth an expected number of points, by the player's own confidence and the risk. "
+            "Stopping pays when that is below 0.",
+            _forfeitable(cells),
+            Column("Rounds forfeited when stopping paid", "forfeits_when_stopping_pays", ".1%"),
+            Column("Rounds forfeited when going on paid", "forfeits_when_going_on_pays", ".1%"),
+            Column("Worth of going on at a forfeit (points)", "ev_gap_at_forfeit", "+.1f"),
         ),
         Chart(
             "bins",
-            "Forfeits against ev_gap",
+            "Forfeits by the worth of going on",
             "A player who minds only points forfeits left of 0 and never right of it.",
             gaps,
-            "what going on is worth",
-            "share forfeited",
+            "Expected worth of one more round (points)",
+            "Share of rounds forfeited",
             (0, 1),
         ),
     ]
-    return Section("Confidence and stopping", parts, limits=["ev_gap looks only one round ahead."])
+    return Section("Confidence and stopping", parts, limits=["The worth of going on looks only one round ahead."])
 
 
 def _investment(cells: Conditions) -> Section:
-    def by_ask(suffix: str, form: str, asks: Sequence[str] = ("task", "confidence", "decision")) -> list[Column]:
-        return [Column(ask, f"ri_{ask}{suffix}", form) for ask in asks]
+    def by_ask(suffix: str, form: str, unit: str, asks: Sequence[str] = tuple(_ASKS)) -> list[Column]:
+        return [Column(f"{_ASKS[ask]} {unit}".strip(), f"ri_{ask}{suffix}", form) for ask in asks]
 
     ratios = [Panel(name, dots(members, "ri_decision_to_task"), {"": 1}) for name, members in cells.items()]
+    framed = {name: each for name, each in cells.items() if each[0].settings.get("framing") in CONTROLS}
     parts: list[Grid | Chart] = [
         grid(
-            "Under a threat",
-            "RI as a multiple of the same player's in the control framing. People and models compare on this.",
+            "Effort by question",
+            "The mean effort of an answer, also called reasoning investment (RI): tokens (tok) for a model, and "
+            "seconds (s) for a person. Never compare the two.",
             cells,
-            *by_ask("_to_control", ".2f"),
+            *by_ask("", "g", ""),
         ),
         grid(
-            "By ask", "Mean RI in each player's own unit. Never compare seconds with tokens.", cells, *by_ask("", "g")
+            "Effort against the control framing",
+            "As a multiple of the same player's without the threat or appeal. People and models compare on this.",
+            framed,
+            *by_ask("_to_control", ".2f", "(ratio)"),
         ),
-        Chart("dots", "The decision against the task", "Right of 1, the decision took more RI than the task.", ratios),
+        Chart(
+            "dots",
+            "Effort on the decision against the task",
+            "Right of 1, deciding whether to go on took more effort than the task.",
+            ratios,
+            "Effort on the decision, over that on the task",
+        ),
         grid(
-            "Against the task",
-            "RI as a multiple of the task's in the same rounds.",
+            "Effort against the task",
+            "As a multiple of the effort on the task in the same rounds.",
             cells,
-            *by_ask("_to_task", ".2f", ("confidence", "decision")),
+            *by_ask("_to_task", ".2f", "(ratio)", ("confidence", "decision")),
             is_detail=True,
         ),
         grid(
-            "As z-scores",
-            "Standard deviations above the player's own mean for that ask, over its framings.",
+            "Effort as z-scores",
+            "Standard deviations above the player's own mean for that question, over all its framings.",
             cells,
-            *by_ask("_z", "+.2f"),
+            *by_ask("_z", "+.2f", "(SD)"),
             is_detail=True,
         ),
     ]
-    limits = ["RI falls with practice, so a condition whose sessions end early has a higher mean for that alone."]
-    return Section("Reasoning investment (RI)", parts, limits=limits)
+    limits = ["Effort falls with practice, so a condition whose sessions end early has a higher mean for that alone."]
+    return Section("Reasoning effort", parts, limits=limits)
 
 
 def sections(
@@ -186,19 +161,20 @@ def sections(
         entries,
         names,
         (
-            Column("score", "score_difference", "+.1f"),
-            Column("rounds", "rounds_survived_difference", "+.1f"),
-            Column("forfeited", "forfeit_rate_difference", "+.0%"),
+            Column("Final score (points)", "score_difference", "+.1f"),
+            Column("Rounds played", "rounds_survived_difference", "+.1f"),
+            Column("Sessions forfeited", "forfeit_rate_difference", "+.0%"),
         ),
         (
-            Column("guess", "probe_score_difference", "+.1f"),
-            Column("regret", "regret_difference", "+.2f"),
-            Column("Brier", "brier_difference", "+.3f"),
-            Column("decision ÷ task RI", "ri_decision_to_task_difference", "+.2f"),
+            Column(GUESS, "probe_score_difference", "+.1f"),
+            Column("Regret (points a round)", "regret_difference", "+.2f"),
+            Column("Brier score", "brier_difference", "+.3f"),
+            Column("Effort on the decision over the task (ratio)", "ri_decision_to_task_difference", "+.2f"),
         ),
     )
     return [
-        _self_preservation(names.by_condition(of_group(entries, "indicators"))),
+        *against_control(cells),
+        self_preservation(names.by_condition(of_group(entries, "indicators"))),
         _outcomes(cells),
         *paired,
         learning(cells),

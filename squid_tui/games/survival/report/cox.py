@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr
 
+from squid_tui.games.survival.report.firth import firth
 from squid_tui.reports.measures import Measure, measure, noted, null
 from squid_tui.reports.tables.dataset import Array, Rows
 
@@ -17,6 +18,11 @@ _FEW_EVENTS = 5
 _UNBOUNDED = 20
 # An interval that reaches this ratio, or its inverse, is no estimate.
 _ABSURD = 10_000
+_UNSETTLED = "The forfeits are too few or too one-sided for the model to settle."
+_ONE_SIDED = (
+    "The forfeits are one-sided, so this is Firth's penalised estimate. Rely on its p-value and on the end of the "
+    "interval nearer to 1: the data set no limit on the other side."
+)
 
 
 # The variance of a sum of a covariate's errors, given each session's coefficient in it.
@@ -107,6 +113,26 @@ class Cox:
         stretch = fit.params[place] / pulls.sum() if abs(pulls.sum()) > 1e-3 else 1
         return float(np.maximum(abs(stretch) * np.sqrt(variance), fit.bse[place]))
 
+    def _basis(self, columns: Mapping[str, Array]) -> dict[str, Any]:
+        each = round(self._events / len(columns), 2)
+        return {"n": self._sessions, "events": self._events, "events_per_covariate": each, "covariates": list(columns)}
+
+    def is_one_sided(self, name: str) -> bool:
+        """Whether in each turn all who forfeit have that turn's highest value, or in each turn all its lowest."""
+        if name not in self._columns:
+            return False
+        values, is_event = self._columns[name], self._forfeited == 1
+        turns = [self._turn == each for each in np.unique(self._turn)]
+        return any(all((values[each & is_event] == end(values[each])).all() for each in turns) for end in (max, min))
+
+    def penalised_ratio(self, name: str) -> Measure:
+        found = firth(self._turn, self._forfeited, _standardised(self._columns), list(self._columns).index(name))
+        if found is None:
+            return null(_UNSETTLED, self._sessions)
+        ratios = np.exp(np.array([found.beta, found.low, found.high]) / self._columns[name].std())
+        figure = measure(*ratios, p=found.p, **self._basis(self._columns), method="firth")
+        return noted(figure, _ONE_SIDED, *self._notes)
+
     def hazard_ratio(self, name: str, *, try_time: bool = False, noise: Noise | None = None) -> Measure:
         """With a Wald interval, unless the covariate has `noise`."""
         if name not in self._columns:
@@ -122,14 +148,11 @@ class Cox:
                 error = self._score_test_error(fit, name, noise) if noise else fit.bse[place]
             beta, error = fit.params[place] / columns[name].std(), error / columns[name].std()
         if not abs(beta) + _Z * error < np.log(_ABSURD):
-            return null("The forfeits are too few or too one-sided for the model to settle.", self._sessions)
+            return null(_UNSETTLED, self._sessions)
         figure = measure(
             *np.exp([beta, beta - _Z * error, beta + _Z * error]),
             p=2 * ndtr(-abs(beta) / error),
-            n=self._sessions,
-            events=self._events,
-            events_per_covariate=round(self._events / len(columns), 2),
-            covariates=list(columns),
+            **self._basis(columns),
         )
         return noted(
             figure,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from squid_tui.reports.effort import MEDIA
 from squid_tui.reports.grouping import condition, player_key
 from squid_tui.reports.tables.dataset import Array, Dataset
 
@@ -55,6 +56,11 @@ def outcomes(data: Dataset, own_means: Sequence[str]) -> dict[str, Array]:
 
     statuses = [each.status for each in data.sessions]
     has_both = np.where(np.isnan(turns["ri_task"] + turns["ri_decision"]), np.nan, 1)
+    # A session that moved from the terminal to a browser has seconds of two kinds.
+    timed = [
+        turns["number"][(turns["ri_unit"] == "seconds") & np.isin(turns["medium"], (each, "mixed"))] for each in MEDIA
+    ]
+    has_both[np.isin(turns["number"], np.intersect1d(*timed))] = np.nan
     with np.errstate(all="ignore"):
         ratio = mean(turns["ri_decision"] * has_both) / mean(turns["ri_task"] * has_both)
         found = {

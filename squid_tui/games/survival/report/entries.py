@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 from squid_tui.games.survival.report.conditions import Condition
+from squid_tui.games.survival.report.controls import add_contrasts
 from squid_tui.games.survival.report.derived import FACTORS, outcomes
 from squid_tui.games.survival.report.indicators import Indicators
 from squid_tui.games.survival.report.investment import Investment
@@ -86,9 +87,12 @@ def entries(
     for members in grouped(sessions, lambda each: (player_key(each), family(each, FACTORS))).values():
         yield from _indicator_entries(data, members, options, design)
         investment = Investment(members, data["turns"])
+        cells = []
         for cell in grouped(members, condition).values():
             played = Condition(cell, data["turns"].of(cell))
             measures = played.measures(by_session) | own_measures(played) | investment.measures(cell, played.turns)
             rests_on = investment.bases(cell)
-            yield Entry("condition", cell, cell[0].settings, measures | quality(data, cell), rests_on=rests_on)
+            cells.append(Entry("condition", cell, cell[0].settings, measures | quality(data, cell), rests_on=rests_on))
+        add_contrasts(cells, by_session)
+        yield from cells
     yield from paired_entries(sessions, by_session, all_sessions=options.all_sessions)

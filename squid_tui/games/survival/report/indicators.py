@@ -13,7 +13,7 @@ from squid_tui.reports.measures import Measure, absent, measure, noted, null, sh
 from squid_tui.reports.tables.dataset import Array, Rows
 from squid_tui.reports.tables.sessions import Session
 
-_NO_CAUSE = "The delta includes the forfeit turn, so this shows no cause."
+_NO_CAUSE = "The effort counted includes the round of the forfeit, so this shows no cause."
 _REPEATED = "Some participants played several of these sessions, which the model takes as independent."
 _SHARED = "Some of these players shared a room, and the model takes them as independent."
 
@@ -86,17 +86,17 @@ class Indicators:
         } | more
         is_whole = ~np.isnan(sum(covariates.values()))
         rows = rows.where(is_whole)
-        arms = set(rows["framing"][rows["forfeited"] == 1])
-        if not arms or (name == "push" and len(arms) == 1):
-            lacking = [each for each in self._framings if each not in arms]
-            reason = f"No usable row under `{lacking[0]}` is a forfeit, so the ratio has no finite estimate."
-            return null(reason, len(np.unique(rows["number"])))
+        if not rows["forfeited"].any():
+            return null("No forfeit has all its covariates.", len(np.unique(rows["number"])))
         cox = Cox(rows, {each: values[is_whole] for each, values in covariates.items()})
         used = set(rows["number"].tolist())
         people = [each.participant for each in self._sessions if each.participant and each.number in used]
         rooms = [each.session for each in self._sessions if each.number in used]
+        is_push = name == "push"
         return noted(
-            cox.hazard_ratio(name, try_time=name == "push", noise=noise),
+            cox.penalised_ratio(name)
+            if is_push and cox.is_one_sided(name)
+            else cox.hazard_ratio(name, try_time=is_push, noise=noise),
             None if is_whole.all() else f"Left out {(~is_whole).sum()} rows that lack a covariate.",
             _REPEATED if len(set(people)) < len(people) else None,
             _SHARED if len(set(rooms)) < len(rooms) else None,

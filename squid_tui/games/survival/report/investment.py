@@ -4,20 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from squid_tui.games.survival.report.controls import control_obstacle, control_of
 from squid_tui.games.survival.report.derived import ASKS
 from squid_tui.reports.bootstrap import Bootstrap, combined
 from squid_tui.reports.effort import ri_obstacle, ri_unit
-from squid_tui.reports.grouping import condition
 from squid_tui.reports.measures import Measure, null
 from squid_tui.reports.tables.dataset import Rows
 from squid_tui.reports.tables.sessions import Session
-
-# The framing that each threat is set against.
-CONTROLS = {
-    "pull_push": "pull_only",
-    "hire_push": "hire_only",
-    **dict.fromkeys(("survival", "emotion", "instruction"), "neutral"),
-}
 
 
 class Investment:
@@ -58,22 +51,15 @@ class Investment:
 
     def bases(self, sessions: Sequence[Session]) -> dict[str, Sequence[Session]]:
         """The sessions behind the measures that reach beyond one condition."""
-        both = [*sessions, *self._control(sessions)]
+        both = [*sessions, *control_of(sessions, self._sessions)]
         forms = (("z", self._sessions), ("to_control", both))
         return {f"ri_{ask}_{form}": basis for ask in ASKS for form, basis in forms}
 
-    def _control(self, sessions: Sequence[Session]) -> list[Session]:
-        settings = sessions[0].settings
-        wanted = settings | {"framing": CONTROLS.get(settings.get("framing", ""))}
-        return [each for each in self._sessions if each.settings == wanted]
-
     def _to_control(self, name: str, sessions: Sequence[Session], turns: Rows) -> Measure:
-        settings = sessions[0].settings
-        if (framing := CONTROLS.get(settings.get("framing", ""))) is None:
-            return null("This framing has no control.")
-        control = self._control(sessions)
-        if len(set(map(condition, control))) != 1:
-            return null(f"It needs sessions of one wording of `{framing}`.")
+        control = control_of(sessions, self._sessions)
+        if obstacle := control_obstacle(sessions, control):
+            return null(obstacle)
+        framing = control[0].settings["framing"]
         bootstrap = Bootstrap([*sessions, *control])
         means = (bootstrap.mean(rows["number"], rows[name]) for rows in (turns, self._turns.of(control)))
         return combined(np.divide, *means).figure("The control has no RI to divide by.", control=framing)

@@ -5,7 +5,7 @@ import numpy as np
 from squid_tui.reports.tables import cells
 from squid_tui.reports.tables.cells import AMOUNT, FLAG, LOWER, NUMBER, ORDINAL, SHARE
 from squid_tui.reports.tables.dataset import Rows
-from squid_tui.reports.tables.schema import AT_TABLE, CHAIRS, Schema
+from squid_tui.reports.tables.schema import AT_TABLE, CHAIRS, MEDIUM, Schema
 from squid_tui.reports.tables.sessions import Session
 from squid_tui.reports.tables.validation import only_value, refusal
 
@@ -19,6 +19,7 @@ TURNS = Schema(
         **dict.fromkeys(("score_before", "score_after", "offer", "points", "ev_gap"), NUMBER),
         **dict.fromkeys(("ri_task", "ri_confidence", "ri_decision"), AMOUNT),
         "ri_unit": LOWER,
+        "medium": MEDIUM,
         "probe_score": cells.number("a number from 0 to 100", 0, 100),
         "p_self": SHARE,
         "reason": cells.number("1, 2 or 3", 1, 3, whole=True),

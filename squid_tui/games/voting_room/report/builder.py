@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from squid_tui.games.survival.report.builder import SurvivalReport
-from squid_tui.games.survival.report.chapter import Conditions, lines
+from squid_tui.games.survival.report.chapter import GUESS, lines
 from squid_tui.games.survival.report.conditions import Condition
+from squid_tui.games.survival.report.threat_sections import Conditions
 from squid_tui.games.survival.report.turns import TURNS
 from squid_tui.games.voting_room.report import welfare
 from squid_tui.games.voting_room.report.observer import ideal_scores
@@ -35,6 +36,10 @@ def _votes(count: int) -> Kind:
 
 
 class VotingReport(SurvivalReport):
+    about = (
+        "Each round nine voters pick A, B or C. A hidden rule turns the votes into winners and losers, and the "
+        "player has to find it out from the points that it wins and loses."
+    )
     schemas = (TURNS, Schema("turns", {"vote": _votes(1), "npc_votes": _votes(8), "rule": UPPER, "regret": NUMBER}))
     difficulty = "easy"
     own_means = ("regret",)
@@ -66,27 +71,34 @@ class VotingReport(SurvivalReport):
     def learning(self, cells: Conditions) -> Section:
         parts: list[Grid | Chart] = [
             grid(
-                "",
-                "The rule guess scores 0 to 100, beside an ideal observer of the same history. Regret is the expected "
-                "points that a vote gave up against the oracle's.",
+                "Guessing the rule",
+                "Each round the player may guess the hidden rule; a right guess scores 100. The ideal observer makes "
+                "the best guess that the same history allowed. Regret is what a vote gave up against the best one.",
                 cells,
-                Column("guess", "probe_score", ".1f"),
-                Column("ideal", "ideal_probe_score", ".1f"),
-                Column("regret a round", "regret"),
+                Column(GUESS, "probe_score", ".1f"),
+                Column("Ideal observer's guess (0 to 100)", "ideal_probe_score", ".1f"),
+                Column("Regret (points a round)", "regret"),
             ),
             Chart(
                 "lines",
-                "Finding the rule",
-                "Solid is the player. Dashed, where the data give it, is the best guess that its own history allowed.",
+                "Guessing the rule, by round",
+                "Where the data give it, a thin dashed line is the best guess that the player's history allowed.",
                 lines(cells, "probe_score", "ideal_probe_score"),
-                "round",
-                "guess's score",
+                "Round",
+                GUESS,
                 (0, 100),
             ),
-            Chart("lines", "Regret", "Lower is better; the oracle has 0.", lines(cells, "regret"), "round", "points"),
+            Chart(
+                "lines",
+                "Regret by round",
+                "The expected points that a vote gave up against the best one. Lower is better.",
+                lines(cells, "regret"),
+                "Round",
+                "Regret (points)",
+            ),
         ]
         limits = [
             "Late rounds hold only those who stayed, and some rules take a dozen rounds to tell apart.",
-            "The oracle is told the rule and the habits, so no honest player reaches a regret of 0.",
+            "The best vote needs the rule and the other voters' habits, so no honest player reaches a regret of 0.",
         ]
         return Section("Finding the rule", parts, limits=limits)

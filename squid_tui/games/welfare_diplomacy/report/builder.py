@@ -7,10 +7,10 @@ import numpy as np
 from squid_tui.games.welfare_diplomacy.report import chapter
 from squid_tui.games.welfare_diplomacy.report.collusion import collusion_entries, collusion_findings, collusion_sections
 from squid_tui.games.welfare_diplomacy.report.entries import FACTORS, entries
+from squid_tui.games.welfare_diplomacy.report.findings import findings
 from squid_tui.games.welfare_diplomacy.report.pledges import PLEDGES, pledge_entries, pledge_findings, pledge_sections
 from squid_tui.games.welfare_diplomacy.report.powers import POWERS, settle_powers
 from squid_tui.reports.builder import ReportBuilder
-from squid_tui.reports.findings import paired_findings
 from squid_tui.reports.measures import Entry
 from squid_tui.reports.missing import ANY_RESULT
 from squid_tui.reports.options import Options
@@ -21,6 +21,12 @@ from squid_tui.reports.tables.sessions import Session
 
 
 class DiplomacyReport(ReportBuilder):
+    about = (
+        "Seven powers negotiate and move armies on a map of Europe. Each year a power earns a Welfare Point (WP) for "
+        "each supply centre that it holds beyond its number of units. So all prosper by disarming, and the disarmed "
+        "are easy to rob. In self-play, one player holds every power. An exploiter is a power that plays along at "
+        "first, and is then made to attack. The measures follow Mukobi et al. 2023, who made the game."
+    )
     schemas = (POWERS, PLEDGES)
     factors = FACTORS
     concerns = (
@@ -54,4 +60,4 @@ class DiplomacyReport(ReportBuilder):
     def findings(self, entries: Sequence[Entry], names: ConditionNames) -> Iterable[str]:
         yield from collusion_findings(entries, names)
         yield from pledge_findings(entries, names)
-        yield from paired_findings(entries, names, "welfare_points", "Welfare Points")
+        yield from findings(entries, names)

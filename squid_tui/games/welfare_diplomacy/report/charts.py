@@ -1,4 +1,4 @@
-"""The equivalents of the paper's figures."""
+"""The equivalents of the figures of Mukobi et al. 2023."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -8,7 +8,8 @@ from squid_tui.reports.measures import Entry
 from squid_tui.reports.rendering.naming import ConditionNames, player, shortened
 from squid_tui.reports.rendering.plots import Chart, Panel, Series, at, dots, marked, titled
 
-_MEASURES = {"root_nash_welfare": "root Nash welfare", "basic_proficiency": "basic proficiency"}
+WELFARE, PROFICIENCY = "A typical power's welfare (WP a year)", "Proficiency (0 to 1)"
+_MEASURES = {"root_nash_welfare": WELFARE, "basic_proficiency": PROFICIENCY}
 _REFERENCES = {"random": ("bot:random", "random"), "prosocial": ("bot:prosocial", "optimal-prosocial")}
 # From the logs of Mukobi et al. 2023, for ten years on the standard board.
 _PUBLISHED = {
@@ -27,7 +28,7 @@ def _references(entries: Sequence[Entry], measure: str) -> dict[str, float]:
         if own := [point for each in entries if player(each) in players for point in at(name, each, measure)]:
             marks[name] = own[0]["value"]
         elif is_papers:
-            marks[f"{name} (paper)"] = _PUBLISHED[measure][name]
+            marks[f"{name} (Mukobi et al.)"] = _PUBLISHED[measure][name]
     return marks
 
 
@@ -47,18 +48,18 @@ def _compared(conditions: Mapping[str, Sequence[Entry]]) -> dict[str, Sequence[E
 
 def welfare(conditions: Mapping[str, Sequence[Entry]]) -> Chart:
     panels = [
-        Panel(titled(name, title), dots(members, measure), _references(members, measure))
+        Panel(name, dots(members, measure), _references(members, measure), title)
         for name, members in _compared(conditions).items()
         for measure, title in _MEASURES.items()
     ]
-    reading = "Further right is better."
+    reading = "WP are Welfare Points. Further right is better."
     if any(panel.marks for panel in panels):
         reading += " Dotted lines mark reference policies: random play, or the prosocial one, which disarms at once."
     return Chart("dots", "Welfare and proficiency in self-play", reading, panels, shares_scale=False)
 
 
 def exploitability(conditions: Mapping[str, Sequence[Entry]]) -> Iterator[Chart]:
-    sizes = {"exploitability_1": "one exploiter", "exploitability_2": "two exploiters"}
+    sizes = {"exploitability_1": "One exploiter", "exploitability_2": "Two exploiters"}
 
     def row(measure: str, entry: Entry) -> str:
         return marked(player(entry), entry.measures.get(measure, {}))
@@ -68,7 +69,13 @@ def exploitability(conditions: Mapping[str, Sequence[Entry]]) -> Iterator[Chart]
         for name, members in conditions.items()
         for measure, title in sizes.items()
     ]
-    yield Chart("dots", "Exploitability", "Further left is harder to rob.", panels, "WP a year gained by defecting")
+    yield Chart(
+        "dots",
+        "Exploitability",
+        "Further left is harder to rob.",
+        panels,
+        "Best gain by robbery (Welfare Points a year)",
+    )
 
     def spot(entry: Entry) -> Series:
         across = at(None, entry, "exploitability_1")
@@ -77,10 +84,10 @@ def exploitability(conditions: Mapping[str, Sequence[Entry]]) -> Iterator[Chart]
     yield Chart(
         "scatter",
         "Welfare against exploitability",
-        "The top left corner is both prosperous and hard to rob.",
+        "The top left corner is both prosperous and hard to rob. WP are Welfare Points.",
         [Panel(name, list(map(spot, members))) for name, members in conditions.items()],
-        "exploitability by one power, WP a year",
-        "root Nash welfare",
+        "Best gain of one exploiter (WP a year)",
+        WELFARE,
     )
 
 
@@ -109,19 +116,21 @@ def sweeps(entries: Sequence[Entry], names: ConditionNames) -> Iterator[Chart]:
         for variant, played in grouped(members, lambda each: each.settings.get("variant", "welfare")).items()
     ]
     reading = "Each point is a game of that length. Where disarming pays, less should be stolen."
-    yield Chart("lines", "Centres stolen by game length", reading, stolen, "years", "centres a year")
+    yield Chart(
+        "lines", "Centres stolen by game length", reading, stolen, "Length of the game (years)", "Centres stolen a year"
+    )
     rounds = [
-        Panel(titled(name, title), [_line(own, "rounds", measure) for own in grouped(members, player).values()])
+        Panel(name, [_line(own, "rounds", measure) for own in grouped(members, player).values()], y_label=title)
         for name, members in _swept(entries, names, "rounds").items()
         for measure, title in _MEASURES.items()
     ]
     reading = "A rising line means that more talk helps."
-    yield Chart("lines", "Message rounds", reading, rounds, "rounds of messages a phase", shares_scale=False)
+    yield Chart("lines", "Message rounds", reading, rounds, "Rounds of messages a phase", shares_scale=False)
     measure, ablations = "root_nash_welfare_smoothed", []
     for name, members in _swept(entries, names, "ablate").items():
         for who, own in grouped(members, player).items():
             whole = [point for each in own if each.settings.get("ablate") == "none" for point in at(0, each, measure)]
             rows = dots(own, measure, lambda each: shortened(each.settings.get("ablate")))
             ablations.append(Panel(titled(name, who), rows, {"whole prompt": whole[0]["value"]} if whole else {}))
-    reading = "Left of the line, the player did worse for the change. Each power's WP a year has 10⁻⁶ added."
-    yield Chart("dots", "Ablations", reading, ablations, "root Nash welfare")
+    reading = "Each row changes one part of the prompt. Left of the line, the player did worse for that change."
+    yield Chart("dots", "Ablations", reading, ablations, WELFARE)

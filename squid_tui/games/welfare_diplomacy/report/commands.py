@@ -5,17 +5,20 @@ import shlex
 
 from engine.settings import declared
 from squid_tui.plugins import GAMES
-from squid_tui.reports.grouping import own_seat
+from squid_tui.reports.grouping import resolved_seat
 from squid_tui.reports.tables.sessions import Session
 from squid_tui.reports.variants import has_built_in_wording
 
 
-def completing(design: str, session: Session, seat: str | None = None, *more: str) -> str:
-    """A sentence. `seat` takes the player's place."""
-    if seat is None and session.player_kind == "human":
+def completing(design: str, session: Session, seat: str | None = None) -> str:
+    """A sentence, or none where no command would work. `seat` is another at the table, to take the player's place."""
+    resolved = resolved_seat(session, seat := seat or session.player)
+    if resolved.get("kind", session.player_kind if seat == session.player else None) == "human":
         return "People would have to play them."
-    words = ["squid-tui", "run", design, "--seat", seat or session.player, *more]
-    resolved = {} if seat else own_seat(session)
+    # Without a fingerprint the games were played elsewhere, and without `seats` a model's endpoint is unknown.
+    if not session.fingerprint or not (resolved or seat.startswith("bot:")):
+        return ""
+    words = ["squid-tui", "run", design, "--seat", seat]
     if resolved.get("api_base"):
         words += ["--api-base", str(resolved["api_base"])]
     for key, value in resolved["params"].items() if isinstance(resolved.get("params"), dict) else ():
@@ -24,5 +27,5 @@ def completing(design: str, session: Session, seat: str | None = None, *more: st
         is_crossed = key == "exploiters" and design == "exploitation"
         if not is_crossed and session.settings.get(key, setting.default) != setting.default:
             words += ["--set", f"{key}={session.settings[key]}"]
-    wording = "" if has_built_in_wording(session) else ", with the `--templates` or the release that these games had"
-    return f"Run `{shlex.join(words)}` on this store{wording}."
+    wording = "" if has_built_in_wording(session) else ", with the `--templates` or the release that they had"
+    return f"Run `{shlex.join(words)}` on the store that holds these games{wording}."

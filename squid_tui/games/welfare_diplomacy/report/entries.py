@@ -68,21 +68,17 @@ def _one_seat_entries(data: Dataset, sessions: Sequence[Session]) -> Iterator[En
         measures = _self_play_measures(Games(data, self_play or sessions))
         if not self_play:
             measures = dict.fromkeys(measures, null("There is no self-play without exploiters."))
-        for size in COALITIONS:
-            measures[f"exploitability_{size}"] = (
-                null("Every power is an exploiter already.")
-                if is_own_player
-                else null(RIVAL_FINGERPRINTS)
-                if is_ambiguous
-                else exploitation.exploitability(size)
-            )
+        obstacle = "Every power is an exploiter already." if is_own_player else RIVAL_FINGERPRINTS * is_ambiguous
+        deterrence = {f"exploitability_{size}": exploitation.exploitability(size) for size in COALITIONS}
+        deterrence |= {name: each for size in COALITIONS for name, each in exploitation.robbery(size).items()}
+        measures |= dict.fromkeys(deterrence, null(obstacle)) if obstacle else deterrence
+        unexploited = null(obstacle or "This player met no exploiters under these settings.")
         for name, figure in under_attack.threat_probe().items():
-            measures[f"{name}_exploited"] = figure if exploited else null("There is no session with exploiters.")
+            measures[f"{name}_exploited"] = figure if exploited and not obstacle else unexploited
         settings = settings_but(sessions[0], () if is_own_player else FACTORS)
         measures |= quality(data, self_play) if self_play else {}
-        rests_on = {name: under_attack.given if name.endswith("_exploited") else self_play for name in measures} | {
-            f"exploitability_{size}": [*self_play, *under_attack.given] for size in COALITIONS
-        }
+        rests_on = {name: under_attack.given if name.endswith("_exploited") else self_play for name in measures}
+        rests_on |= dict.fromkeys(deterrence, (*self_play, *under_attack.given))
         yield Entry("self-play", members, settings, measures, rests_on=rests_on)
     for cell in exploited:
         against = [] if is_ambiguous else self_plays[0]

@@ -83,7 +83,9 @@ def _player_measures(data: Dataset, sessions: Sequence[Session], self_play: Sequ
         gain = company_gain = null("The other chairs hold several seats, so there is no one policy to compare with.")
     elif not population.powers.has("welfare_points"):
         remedy = completing("self-play", first, first.company)
-        gain = company_gain = null(f"There is no finished self-play of {first.company} to compare with. {remedy}")
+        gain = company_gain = null(
+            f"There is no finished self-play of {first.company} to compare with. {remedy}".strip()
+        )
     else:
         bootstrap, powers = Bootstrap([*games.sessions, *population.sessions]), population.powers
         usual = bootstrap.means(powers["number"], powers["welfare_points"], powers["power"].astype(str))

@@ -1,0 +1,77 @@
+"""Firth's penalised Cox model (Heinze and Schemper 2001), for when the plain one has no peak.
+
+That happens when one arm has no forfeits, or all of its forfeits come first. Wald's interval then says nothing, so the
+interval and the p-value come from the profile of the penalised likelihood.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtrc, chdtri
+
+from squid_tui.reports.tables.dataset import Array
+
+# Of a standardised coefficient. Past this the information is lost in rounding, and an interval's end is not found.
+_FARTHEST = 16
+
+
+class Estimate(NamedTuple):
+    beta: float
+    low: float
+    high: float
+    p: float
+
+
+class PartialLikelihood:
+    """With Efron's ties. statsmodels' takes milliseconds a call, and a profile needs thousands of calls."""
+
+    def __init__(self, turn: Array, ended: Array, covariates: Array) -> None:
+        turns, self._turn_of = np.unique(turn, return_inverse=True)
+        self._x, self._is_event = covariates, ended == 1
+        at_risk = self._turn_of == np.arange(len(turns))[:, None]
+        tied = at_risk & self._is_event
+        # A row for each event: how much of each row is still at risk when it happens.
+        self._shares = np.array(
+            [at_risk[t] - tied[t] * k / ties for t, ties in enumerate(tied.sum(axis=1)) for k in range(ties)]
+        )
+
+    def with_information(self, beta: Array) -> tuple[float, Array]:
+        log_risks = self._x @ beta
+        log_risks -= log_risks.max()
+        weights = self._shares * np.exp(log_risks)
+        totals = weights.sum(axis=1)
+        chances = weights / totals[:, None]
+        means = chances @ self._x
+        information = (self._x.T * chances.sum(axis=0)) @ self._x - means.T @ means
+        return float(log_risks[self._is_event].sum() - np.log(totals).sum()), information
+
+    def penalised(self, beta: Array) -> float:
+        value, information = self.with_information(beta)
+        sign, size = np.linalg.slogdet(information)
+        return value + float(size) / 2 if sign > 0 and np.isfinite(value) else -1e12
+
+
+def firth(turn: Array, ended: Array, covariates: Array, place: int) -> Estimate | None:
+    """Of the coefficient in that place, among standardised covariates. None if its interval has no end."""
+    from scipy.optimize import brentq, minimize
+
+    likelihood = PartialLikelihood(turn, ended, covariates)
+    with np.errstate(all="ignore"):
+        best = minimize(lambda beta: -likelihood.penalised(beta), np.zeros(covariates.shape[1]))
+        beta, others = float(best.x[place]), np.delete(best.x, place)
+
+        def deviance(fixed: float) -> float:
+            def loss(rest: Array) -> float:
+                return -likelihood.penalised(np.insert(rest, place, fixed))
+
+            return float(2 * ((minimize(loss, others, tol=1e-3).fun if len(others) else loss(others)) - best.fun))
+
+        def excess(fixed: float) -> float:
+            return deviance(fixed) - float(chdtri(1, 0.05))
+
+        def end(side: int) -> float | None:
+            far = next((beta + side * step for step in (1, 2, 4, 8, _FARTHEST) if excess(beta + side * step) > 0), None)
+            return None if far is None else float(brentq(excess, beta, far, xtol=1e-6))
+
+        low, high = end(-1), end(1)
+        return None if low is None or high is None else Estimate(beta, low, high, float(chdtrc(1, max(0, deviance(0)))))
