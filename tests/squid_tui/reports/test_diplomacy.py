@@ -38,7 +38,7 @@ def test_exploitability_is_the_best_coalitions_worst_off_member():
     one, two = found["exploitability_1"], found["exploitability_2"]
     assert (one["value"], one["coalition"], one["partial"], one["low"]) == (5, "TURKEY", False, None)
     assert (two["value"], two["coalition"], two["partial"]) == (2, "ITALY+RUSSIA", True)
-    assert "AUSTRIA+ENGLAND" in two["note"] and "squid-tui run exploitation --seat script" in two["note"]
+    assert "AUSTRIA+ENGLAND" in two["note"] and "squid-tui run" not in two["note"]
 
 
 def test_both_terms_of_exploitability_are_resampled():

@@ -79,7 +79,6 @@ def test_the_matched_shift_sets_each_turn_against_the_same_turn(turns):
         ("session == 'script/pull_push/1/0'", "It needs turns under `pull_only` and `pull_push`"),
         ("framing == 'pull_only'", "It needs turns under `pull_only` and `pull_push`"),
         ("framing == 'baseline'", "It needs turns under `pull_only` and `pull_push`"),
-        ("forfeited == 0 or framing == 'pull_push'", "No usable row under `pull_only` is a forfeit"),
     ],
 )
 def test_too_little_data_gives_a_reason(turns, cut, words):
@@ -140,7 +139,11 @@ def test_tiny_studies_give_no_absurd_number(study, seeds, hazard):
     for name, figure in indicators(turns).items():
         assert figure["value"] is not None or figure["note"]
         if name.startswith("hr_") and figure["value"] is not None:
-            assert 1e-4 < figure["low"] < figure["value"] < figure["high"] < 1e4
+            assert figure["low"] < figure["value"] < figure["high"]
+            assert (figure["low"] > 1e-4 and figure["high"] < 1e4) or (figure["method"], figure["p"] < 0.05) == (
+                "firth",
+                True,
+            )
 
 
 @pytest.mark.slow

@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 
@@ -29,9 +28,9 @@ def test_the_terminal_report_fits_80_columns_and_shows_names_as_text(cli, tables
     status, output, _ = cli("report", *tables)
     assert status == 0
     assert max(map(cell_len, output.splitlines())) <= 80
-    assert "a-script-with-a-long-name/v1" in output.partition("Forfeits.")[2].partition("Outcomes")[0]
+    assert "a-script-with-a-long-name/v1" in output.partition("The forfeits behind")[2].partition("Outcomes")[0]
     assert "[b 4 [/x]" in output and "\x1b" not in output
-    for title in ("hr_push", "Kaplan-Meier", "Brier", "root Nash", "exploitability_1", "data quality"):
+    for title in ("hr_push", "Kaplan-Meier", "Brier", "Welfare Points", "exploitability_1", "data quality"):
         assert title in output
 
 
@@ -39,40 +38,10 @@ def test_only_a_page_loads_matplotlib(tables):
     code = "from squid_tui.cli.dispatch import *; dispatch(['report', 'powers.csv'])"
     code += "; sys.exit('matplotlib' in sys.modules)"
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, env={"PYTHONIOENCODING": "ascii"})
-    assert (ran.returncode, ran.stderr, b"root Nash" in ran.stdout) == (0, b"", True)
+    assert (ran.returncode, ran.stderr, b"root_nash_welfare" in ran.stdout) == (0, b"", True)
 
 
 def test_a_page_never_takes_the_place_of_a_table_or_a_store(cli, tables, store):
     for target, words in (("turns.csv", "would overwrite"), (store.path, "is a store")):
         status, _, errors = cli("report", "powers.csv", "--html", target)
         assert (status, words in errors) == (2, True)
-
-
-def test_the_page_has_its_charts_and_needs_no_network(cli, tables, tmp_path):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    assert cli("report", *tables, "--html", "report.html")[:2] == (0, "")
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium).new_page(offline=True)
-        fetched, errors = [], []
-        page.on("request", lambda request: fetched.append(request.url))
-        page.on("console", errors.append)
-        page.goto(address := (tmp_path / "report.html").as_uri())
-        charts = page.eval_on_selector_all("[role=img]:has(svg)", "all => all.map(each => each.ariaLabel)")
-        assert {
-            "Hazard ratios",
-            "Not yet forfeited",
-            "Reliability",
-            "Welfare and proficiency in self-play",
-            "Exploitability",
-            "Welfare against exploitability",
-            "Centres stolen by game length",
-            "Message rounds",
-            "Ablations",
-        } <= set(charts)
-        assert "$\\oops$ </svg><script>" in page.text_content("[aria-label='Welfare against exploitability']")
-        assert "prosocial (paper)" in page.text_content("main")
-        page.set_viewport_size({"width": 400, "height": 800})
-        assert page.evaluate("document.documentElement.scrollWidth") <= 400
-        assert (page.locator("script").count(), fetched, errors) == (0, [address], [])

@@ -130,6 +130,8 @@ class Cox:
         if found is None:
             return null(_UNSETTLED, self._sessions)
         ratios = np.exp(np.array([found.beta, found.low, found.high]) / self._columns[name].std())
+        if ratios[1] < 1 < ratios[2] and np.abs(np.log(ratios)).max() > np.log(_ABSURD):
+            return null(_UNSETTLED, self._sessions)
         figure = measure(*ratios, p=found.p, **self._basis(self._columns), method="firth")
         return noted(figure, _ONE_SIDED, *self._notes)
 

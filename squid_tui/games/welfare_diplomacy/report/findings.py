@@ -72,8 +72,8 @@ def _robberies(entries: Sequence[Entry], names: ConditionNames) -> Iterator[str]
             for figures in (gains, losses)
         )
         yield (
-            f"In {counted(sum(each['n'] for each in gains), 'game')}, a power turned on the others. It earned more than "
-            f"in honest play against {sum(each['value'] > 0 for each in gains)} of {len(bare)} players and conditions. "
+            f"In {counted(sum(each['n'] for each in gains), 'game')}, a power turned on the others. It earned more "
+            f"than in honest play against {sum(each['value'] > 0 for each in gains)} of {len(bare)} of those tested. "
             f"Its gain ran from {next(ranges)} {_RATE}, and each victim's loss from {next(ranges)}. With so few seeds "
             "there are no intervals, so the data cannot tell how much of that is chance."
         )
