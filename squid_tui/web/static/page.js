@@ -71,7 +71,8 @@ async function follow(address) {
   for (;;) {
     try {
       const reply = await fetch(address, { headers: { Accept: "application/json" } });
-      if ((await reply.json()).changed) return location.replace(location.pathname + location.search);
+      const isRefused = reply.status >= 400 && reply.status < 500;
+      if (isRefused || (await reply.json()).changed) return location.replace(location.pathname + location.search);
     } catch {
       await new Promise((resolve) => setTimeout(resolve, 2000));
     }
