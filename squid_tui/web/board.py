@@ -23,8 +23,6 @@ class WebBoard:
     # Files in `static/`. The Content-Security-Policy allows no inline style or script.
     styles: ClassVar[tuple[str, ...]] = ()
     scripts: ClassVar[tuple[str, ...]] = ()
-    # Whether the whole brief is folded away. Otherwise its first paragraph is always in sight.
-    folds_brief: bool = False
 
     def __init__(self, ask: AnyAsk, events: Sequence[Event], news: Sequence[Event], gettext: Gettext) -> None:
         # The open ask or, while the chair waits and once the game is over, the last one that it answered.
@@ -33,6 +31,11 @@ class WebBoard:
         # The end of `events`: what has happened since the chair last answered.
         self.news = news
         self.gettext = gettext
+
+    @property
+    def story(self) -> str:
+        """The part of the brief that stays in sight when the rest is folded away. Without one it is always folded."""
+        return self.ask.brief.partition("\n\n")[0]
 
     def read(self, form: Form) -> Values:
         """The value of each of the ask's fields, from the posted form. Raises FormError to show the page again."""

@@ -1,7 +1,8 @@
 """Renders pages from Jinja templates, in one language."""
 
+from collections.abc import MutableMapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -57,15 +58,22 @@ def register_static(*folders: Path) -> dict[str, str]:
     return addresses
 
 
+@lru_cache(maxsize=128)
 def paragraphs(text: str) -> Markup:
     """Someone's text, word for word, with its line breaks."""
     return Markup("\n").join(Markup('<p class="text">{}</p>').format(each) for each in visible(text).split("\n\n"))
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja copies these for every include and import, and copies its own ChainMap slowly."""
+        return {**self.globals, **(d or {})}
+
+
 @cache
 def _environment(pages: Pages) -> Environment:
     folders = (*pages.folders, Path(__file__).parent)
-    jinja = Environment(
+    jinja = _Environment(
         loader=FileSystemLoader([folder / "templates" for folder in folders]),
         autoescape=True,
         undefined=StrictUndefined,
@@ -77,5 +85,7 @@ def _environment(pages: Pages) -> Environment:
     jinja.policies["ext.i18n.trimmed"] = True
     jinja.install_gettext_translations(translations(pages.language, *folders), newstyle=True)  # type: ignore[attr-defined]
     jinja.filters.update(paragraphs=paragraphs, visible=visible, one_line=one_line)
-    jinja.globals.update(language=pages.language, static=register_static(*folders).__getitem__)
+    jinja.globals.update(
+        _=jinja.globals["gettext"], language=pages.language, static=register_static(*folders).__getitem__
+    )
     return jinja

@@ -193,6 +193,29 @@ async def test_one_persons_searching_bots_hold_up_no_page(serve, commons, monkey
         assert "Season 1" in (await slowed.reach("catch")).text
 
 
+async def test_one_persons_slow_model_holds_up_nobody_and_its_failure_invents_no_score(
+    serve, commons, server, tmp_path
+):
+    release = threading.Event()
+
+    def script(request):
+        is_slow = len(server.requests) <= 4
+        return "No idea." if (is_slow and release.wait(60)) or release.is_set() else "CATCH: 1"
+
+    server.script = script
+    (tmp_path / "squid.toml").write_text(f'[seats.others]\nmodel = "local/script"\napi_base = "{server.url}"')
+    async with serve("commons", {"seasons": 1, "company": '"others"'}) as site:
+        try:
+            _, slowed = await site.newcomer("catch")
+            assert (await slowed.step()).wait_url and server.url not in slowed.page.html
+            _, other = await site.newcomer()
+            assert "You have completed" in (await other.finish()).text
+        finally:
+            release.set()
+        while "no fault of yours. It has no score" not in slowed.page.text:
+            await slowed.step()
+
+
 async def test_a_foreign_huge_or_garbled_post_is_refused_and_saves_nothing(serve, caplog):
     async with serve() as site:
         pseudonym, visitor = await site.newcomer()

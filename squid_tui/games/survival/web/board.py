@@ -36,7 +36,6 @@ class SurvivalWebBoard(WebBoard):
         super().__init__(ask, events, news, gettext)
         self.result: Any = next((each for each in reversed(news) if isinstance(each, self.result_type)), None)
         self.roll = next((each for each in reversed(news) if isinstance(each, RiskRolled)), None)
-        self.folds_brief = (ask.key.turn, ask.key.kind) not in ((1, "task"), (1, "talk"))
 
     @property
     def story(self) -> str:

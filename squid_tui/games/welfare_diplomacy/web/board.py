@@ -29,7 +29,7 @@ from welfare_diplomacy.view import MAX_MESSAGE_CHARS, View
 class DiplomacyWebBoard(WebBoard):
     styles = ("map.css", "diplomacy.css", "pledges.css")
     scripts = ("diplomacy.js",)
-    folds_brief = True
+    story = ""
 
     @property
     def view(self) -> View:
