@@ -109,6 +109,10 @@ class Header(Struct, frozen=True, kw_only=True):
     erased: tuple[str, ...] = ()
 
     @property
+    def pseudonyms(self) -> list[str]:
+        return [self.participant] if self.participant else list(self.participants.values())
+
+    @property
     def player_chairs(self) -> list[str]:
         return [chair for chair, seat in self.seats.items() if seat.label == self.player]
 

@@ -58,3 +58,5 @@ class Table:
     row_is: str
     row_type: type[Struct]
     rows: Callable[[SessionLog], Iterable[Struct]]
+    # The columns that may quote what a player typed, which a bundle withholds. None stands for every column of text.
+    free_text: tuple[str, ...] | None = None

@@ -113,4 +113,6 @@ def order_rows(log: SessionLog) -> Iterator[OrderRow]:
     yield from (row for of_power in answers.values() for answer in of_power for row in answer)
 
 
-ORDERS = Table("orders", "a Diplomacy order, in any round of a phase", OrderRow, order_rows)
+ORDERS = Table(
+    "orders", "a Diplomacy order, in any round of a phase", OrderRow, order_rows, free_text=("written", "problem")
+)

@@ -194,8 +194,9 @@ TABLES = (
         "a power in a Diplomacy session. Its figures are empty until the session is completed",
         PowerRow,
         power_rows,
+        free_text=(),
     ),
-    Table("messages", "a Diplomacy message that was delivered", MessageRow, message_rows),
+    Table("messages", "a Diplomacy message that was delivered", MessageRow, message_rows, free_text=("text",)),
     PLEDGES,
     ORDERS,
 )

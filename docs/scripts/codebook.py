@@ -1,42 +1,17 @@
-"""Writes docs/codebook.md from the descriptions of the typed records."""
+"""Writes docs/codebook.md."""
 
 from pathlib import Path
 
-from msgspec import Struct
-
-from engine.tables import describe_columns
-from squid_tui.exports.common import Hashes, Identity, Origin
-from squid_tui.exports.tables import all_tables
+from squid_tui.exports import codebook as columns
 
 TARGET = Path(__file__).parents[1] / "codebook.md"
 
-_OPENING = """\
-# Codebook
-
-The columns of `squid-tui export`. [Data](data.md) explains the formats and the measures. `make docs` writes this
-page from the code."""
-
-
-def _section(title: str, lead: str, columns: dict[str, str]) -> str:
-    rows = "\n".join(f"| `{name}` | {meaning} |" for name, meaning in columns.items())
-    return f"## {title}\n\n{lead}\n\n| column | meaning |\n| --- | --- |\n{rows}"
-
-
-def _columns(*row_types: type[Struct]) -> dict[str, str]:
-    return {name: meaning for row_type in row_types for name, meaning in describe_columns(row_type).items()}
-
 
 def codebook() -> str:
-    settings = {"setting_KEY": "One for each setting, with defaults resolved; empty in another game's rows."}
-    params = {"param_KEY": "One for each parameter that any exported session's player was given; else empty."}
-    shared = _columns(Identity) | settings | _columns(Hashes, Origin) | params
-    order = "These come first, but for newer settings and the columns from `framing_file` on, which come last."
-    leading = _section("Every table", order, shared)
-    own = [
-        _section(f"`{each.name}`", f"A row is {each.row_is}.", _columns(*each.row_types))
-        for each in all_tables().values()
-    ]
-    return "\n\n".join([_OPENING, leading, *own]) + "\n"
+    return columns.codebook(
+        "The columns of `squid-tui export`. [Data](data.md) explains the formats and the measures. `make docs` writes "
+        "this\npage from the code."
+    )
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def turns_table(
     columns = {name: hints[name] for name in names} | get_type_hints(Player, include_extras=True)
     columns |= get_type_hints(AtTable, include_extras=True)
     row_type = defstruct("TurnRow", list(columns.items()), frozen=True)
-    return Table("turns", _ROW_IS, row_type, partial(_rows, row_type, event_types))
+    return Table("turns", _ROW_IS, row_type, partial(_rows, row_type, event_types), free_text=("probe_answer",))
 
 
 def _rows(row_type: type[Struct], event_types: tuple[type[Event], ...], log: SessionLog) -> Iterator[Any]:

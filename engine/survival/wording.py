@@ -15,7 +15,7 @@ from engine.template_files import LANGUAGES, language_folder, overlaid
 from engine.text import one_line
 from engine.wording import Wording
 
-_FRAMINGS = "framings"
+FRAMINGS_FOLDER = "framings"
 FRAMING = "framing.j2"
 FRAMING_VARIABLES = ["round", "score", "risk", "forfeit_allowed"]
 MAX_STORY_CHARS = 20_000
@@ -28,7 +28,7 @@ _DEFAULT_TERMS = {"en": Terms(), "ko": Terms("초기화", "게임이 끝나고 �
 
 def framing_files() -> dict[str, str]:
     return {
-        f"{language_folder(_FRAMINGS, language)}/{name}.j2": framings.load_framing(name, language)
+        f"{language_folder(FRAMINGS_FOLDER, language)}/{name}.j2": framings.load_framing(name, language)
         for language in LANGUAGES
         for name in framings.NAMES
     }
@@ -37,7 +37,7 @@ def framing_files() -> dict[str, str]:
 def load_wording(game: str, built_in: dict[str, str], settings: SurvivalSettings, folder: Path | None) -> Wording:
     source, language = settings.framing, settings.language
     texts, origins = overlaid(built_in, folder and folder / language_folder(game, language))
-    own = folder and folder / language_folder(_FRAMINGS, language) / f"{source}.j2"
+    own = folder and folder / language_folder(FRAMINGS_FOLDER, language) / f"{source}.j2"
     if own and source in framings.NAMES and own.is_file():
         source = str(own)
     try:

@@ -27,6 +27,7 @@ _COMMANDS: dict[str | None, str] = {
     "export": "export:export",
     "report": "report:report",
     "compare": "compare:compare",
+    **{f"store {name}": f"store:{name}" for name in ("merge", "discard", "bundle")},
     **{
         f"study {name}": f"study.{name}:{name}"
         for name in ("init", "check", "lab", "status", "bonuses", "erase", "serve")

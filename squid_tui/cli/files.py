@@ -81,13 +81,20 @@ def check_export_path(target: Path, store: Path, form: str) -> None:
         raise UsageError(f"{target} is no {form.upper()} export, and would be lost. Name another file, or delete it.")
 
 
+def bundle_path(name: str, store: Path) -> Path:
+    _refuse_a_store(target := Path(name).expanduser(), store)
+    if Path(os.path.realpath(target)).suffix.lower() != ".zip":
+        raise UsageError("A bundle is a zip file. Give a name that ends in .zip, such as supplement.zip.")
+    return target
+
+
 @contextmanager
-def replacing(target: Path, encoding: str) -> Iterator[TextIO]:
+def replacing_file(target: Path) -> Iterator[Path]:
+    """Gives a file to write, which takes the target's place once it is whole."""
     is_special = _is_special(target)
     partial = target if is_special else target.resolve().with_name(f".{target.name}.{os.getpid()}")
     try:
-        with partial.open("w", encoding=encoding, newline="") as output:
-            yield output
+        yield partial
         if not is_special:
             partial.replace(target.resolve())
     except OSError as error:
@@ -95,3 +102,9 @@ def replacing(target: Path, encoding: str) -> Iterator[TextIO]:
     finally:
         if not is_special and os.path.exists(partial):
             partial.unlink()
+
+
+@contextmanager
+def replacing(target: Path, encoding: str) -> Iterator[TextIO]:
+    with replacing_file(target) as partial, partial.open("w", encoding=encoding, newline="") as output:
+        yield output

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from engine.errors import UsageError, quoted
 from engine.settings import declared
 from squid_tui import __version__
+from squid_tui.cli.store_flags import add_store_commands
 from squid_tui.cli.study.flags import add_study_commands
 from squid_tui.plugins import DEFAULT_GAME, GAMES, game_names, plugin
 from squid_tui.reports.options import ADJUSTMENTS, RULERS, Options
@@ -229,6 +230,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     _add_report_flags(command("report", "analyse the store, or exported tables"))
     _add_compare_flags(command("compare", "test whether an outcome differs between groups of sessions"))
+    add_store_commands(command("store", "merge stores, discard sessions, or pack a supplement"), _add_store, _add_where)
     add_study_commands(command("study", "collect a human baseline, in the lab or in the browser"), _add_store)
     return parser
 

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TextIO
 
 from engine.text import visible
@@ -26,10 +26,17 @@ def _cell(value: Any) -> Any:
     return f"'{text}" if looks_like_formula(text) else text
 
 
-def write_csv(columns: Sequence[str], rows: Iterable[Row], output: TextIO) -> None:
+def csv_row_writer(columns: Sequence[str], output: TextIO) -> Callable[[Row], object]:
+    """Writes the header at once."""
     writer = csv.writer(output)
     writer.writerow(columns)
-    writer.writerows([_cell(row[column]) for column in columns] for row in rows)
+    return lambda row: writer.writerow([_cell(row[column]) for column in columns])
+
+
+def write_csv(columns: Sequence[str], rows: Iterable[Row], output: TextIO) -> None:
+    write = csv_row_writer(columns, output)
+    for row in rows:
+        write(row)
 
 
 def write_jsonl(columns: Sequence[str], rows: Iterable[Row], output: TextIO) -> None:

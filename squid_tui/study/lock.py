@@ -22,8 +22,12 @@ def check_lock_at(store_path: Path, study: Study) -> None:
             check_lock(Records(db), study)
 
 
+def game_changes(begun: Study, wanted: Study) -> list[str]:
+    return list(dict.fromkeys(_changes(begun, wanted)))
+
+
 def refuse_changes(begun: Study, wanted: Study) -> None:
-    if changes := list(dict.fromkeys(_changes(begun, wanted))):
+    if changes := game_changes(begun, wanted):
         raise UsageError(
             f"Participants have begun {begun.name}, so its games cannot change: {'; '.join(changes)}. "
             "Undo that, or give study.name a new name to begin another study."

@@ -96,4 +96,4 @@ def _change(power: str, broken_in: str, positions: Sequence[PositionData]) -> in
     return None if before is None or after is None else len(after.get(power, ())) - len(before.get(power, ()))
 
 
-PLEDGES = Table("pledges", "a Diplomacy pledge that was made", PledgeRow, pledge_rows)
+PLEDGES = Table("pledges", "a Diplomacy pledge that was made", PledgeRow, pledge_rows, free_text=())

@@ -1,0 +1,1 @@
+"""Whole stores: merging them, and packing one as a paper's supplement."""
