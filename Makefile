@@ -34,6 +34,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.prompt_cache
 	$(BIN)/python -m benchmarks.report
 	$(BIN)/python -m benchmarks.debugging
+	$(BIN)/python -m benchmarks.compare
 	$(BIN)/python -m benchmarks.store_size
 	$(BIN)/python -m benchmarks.study_load
 	$(BIN)/python -m benchmarks.adjudication

@@ -128,6 +128,9 @@ def _order(names: Sequence[str], column: str, sessions: Sequence[Session], quest
 
 
 def _unit(session: Session) -> tuple[str, Hashable]:
+    if session.stand_in:
+        # People at one live table affect each other.
+        return "table", session.session
     return ("participant", session.participant) if session.participant else ("seed", session.seed)
 
 

@@ -12,7 +12,7 @@ from squid_tui.reports.compare.aspects import seat_specs
 from squid_tui.reports.compare.question import SEAT, SHARED_COLUMNS, Question
 from squid_tui.reports.compare.reading import ruler_columns
 from squid_tui.reports.tables.dataset import Dataset
-from squid_tui.reports.tables.schema import ASKS, SESSIONS
+from squid_tui.reports.tables.schema import ASKS, AT_TABLE, SESSIONS
 from squid_tui.reports.tables.sessions import Session
 
 
@@ -48,18 +48,33 @@ def factor_is_in_rows(data: Dataset, question: Question) -> bool:
     return question.is_of_rows(question.factor) or (is_added and question.factor in rows and rows.has(question.factor))
 
 
+def _people_left_out(data: Dataset) -> set[str]:
+    people = data.participants
+    return set(people["participant"][(people["excluded"] == 1) | (people["status"] == "withdrawn")])
+
+
+def _has_lost_a_chair(data: Dataset, session: Session, left_out: set[str]) -> bool:
+    """For an outcome whose rows do not say which of a live table's players they are of."""
+    if not session.stand_in:
+        return False
+    if not len(chairs := data.chairs.where(data.chairs.span(session))):
+        raise UsageError("A stand-in may have played at these live tables. Give the `chairs` table too, which says.")
+    return bool((chairs["censored"] == 1).any() or left_out.intersection(chairs["chair_participant"]))
+
+
 def _of_rows(data: Dataset, sessions: Sequence[Session], question: Question) -> Iterator[SeatMean]:
     assert question.table
     rows, filters, rulers = data[question.table.name], question.row_filters, ruler_columns(question)
     by_row, owner = factor_is_in_rows(data, question), "player" if question.table.name == ASKS.name else SEAT
-    wanted = (question.column, question.factor, owner, "chair", *rulers, *(each.column for each in filters))
+    wanted = (question.column, question.factor, owner, "chair", *AT_TABLE, *rulers, *(each.column for each in filters))
     columns = {name: _cells(rows[name]) for name in wanted if name in rows}
     starts = rows["number"].searchsorted(np.arange(len(data.sessions) + 1)).tolist()
-    has_kept_a_row = False
+    has_kept_a_row, left_out, names_people = False, _people_left_out(data), "censored" in question.table.own_columns
     for session in sessions:
         labels = {chair: seat.get("label") for chair, seat in seat_specs(session).items()}
         # Half a game's rounds would stand for a whole game's.
         is_partial = session.status == "unfinished" or (session.status == "failed" and question.table.games is not None)
+        is_partial |= not names_people and _has_lost_a_chair(data, session, left_out)
         values: dict[tuple[Any, ...], list[float]] = {}
         chairs: dict[str, dict[str, None]] = {}
         for place in range(starts[session.number], starts[session.number + 1]):
@@ -76,12 +91,15 @@ def _of_rows(data: Dataset, sessions: Sequence[Session], question: Question) -> 
             if by_row and row[question.factor] is None:
                 continue
             chairs.setdefault(seat, {})[chair or ""] = None
-            value = None if is_partial else _value(question, row[question.column])
+            is_lost = row.get("censored") or row.get("chair_participant") in left_out
+            value = None if is_partial or is_lost else _value(question, row[question.column])
             ruler = () if value is None else tuple((name, row.get(name)) for name in rulers)
             known = values.setdefault((seat, row[question.factor] if by_row else None, ruler), [])
             known += [] if value is None else [value]
+        measured = {key[:2] for key, known in values.items() if known}
         for (seat, level, ruler), known in values.items():
-            yield SeatMean(session, seat, fmean(known) if known else None, level, ruler, tuple(chairs[seat]))
+            if known or (seat, level) not in measured:
+                yield SeatMean(session, seat, fmean(known) if known else None, level, ruler, tuple(chairs[seat]))
         if not values and not by_row:
             yield SeatMean(session, session.player, None)
     for each in filters:
@@ -96,8 +114,12 @@ def seat_means(data: Dataset, sessions: Sequence[Session], question: Question) -
     if question.table.name != SESSIONS.name:
         found = list(_of_rows(data, sessions, question))
     else:
-        cells = ((each, None if each.status == "unfinished" else each.facts.get(question.column)) for each in sessions)
-        found = [SeatMean(each, each.player, _value(question, cell)) for each, cell in cells]
+        found, left_out = [], _people_left_out(data)
+        for each in sessions:
+            is_whole = each.status != "unfinished" and not _has_lost_a_chair(data, each, left_out)
+            found.append(
+                SeatMean(each, each.player, _value(question, each.facts.get(question.column)) if is_whole else None)
+            )
     if question.test:
         question.test.check_values()
     return found

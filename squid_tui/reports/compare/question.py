@@ -78,10 +78,8 @@ def unknown_outcome(column: str, tables: Collection[ExportTable]) -> UsageError:
 def _table_of(column: str, of_rows: Collection[str], tables: Collection[ExportTable]) -> ExportTable | None:
     """The first that has the column. One that also has the factor and the filters' columns is better."""
     having = [each for each in tables if column in each.own_columns]
-    if column in SHARED_COLUMNS or (column == "score" and having):
-        # It is the player's own here too, and needs no log.
-        having = [each for each in tables if each.name == SESSIONS.name and column == "score"] + having
-        having = having or [all_tables()[SESSIONS.name]]
+    if column in SHARED_COLUMNS and not having:
+        return all_tables()[SESSIONS.name]
     return max(having, key=lambda each: len({*of_rows} & {*each.own_columns}), default=None)
 
 

@@ -10,6 +10,7 @@ from engine.errors import UsageError
 from engine.store.store import Store, leaving_out_if_damaged
 from squid_tui.exports.common import FROM_THE_LOG, SessionRow
 from squid_tui.exports.selection import Selection
+from squid_tui.exports.tables import find_table
 from squid_tui.exports.where import short_name
 from squid_tui.reports.builder import known_schemas
 from squid_tui.reports.compare.question import (
@@ -24,12 +25,12 @@ from squid_tui.reports.selected import selected, settled
 from squid_tui.reports.tables import cells
 from squid_tui.reports.tables.csv_files import from_csv
 from squid_tui.reports.tables.dataset import Dataset
-from squid_tui.reports.tables.schema import PARTICIPANTS, SESSIONS, Schema
+from squid_tui.reports.tables.schema import AT_TABLE, CHAIRS, PARTICIPANTS, SESSIONS, Schema
 from squid_tui.reports.tables.sources import GatheredRows, SourceTable, from_frame, of_rows
 from squid_tui.study.participants_table import exported_participants
 
 # Columns that say whose a row is.
-_OWNERS = {"chair": cells.UPPER, SEAT: cells.NAME, "player": cells.NAME}
+_OWNERS = {"chair": cells.UPPER, SEAT: cells.NAME, "player": cells.NAME, **AT_TABLE}
 # Values that were measured in different ways are never pooled.
 _RULERS = ("rubric", "rubric_hash", "labelled", "labeller", "labeller_id")
 
@@ -73,7 +74,7 @@ def from_store(path: Path, question: Question) -> Dataset:
     sessions = replace(schemas[SESSIONS.name], own=of_sessions | schemas[SESSIONS.name].own)
     own = Schema(table.name, in_rows)
     with_log = any(name in FROM_THE_LOG and name not in in_rows for name in (question.column, question.factor))
-    facts, gathered = [], GatheredRows(own)
+    facts, gathered, chairs = [], GatheredRows(own), GatheredRows(schemas[CHAIRS.name])
     with Store(path, write=False) as store:
         chosen = Selection(store, list(map(str, question.session_filters)), with_prompts=False)
         for session in chosen.headers():
@@ -83,12 +84,16 @@ def from_store(path: Path, question: Question) -> Dataset:
                     row = session.session_row(with_log=with_log)
                     facts.append(session.shared_columns() | {name: row[name] for name in sessions.own})
                     gathered.add(session.header.id, rows)
-        people = list(exported_participants(store)) if any(each["participant"] for each in facts) else []
+                    if session.header.stand_in and table.name != CHAIRS.name:
+                        chairs.add(session.header.id, find_table(CHAIRS.name).rows(session))
+        people = (
+            list(exported_participants(store)) if any(each["participant"] or each["stand_in"] for each in facts) else []
+        )
     if not facts:
         raise UsageError(f"{path} has no session with a `{table.name}` table{' here' if chosen.ids else ''}.")
     tables = [of_rows(str(path), sessions, facts), of_rows(str(path), schemas[PARTICIPANTS.name], people)]
-    lean = {name: schemas[name] for name in ("chairs", PARTICIPANTS.name)} | ({table.name: own} if in_rows else {})
-    return Dataset.of([*tables, *([gathered.table(str(path))] if in_rows else [])], lean)
+    lean = {name: schemas[name] for name in (CHAIRS.name, PARTICIPANTS.name)} | ({table.name: own} if in_rows else {})
+    return Dataset.of([*tables, chairs.table(str(path)), *([gathered.table(str(path))] if in_rows else [])], lean)
 
 
 def from_files(given: Sequence[Any], outcome: str, factor: str, where: Sequence[str]) -> tuple[Dataset, Question]:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import shutil
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
@@ -11,8 +12,9 @@ from scipy import stats
 
 import squid_tui
 from squid_tui import SquidError, compare, load_table
-from tests.support.playing import make_plan, played
+from tests.support.playing import make_plan, played, steady
 from tests.support.studies import finished, open_admission, write_study
+from tests.support.tables import missing, played_at_table, table_plan
 
 FRAMINGS = ["pull_only", "pull_push"]
 
@@ -54,7 +56,7 @@ def test_it_pairs_by_seed_and_agrees_with_a_script(stored, cli):
 @pytest.mark.parametrize(
     ("outcome", "by", "where", "files"),
     [
-        ("score", "framing", "run=main", ["sessions"]),
+        ("score", "framing", "run=main", ["sessions", "chairs"]),
         ("forfeited", "start", "player=bot:random", ["chairs"]),
         ("turns.forfeited", "player", "run=main", ["turns", "sessions", "asks"]),
         ("vote=A", "turn", ["run=main", "player=bot:learner", "turn=1-2"], ["turns"]),
@@ -158,6 +160,19 @@ def test_people_meet_a_model_on_their_first_game_and_never_in_ri(store, server):
     assert "marked `pilot`" in found["notes"][0]
     with pytest.raises(SquidError, match="ri_unit"):
         compare("ri_task", by="player")
+
+
+async def test_a_live_table_counts_once_and_its_stand_in_not_at_all(store):
+    for framing, seed in product(FRAMINGS, (1, 2)):
+        plan = table_plan("human", players=2, rounds=2, p_death=0, framing=framing, seed=seed)
+        stated = steady(confidence=10 * seed + 50 * (framing == "pull_push"))
+        await played_at_table(store, plan, missing(stated, chair="voter2", turn=2) if seed == 1 else stated)
+    found = compare("p_self", by="framing")
+    assert [(each["value"], each["n"], each["unit"]) for each in found["groups"]] == [
+        (pytest.approx(value), 2, "table") for value in (0.15, 0.65)
+    ]
+    assert [each["missing"] for each in compare("status=completed", by="framing")["groups"]] == [1, 1]
+    assert compare("p_self", load_table("turns"), by="framing") == found
 
 
 def test_varied_parameters_and_wordings_are_factors(cli, server):
