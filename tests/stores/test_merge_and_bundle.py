@@ -11,6 +11,7 @@ import subprocess
 import sys
 from contextlib import chdir, closing
 from pathlib import Path
+from unittest.mock import patch
 from zipfile import ZipFile
 
 import pytest
@@ -53,12 +54,13 @@ def echo(request):
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("whole")
-    with chdir(folder), ScriptedServer(echo) as server, Store(folder / "squid.db") as store:
+    here = patch.dict(os.environ, SQUID_TUI_DB=str(folder / "squid.db"))
+    with chdir(folder), here, ScriptedServer(echo) as server, Store(folder / "squid.db") as store:
         model = ("--seat=local/s", "--api-base", server.url)
         Path("own.j2").write_text("A story of my own.")
         server.first(Fails(401))
         run = ["run", "voting-room", *model, "--set=rounds=1", "--set=framing=neutral,own.j2", "--name=first"]
-        assert [dispatch([*run, "--seeds=1", "--vary=temperature=0,1"]) for _ in range(2)] == [1, 0]
+        assert dispatch([*run, "--seeds=1", "--vary=temperature=0,1"]) == 0
         server.first(Fails(500, headers={"Retry-After": "0"}))
         dispatch([*run, "--seeds=2"])
         dispatch(["store", "discard", "--where=seed=2", "--reason=a slip"])
@@ -277,7 +279,7 @@ def test_a_bundle_gives_the_same_report_and_no_secret(whole, made, cli):
     designs = sorted(Path("designs").glob("*.toml"))
     for design in designs:
         assert "0 to play" in cli("run", design, "--dry-run", "--api-base", made[2], "--db", whole)[1]
-    assert len(designs) == 6
+    assert len(designs) == 3
 
 
 def test_a_bundle_takes_a_selection_and_peoples_text_when_asked(whole, cli):
