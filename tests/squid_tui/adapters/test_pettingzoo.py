@@ -6,7 +6,7 @@ import pytest
 import squid_tui
 from engine.store.store import Store
 from squid_tui import Function, SquidError, parallel_env
-from tests.support.scripted import scripted
+from tests.support.same_answers import scripted
 
 FISHERS = dict.fromkeys(("ada", "ben", "cleo", "dev"), "bot:sustainable")
 GAMES = {"voting-room": ({"rounds": 4}, {}), "signal-game": ({"rounds": 4}, {}), "commons": ({"seasons": 2}, FISHERS)}

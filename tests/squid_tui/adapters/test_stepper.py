@@ -4,7 +4,7 @@ import squid_tui
 from engine.store.store import Store
 from squid_tui import Function, SquidError, Stepper
 from tests.support.playing import rows
-from tests.support.scripted import scripted
+from tests.support.same_answers import scripted
 
 GAMES = {
     "voting-room": {"rounds": 4},
