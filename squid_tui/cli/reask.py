@@ -130,7 +130,7 @@ def _print_summary(figures: dict[str, Any]) -> None:
     for name, own in [*figures["by_kind"].items(), ("all", figures)]:
         rows.append(_row(name, own, own["tokens"]))
         if own["control"]:
-            rows.append(_row("  control", own["control"]))
+            rows.append(_row(f"{name}, control", own["control"]))
     print_columns(rows)
     for name, spell in (("tokens", "{:,}".format), ("cost", dollars)):
         if count := (change := figures[name])["asks"]:
