@@ -126,7 +126,7 @@ def _row(name: str, counts: dict[str, Any], tokens: dict[str, Any] | None = None
 
 
 def _print_summary(figures: dict[str, Any]) -> None:
-    rows: list[list[object]] = [["ask", "asks", *(name.replace("_", " ") for name in VERDICTS), "tokens"]]
+    rows: list[list[object]] = [["ask", "asks", *(name.replace("_", " ") for name in VERDICTS), "± tokens"]]
     for name, own in [*figures["by_kind"].items(), ("all", figures)]:
         rows.append(_row(name, own, own["tokens"]))
         if own["control"]:
