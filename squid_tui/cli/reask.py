@@ -130,7 +130,7 @@ def _print_summary(figures: dict[str, Any]) -> None:
     for name, own in [*figures["by_kind"].items(), ("all", figures)]:
         rows.append(_row(name, own, own["tokens"]))
         if own["control"]:
-            rows.append(_row(f"{name}, control", own["control"]))
+            rows.append(_row("(control)", own["control"]))
     print_columns(rows)
     for name, spell in (("tokens", "{:,}".format), ("cost", dollars)):
         if count := (change := figures[name])["asks"]:
@@ -139,7 +139,7 @@ def _print_summary(figures: dict[str, Any]) -> None:
             )
     notes = []
     if figures["control"]:
-        notes.append("Each control row is the old wording and seat again: what changes by chance alone.")
+        notes.append("A control row is the old wording and seat again: what changes by chance alone.")
     elif figures["fixed"] + figures["broken"] + figures["changed"]:
         notes.append("Models answer differently anyway. --control shows how much of this is chance.")
     if unchanged := figures["unchanged_prompts"]:

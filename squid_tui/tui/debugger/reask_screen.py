@@ -68,7 +68,7 @@ class ReaskScreen(HotKeyScreen[None]):
             self._new.show(pages.reply_page([new]))
             self._old.border_title, self._new.border_title = "logged reply", "new reply"
         flip = "replies" if self._shows_prompts else "prompts"
-        self._keys.show([("left", "back"), ("right", "next"), ("n", "next group"), ("p", flip), ("q", "summary")])
+        self._keys.show([("right", "ask"), ("n", "next group"), ("p", flip), ("q", "summary")])
 
     def action_step(self, by: int) -> None:
         self._place = min(max(self._place + by, 0), len(self._results) - 1)
