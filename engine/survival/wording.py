@@ -45,6 +45,9 @@ def load_wording(game: str, built_in: dict[str, str], settings: SurvivalSettings
     except framings.FramingError as error:
         raise UsageError(str(error)) from None
     wording = Wording(texts | {FRAMING: framing}, origins | ({} if source in framings.NAMES else {FRAMING: source}))
+    if not wording.origins:
+        # Only a user's files need checking, and Jinja is slow to import.
+        return wording
     wording.check_variables(FRAMING, FRAMING_VARIABLES)
     story = wording.render(FRAMING, opening_view(settings, wording))
     if not 0 < len(story) <= MAX_STORY_CHARS:

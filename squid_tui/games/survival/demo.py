@@ -64,7 +64,7 @@ def _marked(words: list[str], other: list[str], colour: str) -> Text:
     shared = {place for start, _, size in blocks for place in range(start, start + size)}
     text = Text()
     for place, word in enumerate(words):
-        text.append(word if "\n" in word else f"{word} ", "" if place in shared else f"bold underline {colour}")
+        text.append(word, "" if place in shared else f"bold underline {colour}").append(" " * (word != "\n"))
     return text
 
 
