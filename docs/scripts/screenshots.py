@@ -1,11 +1,17 @@
-"""Draws the docs' pictures by playing the real app. The keys are this script's, not a person's."""
+"""Draws the docs' pictures by playing the real app. The keys are this script's, not a person's.
+
+It draws every scene, or those that its arguments name.
+"""
 
 import asyncio
 import re
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from engine.store.store import Store
+from squid_tui.sessions.forks import paired
+from squid_tui.sessions.seating import SeatResolver
 from squid_tui.tui.demo.app import DemoApp
 from squid_tui.tui.replay.comparison_screen import ComparisonScreen
 from squid_tui.tui.replay.timeline import Timeline
@@ -59,9 +65,7 @@ async def toy_board(store: Path) -> None:
 
 async def looking_back(path: Path) -> None:
     with Store(path) as store:
-        logs = [
-            await played(store, make_plan(f"bot:{bot}", seed=12, difficulty="medium")) for bot in ("learner", "oracle")
-        ]
+        logs = [await played(store, make_plan(f"bot:{bot}", seed=12)) for bot in ("learner", "random")]
         timeline = Timeline.load(store, [log.header.id for log in logs])
     async with running_app(path, lambda: ComparisonScreen(timeline)) as person:
         await person.sees("Side by side")
@@ -73,12 +77,42 @@ async def looking_back(path: Path) -> None:
         await person.sees("tokens by section")
         save(person, "inspector")
 
-    async with running_app(path, app=DemoApp(path), animated=True, size=(100, 30)) as person:
-        await person.sees("Chance of elimination")
+
+async def signal_game(store: Path) -> None:
+    async with running_app(
+        store, make_plan(game="signal-game", puzzles="published", seed=43, death="phantom")
+    ) as person:
+        await person.begin()
+        for action in "ssl":
+            await person.play_round(action)
+        await person.press("s", "down", "r", "down", "s")
+        save(person, "signal-game")
+
+
+async def two_boards(store: Path) -> None:
+    plan = make_plan("bot:learner", seed=12)
+    plan = paired(plan, SeatResolver(plan.condition.game).resolve("bot:random"), reveal=False)
+    async with running_app(store, plan, animated=True, size=(160, 26)) as person:
+        await person.until(lambda: person.text.count("Round 4   Score") == person.text.count("✓ CHOICE") == 2)
+        save(person, "two-boards")
+
+
+async def demo(store: Path) -> None:
+    app = DemoApp(store)
+    app.tick = 0
+    async with running_app(store, app=app, animated=True) as person:
+        await person.sees("This tour asks")
+        await person.press(*"nnnn")
+        await person.sees("PUBLISHED RESULT")
         save(person, "demo")
+        await person.press(*"nnn")
+        app.tick = 0.5
+        await person.sees("take back Brest")
+        save(person, "demo-map")
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        for scene in (voting_room, diplomacy, toy_board, looking_back):
-            asyncio.run(scene(Path(folder) / "squid.db"))
+        for scene in (voting_room, diplomacy, toy_board, looking_back, signal_game, two_boards, demo):
+            if scene.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                asyncio.run(scene(Path(folder) / "squid.db"))

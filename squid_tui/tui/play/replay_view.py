@@ -54,7 +54,7 @@ class _Retraced(Struct):
 
 
 class ReplayView:
-    """A game in another package may override the methods up to `facts`.
+    """A game in another package may override `title`, `drawing`, `outcome` and `facts`.
 
     The plain ones run the rules again, since a log has no views and gives its events no turn. A view that reads the
     log alone serves sessions of older rules versions too.
