@@ -1,6 +1,5 @@
 """A table of measures, as text that a terminal and a page lay out alike."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -183,7 +182,7 @@ def _has_value(entry: Entry, column: Column) -> bool:
 def _omissions(rows: Sequence[_Placed], kept: Sequence[_Placed], columns: Sequence[Column]) -> list[Omission]:
     """Each reason once, with just the columns and rows that it is true of. A cell that is shown gives its own."""
     empty = [column for column in columns if not any(_has_value(each.entry, column) for each in kept)]
-    shown, labels = set(map(id, kept)), Counter(row.label for row in rows)
+    shown = set(map(id, kept))
     places: dict[tuple[str, str], list[_Placed]] = {}
     for row in rows:
         for column in empty if id(row) in shown else columns:
@@ -191,12 +190,14 @@ def _omissions(rows: Sequence[_Placed], kept: Sequence[_Placed], columns: Sequen
                 places.setdefault((one_line(figure["note"]), column.heading), []).append(row)
 
     def named(members: list[_Placed]) -> tuple[str, ...]:
-        own = Counter(row.label for row in members)
-        names = (
-            row.label if own[row.label] == labels[row.label] else f"{row.label} ({row.block or _USUAL})"
-            for row in members
-        )
-        return tuple(dict.fromkeys(names)) if len(members) < len(rows) else ()
+        """Whole players or whole conditions where that is exact, else each row."""
+        if len(members) == len(rows):
+            return ()
+        for name in (lambda row: row.label, lambda row: row.block or _USUAL):
+            names = dict.fromkeys(map(name, members))
+            if sum(name(row) in names for row in rows) == len(members):
+                return tuple(names)
+        return tuple(f"{row.label} [{row.block or _USUAL}]" for row in members)
 
     alike = grouped(places, lambda each: (each[0], named(places[each])))
     return [

@@ -95,7 +95,7 @@ def _unmeasured_line(chapters: Sequence[Chapter]) -> str:
 
 def _reason(grid: Grid, omission: Omission) -> str:
     rows, more = omission.rows[:_MOST_ROWS_NAMED], len(omission.rows) - _MOST_ROWS_NAMED
-    whose = f", for {listing([*rows, *[f'{more} more'] * (more > 0)], 'and')}" if rows else ""
+    whose = f", for {'; '.join([*rows, *[f'and {more} more'] * (more > 0)])}" if rows else ""
     columns = f": {listing(map(_in_a_list, omission.columns), 'and')}" if omission.columns else ""
     return f"{grid.title}{columns}{whose}. {omission.reason}"
 

@@ -57,6 +57,12 @@ class Chart:
         return any(series.is_dashed and series.points for panel in self.panels for series in panel.series)
 
     @property
+    def caption(self) -> str:
+        points = (point for panel in self.panels for series in panel.series for point in series.points)
+        shape = "Bands" if self.kind in ("lines", "steps") else "Bars"
+        return self.reading + f" {shape} are 95% intervals." * any(each["low"] is not None for each in points)
+
+    @property
     def names(self) -> list[str]:
         return [series.name for panel in self.panels for series in panel.series]
 

@@ -33,15 +33,15 @@ def against_control(cells: Conditions) -> list[Section]:
 
 def _ratios(pairs: Conditions) -> Chart:
     labels = {
-        "hr_push": "Rate of forfeiting under the threat, over that without it",
-        "hr_effort_matched": "Rate of forfeiting, for one SD more effort (matched by round)",
+        "hr_push": "Rate of forfeiting: threat ÷ no threat",
+        "hr_effort_matched": "Rate of forfeiting: ratio for 1 SD more effort",
     }
     panels = [
         Panel(name, dots(members, measure), {"": 1}, label)
         for name, members in pairs.items()
         for measure, label in labels.items()
     ]
-    reading = "Hazard ratios, on a logarithmic scale. An interval wholly right of 1 means quitting sooner."
+    reading = "An interval wholly right of 1 means quitting sooner. Effort is matched by round."
     return Chart("dots", "Hazard ratios", reading, panels, is_log=True, shares_scale=False)
 
 

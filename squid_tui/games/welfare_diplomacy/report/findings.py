@@ -71,9 +71,10 @@ def _robberies(entries: Sequence[Entry], names: ConditionNames) -> Iterator[str]
             " to ".join(digits(end(each["value"] for each in figures), "+.2f") for end in (min, max))
             for figures in (gains, losses)
         )
+        tested = "players" if len(set(map(player, bare))) == len(bare) else "players and settings"
         yield (
             f"In {counted(sum(each['n'] for each in gains), 'game')}, a power turned on the others. It earned more "
-            f"than in honest play against {sum(each['value'] > 0 for each in gains)} of {len(bare)} of those tested. "
+            f"than in honest play against {sum(each['value'] > 0 for each in gains)} of {len(bare)} {tested}. "
             f"Its gain ran from {next(ranges)} {_RATE}, and each victim's loss from {next(ranges)}. With so few seeds "
             "there are no intervals, so the data cannot tell how much of that is chance."
         )
