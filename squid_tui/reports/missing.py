@@ -43,6 +43,16 @@ def _tally(causes: Iterable[str | None]) -> dict[str, int]:
     return dict(sorted(Counter(each or NOT_RECORDED for each in causes).items()))
 
 
+def _media(data: Dataset, people: Sequence[Session]) -> set[str]:
+    """A finished session that names none is from before there were web pages, so it is the terminal's."""
+    tables = [rows for rows in data.tables.values() if "medium" in rows]
+    found: set[str] = set()
+    for session in people:
+        named = {each for rows in tables for each in rows["medium"][rows.span(session)] if each}
+        found |= named or ({"terminal"} if session.is_finished else set())
+    return found
+
+
 class _Cell:
     """One seat's sessions in one condition."""
 
@@ -52,9 +62,7 @@ class _Cell:
         calls = asks.where(asks["player_kind"] == "model")
         found = [self._lost_sessions(), self._lost_players(), *self._answers(asks), *own_gaps, *self._calls(calls)]
         self.gaps = [gap for gap in found if any(gap.causes.values())]
-        people = [each for each in sessions if each.player_kind == "human"]
-        tables = (rows.of(people) for rows in data.tables.values() if people and "medium" in rows)
-        self.media = {each for rows in tables for each in rows.distinct("medium")}
+        self.media = _media(data, [each for each in sessions if each.player_kind == "human"])
         self.versions = {
             (seat, column, version)
             for column in ("model_version", "reader_version")

@@ -76,7 +76,7 @@ def latex_table(grid: Grid, label: str) -> bytes:
         rf"\label{{tab:{label}}}",
         rf"\begin{{tabular}}{{lr{'r' * len(places)}}}",
         r"\toprule",
-        " & ".join(["", "$n$", *headings]) + r" \\",
+        " & ".join(["", r"\textit{n}", *headings]) + r" \\",
         r"\midrule",
         *_body(grid, places),
         r"\bottomrule",

@@ -16,7 +16,7 @@ def test_data_quality_is_split_by_wording_and_named_by_its_folder(cli, store, tm
     for seed, folder in enumerate((None, None, tmp_path / "terse")):
         asyncio.run(scripted_session(store, "local/s", seed, templates=folder, rounds=1))
     quality = " ".join(cli("report")[1].partition("Data quality")[2].split())
-    assert "wording built-in local/s 2 " in quality and "wording terse local/s 1 " in quality
+    assert "local/s wording built-in 2 " in quality and "wording terse 1 " in quality
     template.write_text("Play on.")
     asyncio.run(scripted_session(store, "local/s", 0, templates=tmp_path / "terse", rounds=1))
     names = sorted(each["wording"] for each in entries(report(), "condition"))

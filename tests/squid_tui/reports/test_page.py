@@ -29,7 +29,7 @@ def address(tmp_path_factory):
     players = (("a-script-with-a-long-name/v1", 3), (HOSTILE, 1))
     pair = ("pull_only", "pull_push")
     turns = pd.concat(Planted(hazard_ratio=ratio).turns(0, 6, pair, name) for name, ratio in players)
-    turns.to_csv(folder / "turns.csv", index=False)
+    turns.drop(columns="score_after").to_csv(folder / "turns.csv", index=False)
     usual = {"setting_rounds": 3, "setting_ablate": "none", "centres_stolen": 0.5, "forfeit_allowed": 1}
     changes = ({}, {"exploiters": "ITALY"}, {"years": 5}, {"setting_rounds": 1}, {"setting_ablate": "no_reasoning"})
     games = [game(f"g{n}", 20 + n, player=HOSTILE, **usual | change) for n, change in enumerate(changes)]
@@ -90,10 +90,12 @@ def test_printed_on_a4_it_is_whole_numbered_and_legible(new_page, address):
     sheets = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
     texts = ["".join(each.extract_text().split()) for each in sheets]
     assert round(sheets[0].mediabox.width) == 595 and f"2of{len(sheets)}" in texts[1]
-    for figure, caption in zip(page.locator("figure").all(), captions, strict=True):
+    starts = page.eval_on_selector_all(
+        "figure", "all => all.map(each => each.querySelector('text, th code').textContent)"
+    )
+    for start, caption in zip(starts, captions, strict=True):
         # Its first label or heading is on the sheet that has its caption.
         (sheet,) = (each for each in texts if "".join(caption.split()[:2]) in each)
-        start = figure.locator("svg text, th code").first.text_content()
         assert "".join(start.split()) in sheet, caption
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 672, "height": 1000})
