@@ -115,7 +115,8 @@ def write_bundle(store: Store, target: Path, where: Sequence[str], *, with_human
             files = _TableFiles(Path(scratch), columns, stack, secrets)
             for session in selection.sessions():
                 header, is_peoples = session.header, has_people(session)
-                text = HumanText(session) if is_peoples and not with_human_text else None
+                may_quote = with_human_text and withdrawn.isdisjoint(header.pseudonyms)
+                text = HumanText(session) if is_peoples and not may_quote else None
                 sessions, with_people = sessions + 1, with_people + is_peoples
                 games.add(header.game)
                 releases.add(header.release)

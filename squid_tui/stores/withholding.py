@@ -47,7 +47,11 @@ class Secrets:
     def __init__(self, store: Store, endpoints: Iterable[str]) -> None:
         # Numbered, since seats at different endpoints are different seats.
         self._names = {url: f"(endpoint {number})" for number, url in enumerate(dict.fromkeys(endpoints), 1)}
-        hosts = {urlsplit(url).netloc: name for url, name in self._names.items()}
+        parts = {name: urlsplit(url) for url, name in self._names.items()}
+        hosts = {each.netloc: name for name, each in parts.items()}
+        hosts |= {
+            each.hostname: "(endpoint)" for each in parts.values() if each.hostname and each.hostname not in hosts
+        }
         with store.reading() as db:
             ids = [each for row in db.execute("SELECT recruiter_id, submission FROM recruits") for each in row]
         self._ids = {each.lower() for each in ids if each and len(each) >= _SHORTEST_ID}

@@ -50,7 +50,7 @@ def _sentence(found: Comparison, contrast: Record) -> str:
     means = {each["group"]: each for each in found.groups if _stratum(found, each) == stratum}
     sides = [means[contrast[side]] for side in "ab"]
     if all(each["count"] is not None for each in sides):
-        opening = f"{outcome} holds in"
+        opening = f"{outcome} in"
         a, b = (f"{each['count']:,} of {each['sessions']:,} sessions ({shown(each['value'])})" for each in sides)
     else:
         opening = f"{outcome} averages"
@@ -64,6 +64,8 @@ def _sentence(found: Comparison, contrast: Record) -> str:
         verdict = "The data cannot tell whether that is a real difference."
     else:
         verdict = f"The data cannot tell them apart: the difference may be {shown(low)} to {shown(high)}."
+    if contrast["unpaired_left_out"]:
+        verdict = f"In the {contrast['n']:,} complete pairs, {verdict[0].lower()}{verdict[1:]}"
     return one_line(f"{stratum}{': ' * bool(stratum)}{figures} {verdict}")
 
 
