@@ -38,6 +38,7 @@ from squid_tui.adapters.inspect_logs import STORE_KEY, PlayedSession
 from squid_tui.experiments.batch import check_size
 from squid_tui.experiments.design import seed_values, setting_values
 from squid_tui.plugins import find_game, game_names
+from squid_tui.sessions.agents import INSPECT
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.seating import Seating
 from squid_tui.sessions.stepper import SteppedSession, among_bots
@@ -68,7 +69,7 @@ def _reply(output: ModelOutput) -> Reply:
 
 
 def _seating(condition: Condition, model: str, chair: str | None, population: str | None) -> Seating:
-    seat = SeatSpec(f"inspect/{model}", "model", f"inspect/{model}")
+    seat = SeatSpec(INSPECT + model, "model", INSPECT + model)
     if chair is None and population is not None:
         raise UsageError("population fills the chairs that the model does not; add its chair, with -T chair=NAME.")
     others = [each for each in condition.chairs if chair is not None and each.lower() != str(chair).lower()]

@@ -46,6 +46,7 @@ def _print_merged(source: Path, merged: "Merged", db_flag: str) -> None:
 
 
 def merge(args: Namespace) -> int:
+    from squid_tui.adapters.inspect_logs import LOG_SUFFIXES, as_store
     from squid_tui.stores.merge import merge as merge_into
 
     target, paths = arguments.store_path(args), [Path(each).expanduser() for each in args.stores]
@@ -57,11 +58,12 @@ def merge(args: Namespace) -> int:
     unknown, is_done = 0, True
     with ExitStack() as stack:
         # All are opened first, so that a wrong file changes nothing.
-        sources = [stack.enter_context(Store(path, write=False)) for path in paths]
+        files = [stack.enter_context(as_store(path)) if path.suffix.lower() in LOG_SUFFIXES else path for path in paths]
+        sources = [stack.enter_context(Store(file, write=False)) for file in files]
         store = stack.enter_context(Store(target))
-        for source in sources:
+        for path, source in zip(paths, sources, strict=True):
             merged = merge_into(store, source)
-            _print_merged(source.path, merged, arguments.store_flag(args))
+            _print_merged(path, merged, arguments.store_flag(args))
             unknown, is_done = merged.people.unknown_erasures, is_done and not merged.people.to_erase
     if unknown:
         complain(

@@ -15,7 +15,9 @@ def add_store_commands(store: ArgumentParser, add_store: AddFlag, add_where: Add
         return parser
 
     merge = command("merge", "bring other stores' sessions and participants into this one")
-    merge.add_argument("stores", nargs="+", metavar="OTHER.db", help="these are only read")
+    merge.add_argument(
+        "stores", nargs="+", metavar="OTHER.db", help="stores, or logs of Inspect AI; these are only read"
+    )
 
     discard = command("discard", "take mistaken sessions out of every figure, without deleting them")
     add_where(discard)

@@ -23,6 +23,8 @@ from engine.records import SeatSpec
 from engine.text import one_line
 
 FUNCTION, FROM_FILE, STEPPER = "function:", "py:", "stepper:"
+# Begins the name of a model that Inspect AI called.
+INSPECT = "inspect/"
 MAX_SOURCE_BYTES = 5_000_000
 _MAX_CAUSE_CHARS = 300
 
@@ -202,6 +204,7 @@ def not_supplied(spec: SeatSpec) -> UsageError:
     if spec.name.startswith(FROM_FILE):
         flag = f"--seat {FROM_FILE}FILE.py:{spec.name.removeprefix(FROM_FILE)}"
         return UsageError(f"{spec.label} is your own code, which a store does not hold. Supply it, as with {flag}.")
-    if spec.name.startswith(STEPPER):
-        return UsageError(f"{spec.label} was played through a stepper, so only a fork with another seat can go on.")
+    if spec.name.startswith((STEPPER, INSPECT)):
+        way = "a stepper" if spec.name.startswith(STEPPER) else "Inspect"
+        return UsageError(f"{spec.label} was played through {way}, so only a fork with another seat can go on.")
     return UsageError(f"{spec.label} is a Python function; only `squid_tui.run` can seat it.")

@@ -16,7 +16,7 @@ from engine.records import Ending, SeatSpec, SessionLog
 from engine.seats import BotSeat, Seat, Watcher
 from engine.store.store import Store
 from squid_tui.sessions.agent_seat import AgentSeat
-from squid_tui.sessions.agents import Agent, Agents, agent_key, is_agent, loaded_agents, not_supplied
+from squid_tui.sessions.agents import INSPECT, Agent, Agents, agent_key, is_agent, loaded_agents, not_supplied
 from squid_tui.sessions.config import load_keys
 from squid_tui.sessions.plans import Plan
 
@@ -41,6 +41,8 @@ class SeatFactory:
         """A missing key or provider is found here, before anything is written."""
         async with self._opening:
             for spec in seats:
+                if spec.name.startswith(INSPECT):
+                    raise not_supplied(spec)
                 if spec.kind == "model" and spec.endpoint not in self._clients:
                     load_keys()
                     self._clients[spec.endpoint] = await open_client(spec)

@@ -8,6 +8,7 @@ from squid_tui.plugins import GAMES
 from squid_tui.reports.grouping import resolved_seat
 from squid_tui.reports.tables.sessions import Session
 from squid_tui.reports.variants import has_built_in_wording
+from squid_tui.sessions.agents import FROM_FILE, FUNCTION, INSPECT, STEPPER
 
 
 def completing(design: str, session: Session, seat: str | None = None) -> str:
@@ -17,6 +18,9 @@ def completing(design: str, session: Session, seat: str | None = None) -> str:
         return "People would have to play them."
     # Without a fingerprint the games were played elsewhere, and without `seats` a model's endpoint is unknown.
     if not session.fingerprint or not (resolved or seat.startswith("bot:")):
+        return ""
+    # A user's own code, or another program, gave the answers.
+    if seat.startswith((FUNCTION, FROM_FILE, STEPPER, INSPECT)):
         return ""
     words = ["squid-tui", "run", design, "--seat", seat]
     if resolved.get("api_base"):
