@@ -104,6 +104,23 @@ class Register:
             for key, session, ending, at in self._db.execute(query, {"pseudonym": pseudonym})
         }
 
+    def last_asked(self, session: str, chair: str) -> str | None:
+        """When that chair's latest attempt was logged."""
+        # An ask's key is a JSON array that begins with its chair.
+        query = """SELECT json_extract(record, '$.at') FROM attempts WHERE json_valid(record) AND rowid = (
+            SELECT max(rowid) FROM attempts WHERE session = (SELECT number FROM sessions WHERE id = :session)
+            AND ask > '[' || json_quote(:chair) || ',' AND ask < '[' || json_quote(:chair) || '-')"""
+        return next((at for (at,) in self._db.execute(query, {"session": session, "chair": chair})), None)
+
+    def count_sessions(self, owner: str) -> int:
+        """Those whose run key `run_key` made for this owner."""
+        query = f"SELECT count(*) FROM sessions WHERE {OWN_SESSIONS}"
+        return int(self._db.execute(query, {"pseudonym": owner}).fetchone()[0])
+
+    def erasures(self) -> int:
+        """From any study. It tells a server that its tables may have changed."""
+        return int(self._db.execute("SELECT count(*) FROM erasures").fetchone()[0])
+
     def end_sessions(self, pseudonym: str, ending: Ending) -> None:
         """Those that have ended keep their own ending."""
         query = f"INSERT OR IGNORE INTO endings SELECT number, :ending FROM sessions WHERE {OWN_SESSIONS}"

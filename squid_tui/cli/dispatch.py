@@ -16,6 +16,7 @@ from squid_tui.sessions.notices import showing_notices
 _COMMANDS: dict[str | None, str] = {
     None: "screens:home",
     "play": "screens:play",
+    "host": "host:host",
     "resume": "screens:resume",
     "list": "listing:list_sessions",
     "replay": "replay:replay",

@@ -8,7 +8,7 @@ from engine.errors import UsageError, quoted
 from engine.settings import declared
 from squid_tui import __version__
 from squid_tui.cli.store_flags import add_store_commands
-from squid_tui.cli.study.flags import add_study_commands
+from squid_tui.cli.study.flags import add_address, add_study_commands
 from squid_tui.plugins import DEFAULT_GAME, GAMES, game_names, plugin
 from squid_tui.reports.options import ADJUSTMENTS, RULERS, Options
 
@@ -166,6 +166,13 @@ def build_parser() -> argparse.ArgumentParser:
     play.add_argument("--reveal", action="store_true", help="show that seat after each round; marks both as demo")
     play.add_argument("--step", action="store_true", help="stop in the inspector before each model call")
     _add_table_options(play, "KEY=VALUE")
+
+    host = command("host", "seat a room of guests at one table, from their phones")
+    host.add_argument("game", nargs="?", default=DEFAULT_GAME, metavar="GAME", help="any game with several chairs")
+    add_address(host, "guests")
+    host.add_argument("--answer-seconds", default="90", metavar="N", help="the deadline; 0 for none (default: 90)")
+    host.add_argument("--seed", metavar="N", help="of the first game (default: a fresh one)")
+    _add_table_options(host, "KEY=VALUE")
 
     resume = command("resume", "go on with an unfinished session")
     resume.add_argument("session", metavar="SESSION", help="its id, or any unique start of it")

@@ -14,7 +14,7 @@ from squid_tui.reports.tables.sessions import Session
 
 EVERYONE, UNASSIGNED = "(all)", "(no condition)"
 _BOTH_MEDIA = "This is the length of the whole study, and pools people in the terminal with people in a browser."
-_STATUSES = ("completed", "withdrawn", "screened_out", "abandoned", "active", "declined")
+_STATUSES = ("completed", "withdrawn", "screened_out", "abandoned", "active", "declined", "released")
 
 
 def counted(data: Dataset, *, use_retries: bool = False) -> tuple[list[Session], list[str]]:

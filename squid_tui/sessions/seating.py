@@ -70,6 +70,14 @@ class SeatResolver:
         params = checked_params({**seat.params, **self.params})
         return replace(seat, api_base=endpoint and checked_endpoint(endpoint), params=params)
 
+    def stand_in(self, who: str | None) -> SeatSpec:
+        """It must answer at once and for nothing, so it is one of the game's bots."""
+        bots = [f"bot:{name}" for name in self.game.seatable_bots()]
+        seat = self.resolve(who or f"bot:{self.game.showcase_bot}")
+        if seat.kind != "bot" or seat.name not in self.game.bots:
+            raise UsageError(f"A stand-in is one of the game's bots; use {listing(bots)}.")
+        return seat
+
     def default_seating(self, chairs: Sequence[str], seed: int) -> Seating:
         """A person in a chair that the seed draws, among bots."""
         return self.seatings([f"{drawn_chair(chairs, seed)}={HUMAN.name}"], chairs, f"bot:{self.game.showcase_bot}")[0]

@@ -1,11 +1,13 @@
 """A study with everything resolved. The store keeps it whole, so that no participant depends on a file."""
 
+from collections.abc import Collection
 from gettext import NullTranslations
 from pathlib import Path, PurePath
 
 from msgspec import Struct
 
 from engine.condition import Condition, digest
+from engine.dice import Dice
 from engine.game import AnyGame
 from engine.records import ConditionRecord, SeatSpec
 from engine.survival.wording import FRAMING
@@ -30,6 +32,8 @@ class Study(Struct, frozen=True, kw_only=True):
     company: SeatSpec | None = None
     # The person's chair, unless each seed draws it.
     chair: str | None = None
+    # Who answers for the absent, in a study with `[table]`.
+    stand_in: SeatSpec | None = None
 
     @property
     def name(self) -> str:
@@ -68,12 +72,20 @@ class Study(Struct, frozen=True, kw_only=True):
     def fingerprint(self, name: str) -> str:
         return digest(self.conditions[name])
 
-    def chair_on(self, condition: Condition, seed: int) -> str:
-        return self.chair or drawn_chair(condition.chairs, seed)
+    @property
+    def table_size(self) -> int:
+        """How many people play one game together."""
+        return self.file.table.people if self.file.table else 1
+
+    def chairs_on(self, condition: Condition, seed: int) -> tuple[str, ...]:
+        """The people's."""
+        if self.file.table:
+            return Dice(seed).shuffled(condition.chairs, "the people's chairs")[: self.table_size]
+        return (self.chair or drawn_chair(condition.chairs, seed),)
 
     def check_questions(self, condition: str) -> list[CheckQuestion]:
         return [each for each in self.file.comprehension.questions if condition in (each.conditions or [condition])]
 
 
-def seated(condition: Condition, chair: str, player: SeatSpec, company: SeatSpec | None) -> Seating:
-    return Seating({each: player if each == chair or not company else company for each in condition.chairs}, player)
+def seated(condition: Condition, chairs: Collection[str], player: SeatSpec, company: SeatSpec | None) -> Seating:
+    return Seating({each: player if each in chairs or not company else company for each in condition.chairs}, player)

@@ -51,6 +51,8 @@ class Codes(Struct, frozen=True, kw_only=True):
     withdrawn: _Name | None = None
     screened_out: _Name | None = None
     declined: _Name | None = None
+    # For someone who found no table. Without it they get the code of `withdrawn`.
+    released: _Name | None = None
 
 
 class Question(Struct, frozen=True, kw_only=True):
@@ -97,6 +99,18 @@ class Prolific(Struct, frozen=True, kw_only=True):
     keys: str | None = None
 
 
+class Table(Struct, frozen=True, kw_only=True):
+    people: Annotated[int, Meta(ge=2, le=100)]
+    company: str | None = None
+    wait_minutes: Annotated[float, Meta(gt=0, le=120)] = 5
+    short: Literal["fill", "release"] = "fill"
+    # 0 for no deadline.
+    answer_seconds: Annotated[float, Meta(ge=0, le=86_400)] = 60
+    stand_in: str | None = None
+    # For each minute in the lobby.
+    waiting_pay: _Money = 0
+
+
 class StudyFile(Struct, frozen=True, kw_only=True):
     study: About
     settings: Settings = {}
@@ -111,3 +125,4 @@ class StudyFile(Struct, frozen=True, kw_only=True):
     exclude: dict[str, _Line] = {}
     web: Web = Web()
     prolific: Prolific | None = None
+    table: Table | None = None

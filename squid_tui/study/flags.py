@@ -7,6 +7,7 @@ from engine.effort import medium_of
 from engine.store.store import Store, leaving_out_if_damaged
 from squid_tui.study.file import Flags
 from squid_tui.study.state import Participant
+from squid_tui.study.tables.parts import own_log
 
 
 class Conduct(NamedTuple):
@@ -27,7 +28,7 @@ def conduct(store: Store, participant: Participant, limits: Flags) -> Conduct:
     logs = []
     for game in participant.games:
         with leaving_out_if_damaged(game.session):
-            logs.append(store.load(game.session))
+            logs += filter(None, [own_log(store, participant, game)])
     if len(logs) < len(participant.games):
         return Conduct()
     attempts = [attempt for log in logs for attempt in log.attempts if attempt.player_kind == "human"]

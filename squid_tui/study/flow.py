@@ -11,7 +11,9 @@ from squid_tui.study.file import CheckQuestion, Question
 from squid_tui.study.game_support import study_support
 from squid_tui.study.plans import FILLER, PRACTICE, game_plan, unscored_plan
 from squid_tui.study.state import Participant, check_page, game_part, question_page
-from squid_tui.study.steps import Consented, Outcome
+from squid_tui.study.steps import Consented, LeftTable, Outcome
+from squid_tui.study.tables import texts as table_texts
+from squid_tui.study.tables.parts import own_log, who_was_who
 
 # A plan takes a while to make, and most stops are behind the participant.
 Planner = Callable[[], Plan]
@@ -44,6 +46,14 @@ class Playing:
 
 
 @dataclass(frozen=True)
+class AtTable:
+    """A game with other people: first the lobby, and then the table."""
+
+    part: str
+    index: int
+
+
+@dataclass(frozen=True)
 class Concluding:
     outcome: Outcome
 
@@ -56,14 +66,14 @@ class Finished:
     pass
 
 
-Stop = Consenting | Reading | Asking | Playing | Concluding | Finished
+Stop = Consenting | Reading | Asking | Playing | AtTable | Concluding | Finished
 
 
 def next_stop(participant: Participant, store: Store) -> Stop:
     passed, played = participant.passed, participant.played
 
     def is_ahead(stop: Stop) -> bool:
-        if isinstance(stop, Playing):
+        if isinstance(stop, Playing | AtTable):
             return stop.part not in played or not played[stop.part].ending
         return not (isinstance(stop, Reading | Asking) and stop.page in passed)
 
@@ -75,7 +85,8 @@ def _stops(participant: Participant, store: Store) -> Iterator[Stop]:
     _ = participant.study.gettext
     if participant.outcome:
         if participant.consent:
-            yield Reading("debrief", _("About this study"), participant.study.debrief)
+            debrief = [participant.study.debrief, *who_was_who(store, participant)]
+            yield Reading("debrief", _("About this study"), "\n\n".join(debrief))
         yield Finished()
     elif participant.consent:
         yield from _Flow(participant, participant.consent, store).stops()
@@ -99,6 +110,8 @@ class _Flow:
         check = self._participant.check_questions
         yield from self._questions(_("About you"), file.before)
         yield Reading("overview", _("What will happen"), texts.overview(study, has_check=bool(check)))
+        if file.table:
+            yield Reading("table", _("Playing with other people"), table_texts.overview(study.file))
         yield Reading("instructions", _("Instructions"), "", self._games[0])
         yield from self._check(check)
         if file.study.practice:
@@ -140,14 +153,16 @@ class _Flow:
         opening = _("The practice is over. From here on, your points count.") if has_practised else ""
         lead = opening if index == 1 else _("This is a new game. Please read its instructions.")
         yield Reading(part, title, lead, plan, has_guide=index == 1 and not has_practised)
-        yield Playing(part, plan)
-        yield Reading(f"{part} result", title, texts.result(self._study, self._participant.game_endings[index - 1]))
+        yield AtTable(part, index) if self._study.file.table else Playing(part, plan)
+        left = next((each for each in self._participant.steps_of(LeftTable) if each.part == part), None)
+        ending = self._participant.game_endings[index - 1]
+        yield Reading(f"{part} result", title, texts.result(self._study, ending, left))
 
     def _filler(self) -> Iterator[Stop]:
         """It follows the last game, since its length would tell how long a game is."""
         if not self._study.file.study.fill_time:
             return
-        logs = (self._store.load(game.session) for game in self._participant.games)
+        logs = filter(None, (own_log(self._store, self._participant, game) for game in self._participant.games))
         if length := sum(map(study_support(self._study.game).unplayed, logs)):
             plan = partial(unscored_plan, self._study, self._assigned_games[-1], FILLER, length)
             _ = self._study.gettext

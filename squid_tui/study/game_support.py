@@ -1,6 +1,6 @@
 """What a study needs to know of each game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from gettext import NullTranslations
 from typing import Any, ClassVar
@@ -8,10 +8,14 @@ from typing import Any, ClassVar
 from engine.condition import Condition
 from engine.game import AnyGame
 from engine.records import SessionLog
+from engine.stand_ins import stand_in_turns
 from engine.template_files import language_of
 from squid_tui.plugins import part_folders, plugin_part
 from squid_tui.sessions.languages import translations
 from squid_tui.study.definition import Study
+
+# A game with this setting gets as many chairs as a live table needs, unless it is set.
+PLAYERS = "players"
 
 
 class StudySupport:
@@ -45,6 +49,24 @@ class StudySupport:
 
     def cautions(self, study: Study, name: str) -> Iterator[str]:
         """What a researcher should know before people play the condition of that name."""
+        return iter(())
+
+    def host_settings(self) -> Mapping[str, str]:
+        """What `host` changes besides the game's `quick_settings`, to suit a room."""
+        return {}
+
+    def chair_names(self, log: SessionLog, settings: Any) -> Mapping[str, str]:
+        """What the other players know each chair by."""
+        return {chair: chair for chair in log.header.seats}
+
+    def paid_score(self, log: SessionLog, chair: str, score: float) -> float:
+        """The part of a score that earns a bonus. Turns that a stand-in played earn none."""
+        turns = {each.key.turn for each in log.attempts if each.key.chair == chair}
+        stand_in = stand_in_turns(log.attempts).get(chair)
+        return score * (1 - len(stand_in.played) / len(turns)) if stand_in else score
+
+    def turning_points(self, log: SessionLog, chair: str, settings: Any) -> Iterator[tuple[int | str, str, str]]:
+        """Asks whose reasoning is worth showing a room, the best first: a turn, a kind of ask, and why."""
         return iter(())
 
 

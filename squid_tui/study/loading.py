@@ -19,9 +19,11 @@ from squid_tui.sessions.template_folder import checked_folder, try_wording
 from squid_tui.sessions.toml_files import blaming, convert, read_toml
 from squid_tui.study.definition import Study
 from squid_tui.study.file import MAX_PARTICIPANTS, About, Settings, StudyFile
-from squid_tui.study.game_support import study_support
+from squid_tui.study.game_support import PLAYERS, study_support
 from squid_tui.study.pay import incentive, money
 from squid_tui.study.prolific import read_keys
+from squid_tui.study.tables.texts import consent_paragraph
+from squid_tui.study.texts import counted
 from squid_tui.study.validation import check_file, check_name
 
 MAX_TEXT_BYTES = 100_000
@@ -57,7 +59,9 @@ def load_study(path: Path) -> Study:
         first = next(iter(conditions.values()))
         if about.practice and study_support(game).practice_settings(first.settings, about.practice) is None:
             raise UsageError(f"{plugin(game.name).title} has no practice game, so remove study.practice.")
-        company, chair = _table(about, game, first.chairs, folder)
+        company, chair = _table(file, game, max((each.chairs for each in conditions.values()), key=len), folder)
+        with blaming("table.stand_in"):
+            stand_in = SeatResolver(game).stand_in(file.table.stand_in) if file.table else None
         study = Study(
             file=file,
             conditions={name: condition.record for name, condition in conditions.items()},
@@ -67,13 +71,19 @@ def load_study(path: Path) -> Study:
             debrief=_text(file, "debrief", folder / about.debrief),
             company=company,
             chair=chair,
+            stand_in=stand_in,
         )
         for name, condition in conditions.items():
             with blaming(f"[conditions.{name}]"):
-                game.check_seats(condition.settings, filter(None, (study.person, company)))
+                game.check_seats(condition.settings, filter(None, (study.person, company, stand_in)))
+                if study.table_size > len(condition.chairs):
+                    raise UsageError(
+                        f"table.people is {study.table_size}, and this game has "
+                        f"{counted(len(condition.chairs), 'chair')}. Seat fewer people."
+                    )
                 if chair and chair not in condition.chairs:
                     raise unknown("chair in study.chair:", chair, condition.chairs)
-                for each in sorted({study.chair_on(condition, seed) for seed in seeds}):
+                for each in sorted({each for seed in seeds for each in study.chairs_on(condition, seed)}):
                     study_support(game).check_chair(condition.settings, each)
         if file.prolific and file.prolific.keys:
             with blaming("prolific.keys"):
@@ -87,6 +97,8 @@ def _conditions(file: StudyFile, game: AnyGame, folder: Path) -> dict[str, Condi
     with blaming("[settings]"):
         shared = _typed(game, file.settings, folder)
     shared |= _written_settings(file, game)
+    if file.table and PLAYERS in declared(game.settings_type):
+        shared.setdefault(PLAYERS, str(file.table.people))
     conditions: dict[str, Condition] = {}
     for name, own in (file.conditions or {_SOLE_CONDITION: {}}).items():
         with blaming(f"[conditions.{name}]"):
@@ -148,7 +160,12 @@ def _sessions(about: About, conditions: int) -> int:
     return sessions
 
 
-def _table(about: About, game: AnyGame, chairs: tuple[str, ...], folder: Path) -> tuple[SeatSpec | None, str | None]:
+def _table(file: StudyFile, game: AnyGame, chairs: tuple[str, ...], folder: Path) -> tuple[SeatSpec | None, str | None]:
+    about, table_company = file.study, file.table.company if file.table else None
+    if file.table and about.chair:
+        raise UsageError("At a table each seed draws the people's chairs, so remove study.chair.")
+    if table_company and about.company not in (None, table_company):
+        raise UsageError("study.company and table.company differ. Remove one of them.")
     if len(chairs) == 1:
         for key in ("company", "chair"):
             if getattr(about, key):
@@ -156,8 +173,9 @@ def _table(about: About, game: AnyGame, chairs: tuple[str, ...], folder: Path) -
                     f"study.{key} is for a game with several chairs, unlike {plugin(game.name).title}; remove it."
                 )
         return None, None
-    with blaming("study.company"):
-        company = SeatResolver(game).resolve(from_folder(about.company or f"bot:{game.showcase_bot}", folder))
+    with blaming("table.company" if table_company else "study.company"):
+        who = table_company or about.company or f"bot:{game.showcase_bot}"
+        company = SeatResolver(game).resolve(from_folder(who, folder))
         if company.kind == "human":
             raise UsageError("A participant plays among bots or models; use bot:NAME or a model.")
         if company.label == about.name:
@@ -184,9 +202,9 @@ def _text(file: StudyFile, key: str, path: Path) -> str:
         facts = _facts(file)
         for name in set(re.findall(r"\$\{([^{}\n]*)\}", text)) - set(facts):
             raise UsageError(f"{path} asks for {quoted(name)}; use {listing(f'${{{each}}}' for each in facts)}.")
-    return Template(text).safe_substitute(facts)
+    return Template(text if file.table else text.replace("\n\n${table}", "")).safe_substitute(facts)
 
 
 def _facts(file: StudyFile) -> Mapping[str, str]:
     amounts = {key: money(getattr(file.pay, key) or 0, file.pay) for key in ("base", "per_point", "cap", "withdrawal")}
-    return {"contact": file.study.contact, **amounts}
+    return {"contact": file.study.contact, **amounts, "table": consent_paragraph(file)}

@@ -43,6 +43,9 @@ def _changes(begun: Study, wanted: Study) -> Iterator[str]:
         ("study.design", begun.file.study.design, wanted.file.study.design),
         ("study.sessions", begun.sessions, wanted.sessions),
         ("study.chair", begun.chair or "unset", wanted.chair or "unset"),
+        ("table.people", begun.table_size, wanted.table_size),
+        ("table.answer_seconds", *(each.file.table and each.file.table.answer_seconds for each in (begun, wanted))),
+        ("table.stand_in", *(each.stand_in and each.stand_in.label for each in (begun, wanted))),
     ):
         if was != now:
             yield f"{key} changed from {was} to {now}"

@@ -27,7 +27,7 @@ class ParticipantRow(Struct, frozen=True, kw_only=True):
         str,
         about(
             "`arrived` or `declined` without consent; then `active`, `abandoned`, `screened_out` by the "
-            "comprehension check, `withdrawn` or `completed`."
+            "comprehension check, `released` for want of a table, `withdrawn` or `completed`."
         ),
     ]
     condition: Annotated[str | None, about("Its name; within participants, the order, as `a > b`. Given at consent.")]
@@ -42,7 +42,9 @@ class ParticipantRow(Struct, frozen=True, kw_only=True):
     flags: Annotated[list[str], about("Any of `pasting`, `leaving` and `fast`. A flag excludes nobody.")]
     excluded: Annotated[bool, about("1 if the study file's `[exclude]` names them.")]
     excluded_because: Annotated[str | None, about("The reason.")]
-    pay: Annotated[float | None, about("All that they are owed, bonus included; empty until they have an outcome.")]
+    pay: Annotated[
+        float | None, about("All that they are owed, bonus and waiting included; empty until they have an outcome.")
+    ]
     bonus: Annotated[float | None, about("The part of it that their points earned.")]
     currency: Annotated[str, about("As the study file names it.")]
     arrived_at: Annotated[str, about("UTC.")]
@@ -58,6 +60,10 @@ class ParticipantRow(Struct, frozen=True, kw_only=True):
         str | None,
         about("`phone`, `tablet`, `computer` or `mixed`, by what their browser says of itself; empty in a terminal."),
     ]
+    waiting_seconds: Annotated[
+        float | None, about("In a study's lobby, up to `wait_minutes` for each game; empty without `[table]`.")
+    ]
+    waiting_pay: Annotated[float | None, about("The part of `pay` that this earned.")]
 
 
 def participant_rows(store: Store) -> Iterator[ParticipantRow]:
@@ -83,7 +89,7 @@ def _readable(records: Records, study: str) -> Iterator[Participant]:
 def participant_row(store: Store, latest: Study, participant: Participant, erased: int) -> ParticipantRow:
     """Everyone is flagged by the latest thresholds, and paid by the terms that they agreed to."""
     study, passed, tries = participant.study, participant.passed, participant.check_tries
-    assigned_games = participant.consent.assigned_games if participant.consent else []
+    assigned_games = participant.assigned_games
     seen = conduct(store, participant, latest.file.flags)
     why, owed, bonus = participant.excluded_because, participant.owed, participant.bonus
     questions = (each for each in study.file.before + study.file.after if question_page(each) in passed)
@@ -114,6 +120,8 @@ def participant_row(store: Store, latest: Study, participant: Participant, erase
         answers={each.name: passed[question_page(each)] for each in questions},
         erased_from_study=erased,
         medium=seen.medium,
+        waiting_seconds=participant.waiting_seconds,
+        waiting_pay=float(participant.waiting_pay) if study.file.table else None,
         device="mixed" if len(participant.devices) > 1 else next(iter(participant.devices), None),
     )
 

@@ -16,9 +16,9 @@ PRACTICE, FILLER = "practice", "filler"
 RANDOM_BOT = SeatSpec("bot:random", "bot", "random")
 
 
-def game_plan(study: Study, assigned_game: AssignedGame, index: int, *, pilot: bool) -> Plan:
+def game_plan(study: Study, assigned_game: AssignedGame, index: int, *, pilot: bool, people: int = 1) -> Plan:
     condition = study.condition(assigned_game.condition)
-    seating = seated(condition, study.chair_on(condition, assigned_game.seed), study.person, study.company)
+    seating = seated(condition, study.chairs_on(condition, assigned_game.seed)[:people], study.person, study.company)
     return Plan.new(condition, seating, assigned_game.seed, purpose="pilot" if pilot else "data").with_header(
         session_index=index, framing_file=condition.wording.origins.get(FRAMING)
     )
@@ -29,7 +29,9 @@ def unscored_plan(study: Study, like: AssignedGame, part: str, length: int) -> P
     real = study.condition(like.condition)
     spare = (seed for seed in range(MAX_SEED - (part == FILLER), 0, -2) if seed not in study.seeds)
     condition = study_support(study.game).practice(real, length)
-    seating = seated(condition, study.chair_on(real, like.seed), study.person, RANDOM_BOT)
+    # Practice may have fewer chairs than the real game.
+    chair = study.chairs_on(real, like.seed)[0]
+    seating = seated(condition, [chair if chair in condition.chairs else condition.chairs[0]], study.person, RANDOM_BOT)
     return Plan.new(condition, seating, next(spare), purpose="practice")
 
 

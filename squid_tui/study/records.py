@@ -6,10 +6,11 @@ from collections import defaultdict
 import msgspec
 
 from engine.errors import UsageError
-from engine.store.register import Entry, Register
+from engine.records import Ending
+from engine.store.register import Entry, Played, Register
 from squid_tui.study.definition import Study
 from squid_tui.study.state import Participant
-from squid_tui.study.steps import Consented, Step, decode_step
+from squid_tui.study.steps import Consented, LeftTable, Seated, Step, decode_step
 
 
 class NoSuchParticipant(UsageError):
@@ -77,4 +78,18 @@ class Records(Register):
         steps = list(map(decode_step, entry.steps))
         agreed = next((step.terms for step in steps if isinstance(step, Consented)), None)
         study = self.version(agreed) if agreed else self.current(entry.study)[1]
-        return Participant(entry.pseudonym, entry.pilot, study, steps, self.played(entry.pseudonym))
+        played = self.played(entry.pseudonym) | self._at_tables(steps)
+        return Participant(entry.pseudonym, entry.pilot, study, steps, played)
+
+    def _at_tables(self, steps: list[Step]) -> dict[str, Played]:
+        """Their own part of each shared game. Its ending has the score that earns their bonus."""
+        endings = {
+            step.part: Ending(step.status, step.score if step.paid_score is None else step.paid_score, step.at)
+            for step in steps
+            if isinstance(step, LeftTable)
+        }
+        return {
+            step.part: Played(step.session, endings.get(step.part), self.last_asked(step.session, step.chair))
+            for step in steps
+            if isinstance(step, Seated)
+        }

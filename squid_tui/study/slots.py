@@ -31,7 +31,7 @@ def arms(study: Study) -> list[list[str]]:
 def assigned_games(study: Study, slot: int) -> list[AssignedGame]:
     """One slot of each arm makes a block, and a block shares its seeds, so every condition meets the same ones."""
     orders, seeds = arms(study), study.seeds
-    block, arm = divmod(slot, len(orders))
+    block, arm = divmod(slot // study.table_size, len(orders))
     order, stride = orders[arm], len(seeds) // study.sessions
     return [
         AssignedGame(order[place % len(order)], seeds[(block + place * stride) % len(seeds)])
@@ -40,10 +40,18 @@ def assigned_games(study: Study, slot: int) -> list[AssignedGame]:
 
 
 def next_slot(study: Study, held: Sequence[int], *, pilot: bool) -> int | None:
-    """The first free slot of the emptiest arm. Ties go by lot, so that nobody can foresee an assignment."""
-    count = len(arms(study))
-    filled = Counter(slot % count for slot in held)
-    places = max(held, default=0) + count + 1 if pilot else study.file.study.participants
-    ranks = {slot: (filled[slot % count], slot // count) for slot in set(range(places)) - set(held)}
+    """The first free slot of the emptiest arm. Ties go by lot, so that nobody can foresee an assignment.
+
+    With tables, an arm takes a whole table's people in a row, so that those who come together meet in one lobby.
+    """
+    count, size = len(arms(study)), study.table_size
+    filled = Counter(slot // size % count for slot in held)
+    places = max(held, default=0) + (count + 1) * size if pilot else study.file.study.participants
+
+    def rank(slot: int) -> tuple[int, ...]:
+        block, arm = divmod(slot // size, count)
+        return filled[arm] % size == 0, filled[arm], block, slot % size
+
+    ranks = {slot: rank(slot) for slot in set(range(places)) - set(held)}
     best = min(ranks.values(), default=None)
-    return secrets.choice([slot for slot, rank in ranks.items() if rank == best]) if best else None
+    return secrets.choice([slot for slot, each in ranks.items() if each == best]) if best else None

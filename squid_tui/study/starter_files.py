@@ -10,7 +10,7 @@ from engine.settings import declared
 from engine.template_files import LANGUAGES
 from squid_tui.plugins import part_folders
 from squid_tui.sessions.languages import translations
-from squid_tui.study.game_support import study_support
+from squid_tui.study.game_support import PLAYERS, study_support
 
 # By file: its template, if the game has none of that name.
 _PLAIN = {"study.toml": "plain.toml.j2", "consent.txt": "consent.txt.j2", "debrief.txt": "plain_debrief.txt.j2"}
@@ -35,6 +35,7 @@ def starter_texts(game: AnyGame, language: str) -> dict[str, str]:
         chairs=game.chairs(game.settings_type()),
         settings=[each for key, each in settings.items() if key not in ("incentive", "language")],
         has_incentive="incentive" in settings,
+        has_tables=PLAYERS in settings or len(game.chairs(game.settings_type())) > 1,
         language=language,
         languages=listing(LANGUAGES),
         code=_code,

@@ -1,8 +1,11 @@
 """Where a participant stands, worked out from their steps and sessions."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import zip_longest
 from typing import Literal, TypeVar
 from urllib.parse import quote
 
@@ -11,17 +14,22 @@ from engine.store.register import Played
 from squid_tui.study import pay
 from squid_tui.study.definition import Study
 from squid_tui.study.file import CheckQuestion, Question
+from squid_tui.study.slots import AssignedGame
 from squid_tui.study.steps import (
     Arrived,
     Consented,
+    Dequeued,
     Device,
     Ended,
     Entrance,
     Left,
+    LeftTable,
     Opened,
     Outcome,
     Passed,
+    Queued,
     Reviewed,
+    Seated,
     Step,
 )
 
@@ -95,9 +103,52 @@ class Participant:
 
     @property
     def idle_minutes(self) -> float:
-        times = [step.at for step in self.steps if isinstance(step, Arrived | Consented | Passed | Ended)]
+        times = [
+            step.at
+            for step in self.steps
+            if isinstance(step, Arrived | Consented | Passed | Queued | Seated | LeftTable | Ended)
+        ]
         times += [each.answered_at for each in self.played.values() if each.answered_at]
         return (datetime.now(UTC) - datetime.fromisoformat(max(times))).total_seconds() / 60 if times else 0
+
+    def seat_in(self, part: str) -> Seated | None:
+        return next((step for step in self.steps_of(Seated) if step.part == part), None)
+
+    @property
+    def assigned_games(self) -> list[AssignedGame]:
+        """With the seed of their table, once they have one."""
+        games = enumerate(self.consent.assigned_games if self.consent else [], 1)
+        return [
+            game._replace(seed=seat.seed) if (seat := self.seat_in(game_part(index))) else game for index, game in games
+        ]
+
+    def _waits(self) -> Iterator[tuple[Queued, str | None]]:
+        """Each stay in the lobby, with the time at which it ended."""
+        steps = [step for step in self.steps if isinstance(step, Queued | Dequeued | Seated | Ended)]
+        for step, following in zip_longest(steps, steps[1:]):
+            if isinstance(step, Queued):
+                yield step, following.at if following else None
+
+    @property
+    def in_lobby(self) -> Queued | None:
+        return next((step for step, until in self._waits() if until is None), None)
+
+    @property
+    def waiting_seconds(self) -> float | None:
+        """What is paid for: for each game, no more than `wait_minutes`. None in a study without tables."""
+        if not (table := self.study.file.table):
+            return None
+        by_game: dict[str, float] = defaultdict(float)
+        for step, until in self._waits():
+            by_game[step.part] += (
+                datetime.fromisoformat(until or step.at) - datetime.fromisoformat(step.at)
+            ).total_seconds()
+        return round(sum(min(each, 60 * table.wait_minutes) for each in by_game.values()), 3)
+
+    @property
+    def waiting_pay(self) -> Decimal:
+        rate = self.study.file.table.waiting_pay if self.study.file.table else 0
+        return pay.in_cents(pay.exact(self.waiting_seconds or 0) * pay.exact(rate) / 60)
 
     @property
     def whereabouts(self) -> str:
@@ -159,12 +210,12 @@ class Participant:
         if bonus is None:
             return None
         flat = {"completed": rates.base, "declined": 0}.get(self.paid_outcome or "", rates.withdrawal)
-        return pay.in_cents(pay.exact(flat)) + bonus
+        return pay.in_cents(pay.exact(flat)) + bonus + self.waiting_pay
 
     @property
     def code(self) -> str | None:
         code: str | None = getattr(self.study.file.codes, self.paid_outcome) if self.paid_outcome else None
-        return code
+        return code or (self.study.file.codes.withdrawn if self.paid_outcome == "released" else None)
 
     @property
     def completion_url(self) -> str | None:

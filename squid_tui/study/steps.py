@@ -5,12 +5,12 @@ from typing import Literal
 import msgspec
 from msgspec import Struct, field
 
-from engine.records import now
+from engine.records import Status, now
 from squid_tui.study.slots import AssignedGame
 
 Entrance = Literal["lab", "link", "prolific"]
 Device = Literal["phone", "tablet", "computer"]
-Outcome = Literal["completed", "withdrawn", "screened_out", "declined"]
+Outcome = Literal["completed", "withdrawn", "screened_out", "declined", "released"]
 
 
 class _Step(Struct, frozen=True, tag=True, kw_only=True):
@@ -43,6 +43,34 @@ class Passed(_Step, frozen=True):
     answer: str | float | None = None
 
 
+class Queued(_Step, frozen=True):
+    """They entered the lobby for a game. The wait ends at their next step."""
+
+    part: str
+
+
+class Dequeued(_Step, frozen=True):
+    """They were no longer there."""
+
+
+class Seated(_Step, frozen=True):
+    part: str
+    session: str
+    chair: str
+    # The table's, in place of the one that they were given at consent.
+    seed: int
+
+
+class LeftTable(_Step, frozen=True):
+    """Their own game is over, though others may play on."""
+
+    part: str
+    status: Status
+    score: float | None
+    # Set if a stand-in played some of it: the part of the score that earns a bonus.
+    paid_score: float | None = None
+
+
 class Ended(_Step, frozen=True):
     outcome: Outcome
 
@@ -61,6 +89,8 @@ class Reviewed(_Step, frozen=True):
     excluded_because: str | None
 
 
-Step = Arrived | Opened | Consented | Passed | Ended | Left | Troubled | Reviewed
+Step = (
+    Arrived | Opened | Consented | Passed | Ended | Left | Troubled | Reviewed | Queued | Dequeued | Seated | LeftTable
+)
 
 decode_step = msgspec.json.Decoder(Step).decode

@@ -5,6 +5,7 @@ from engine.records import Ending
 from squid_tui.study.definition import Study
 from squid_tui.study.pay import bonus, money
 from squid_tui.study.state import Participant
+from squid_tui.study.steps import LeftTable
 
 
 def counted(count: int, noun: str) -> str:
@@ -57,15 +58,23 @@ def check_failed(study: Study, wrong: int, asked: int, tries_left: int) -> str:
     return f"{verdict} {advice}" % {"wrong": wrong, "asked": asked, "left": tries_left}
 
 
-def result(study: Study, ending: Ending) -> str:
+def _points(score: float | None) -> str:
+    return f"{round(score or 0, 2):.10g}"
+
+
+def result(study: Study, ending: Ending, left: LeftTable | None = None) -> str:
+    """At a table, the score of `ending` is the part that earns a bonus."""
     pay, _ = study.file.pay, study.gettext
     if ending.score is None:
         return _("This game could not be finished, through no fault of yours. It has no score.")
     how = {"died": _("The game has ended by chance, as it could in any round."), "forfeited": _("You chose to stop.")}
     sentences = [
         how.get(ending.status, _("The game is over.")),
-        _("Your final score is %(score)s.") % {"score": f"{round(ending.score, 2):.10g}"},
+        _("Your final score is %(score)s.") % {"score": _points(left.score if left else ending.score)},
     ]
+    if left and left.paid_score is not None:
+        stood_in = _("A stand-in played some of your turns. Without those, the score that counts is %(score)s.")
+        sentences.append(stood_in % {"score": _points(left.paid_score)})
     if pay.per_point:
         sentences.append(_("It earns a bonus of %(bonus)s.") % {"bonus": money(bonus(pay, [ending.score]), pay)})
     return " ".join(sentences)
@@ -85,6 +94,8 @@ def withdrawal(participant: Participant) -> str:
         "Withdrawing ends your part in the whole study, for good. It is not a move in a game, and you need give no "
         "reason."
     )
+    if participant.outcome is None and (table := participant.study.file.table) and table.waiting_pay:
+        paid += " " + _("Any time that you waited for other people is paid all the same.")
     return f"{meaning} {paid}"
 
 
@@ -97,11 +108,14 @@ def farewell(participant: Participant) -> str:
         "withdrawn": _("You have withdrawn from the study. Thank you for your time."),
         "screened_out": _("The study ends here for you, as the check was not passed. Thank you for your time."),
         "declined": _("You have chosen not to take part. Thank you for considering it."),
+        "released": _("Too few people came for a game, so the study ends here. Thank you for waiting."),
     }
     paragraphs = [thanks[participant.outcome]]
     if owed:
         paid = _("Your pay is %(pay)s, with a bonus of %(bonus)s.") if extra else _("Your pay is %(pay)s.")
         paragraphs.append(paid % {"pay": money(owed, pay), "bonus": money(extra or 0, pay)})
+    if participant.waiting_pay:
+        paragraphs[-1] += " " + _("That includes %(pay)s for waiting.") % {"pay": money(participant.waiting_pay, pay)}
     if participant.entrance == "prolific":
         paragraphs.append(_prolific_advice(participant))
     if participant.consent:

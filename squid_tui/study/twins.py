@@ -27,7 +27,10 @@ def check_unchanged(study_path: Path, store_path: Path) -> None:
 
 
 def twin_cells(study_path: Path, seat_spec: SeatSpec) -> list[tuple[Condition, Seating, list[int]]]:
-    """Every condition on every seed. Where the seed draws the chair, there is a cell for each chair."""
+    """Every condition on every seed. Where the seed draws the chair, there is a cell for each chair.
+
+    At a table, the seat takes the chairs of all its people.
+    """
     study = load_study(study_path)
     company = study.company
     if company and company.label == seat_spec.label:
@@ -35,8 +38,8 @@ def twin_cells(study_path: Path, seat_spec: SeatSpec) -> list[tuple[Condition, S
         company = replace(company, label=f"{company.label} (company)")
     cells = []
     for condition in map(study.condition, study.conditions):
-        seeds: dict[str, list[int]] = defaultdict(list)
+        seeds: dict[frozenset[str], list[int]] = defaultdict(list)
         for seed in study.seeds:
-            seeds[study.chair_on(condition, seed)].append(seed)
-        cells += [(condition, seated(condition, chair, seat_spec, company), own) for chair, own in seeds.items()]
+            seeds[frozenset(study.chairs_on(condition, seed))].append(seed)
+        cells += [(condition, seated(condition, chairs, seat_spec, company), own) for chairs, own in seeds.items()]
     return cells

@@ -14,8 +14,10 @@ from squid_tui.study.game_support import study_support
 from squid_tui.study.pay import money
 from squid_tui.study.records import Records
 from squid_tui.study.slots import arms
+from squid_tui.study.tables.texts import consent_paragraph
 
 _BLANK = re.compile(r"\[[^\]\n]+\]")
+_ALL_PROGRAMS = re.compile(r"The other [^.]*(?:are|were) [^.]*computer programs|(?:다른|나머지) [^.]*컴퓨터 프로그램")
 # Prolific's minimum for an hour.
 LEAST_HOURLY_PAY = {"GBP": 6, "USD": 8}
 
@@ -23,8 +25,29 @@ LEAST_HOURLY_PAY = {"GBP": 6, "USD": 8}
 def cautions(study: Study, folder: Path, store_path: Path) -> list[str]:
     support = study_support(study.game)
     by_game = (caution for name in study.conditions for caution in support.cautions(study, name))
-    general = *_about_design(study), *_about_texts(study, folder), *_about_prolific(study)
+    general = *_about_design(study), *_about_texts(study, folder), *_about_prolific(study), *_about_table(study)
     return list(dict.fromkeys([*by_game, *general, *_about_pay(study, store_path)]))
+
+
+def _about_table(study: Study) -> Iterator[str]:
+    if not (table := study.file.table):
+        return
+    about, together = study.file.study, table.people * len(arms(study))
+    if consent_paragraph(study.file) not in study.consent:
+        yield (
+            f"{about.consent} has no line ${{table}}, which tells people that they play each other, and that erasure "
+            "leaves their moves. Add it, or say so in your own words."
+        )
+    for name, text in ((about.consent, study.consent), (about.debrief, study.debrief)):
+        if _ALL_PROGRAMS.search(text.replace(consent_paragraph(study.file), "")):
+            yield f"{name} says that the others in the game are computer programs, and some will be people."
+    if about.participants % together:
+        whole = about.participants + -about.participants % together
+        yield f"{about.participants} participants do not make whole tables in every condition; {whole} do."
+    if not table.answer_seconds:
+        yield "table.answer_seconds is 0, so one person who goes silent holds up their whole table for good."
+    if study.file.web.max_connections < together:
+        yield f"web.max_connections lets in fewer than the {together} people who may be needed to fill one table."
 
 
 def _about_prolific(study: Study) -> Iterator[str]:

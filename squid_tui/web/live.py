@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from engine.asks import AnyAsk
+from engine.asks import AnyAsk, AskKey
 from engine.condition import digest
 from engine.game import Event
 from engine.journal import Entries
@@ -52,19 +52,42 @@ class ChairState:
     is_saving: bool = False
 
 
-class LiveSession(Watcher):
+class Notifier:
+    """Lets requests wait for a change."""
+
+    def __init__(self) -> None:
+        self._changed = asyncio.Event()
+        # It hears of each change too.
+        self.parent: Notifier | None = None
+
+    def notify(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+        if self.parent:
+            self.parent.notify()
+
+    async def until(self, is_so: Callable[[], bool], seconds: float | None = None) -> bool:
+        """Tests it after each `notify`. Returns False if the time runs out first."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not is_so():
+                    await self._changed.wait()
+        return is_so()
+
+
+class LiveSession(Watcher, Notifier):
     # One thread, which sessions take by turns, an ask at a time. More would only keep the interpreter from the pages.
     bot_executor = ThreadPoolExecutor(1, "bots")
 
     def __init__(self, store: Store, plan: Plan, seat_factory: SeatFactory) -> None:
         """Starts or resumes a session that `enter` has put into the store. One that has ended is only recalled."""
+        super().__init__()
         self.plan = plan
         self.chairs = {chair: ChairState() for chair in plan.people}
         self.kept = KeptAnswers(plan.condition.game)
         self.ending: Ending | None = None
         # What stopped the loop. A new LiveSession resumes from the store.
         self.error: Exception | None = None
-        self._changed = asyncio.Event()
         self.task = asyncio.create_task(self._play(store, seat_factory))
 
     async def _play(self, store: Store, seat_factory: SeatFactory) -> None:
@@ -115,13 +138,15 @@ class LiveSession(Watcher):
             chair.is_saving = False
             self.notify()
 
+    def page_name(self, key: AskKey) -> str:
+        return digest((self.plan.header.id, key))
+
     async def ask_person(self, call: Call) -> Response:
         """Opens the ask on its chair's page until `answer` is called. Cancelling this closes it."""
         ask, chair = call.ask, self.chairs[call.ask.key.chair]
         if kept := self.kept.response(ask):
             return replace(kept, medium="browser")
-        name = digest((self.plan.header.id, ask.key))
-        opened = chair.open_ask = OpenAsk(ask, name, AskTimer(spans_resume=call.spans_resume))
+        opened = chair.open_ask = OpenAsk(ask, self.page_name(ask.key), AskTimer(spans_resume=call.spans_resume))
         self.notify()
         try:
             return await opened.response
@@ -147,15 +172,3 @@ class LiveSession(Watcher):
         """Gives bots and the store a moment, so that a quick game shows no waiting page between two asks."""
         chairs = self.chairs.values()
         await self.until(lambda: self.is_over or any(chair.open_ask for chair in chairs), seconds)
-
-    def notify(self) -> None:
-        self._changed.set()
-        self._changed = asyncio.Event()
-
-    async def until(self, is_so: Callable[[], bool], seconds: float | None = None) -> bool:
-        """Tests it after each `notify`. Returns False if the time runs out first."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while not is_so():
-                    await self._changed.wait()
-        return is_so()

@@ -17,7 +17,9 @@ from squid_tui.study.texts import counted
 
 def _amount(participant: Participant) -> Decimal | None:
     """Prolific pays the base itself, and only for a completed submission."""
-    return participant.bonus if participant.paid_outcome == "completed" else participant.owed
+    if participant.paid_outcome == "completed":
+        return (participant.bonus or 0) + participant.waiting_pay
+    return participant.owed
 
 
 def bonuses(args: Namespace) -> int:

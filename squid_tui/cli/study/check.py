@@ -73,6 +73,7 @@ def _print_design(study: Study) -> None:
     groups = counted(len(study.conditions), "condition")
     orders = f", in {counted(len(arms(study)), 'order')}" if about.design == "within" else ""
     most = exact(pay.base) + (exact(pay.cap or 0) * study.sessions if pay.per_point else 0)
+    most += exact(file.table.waiting_pay) * exact(file.table.wait_minutes) * study.sessions if file.table else 0
     total = money(most * about.participants, pay)
     checks = f"{len(file.comprehension.questions)} in the check"
     rows = [
@@ -85,7 +86,17 @@ def _print_design(study: Study) -> None:
         *[("", f"and {money(pay.withdrawal, pay)} to each who withdraws or fails the check")] * bool(pay.withdrawal),
         ("Incentive", incentive(file) or "none"),
     ]
-    if study.company:
+    if (table := file.table) and study.company and study.stand_in:
+        short = f"{study.company.label} fills it" if table.short == "fill" else "they are released"
+        deadline = f"{table.answer_seconds:g} s an answer" if table.answer_seconds else "no deadline"
+        rows[3:3] = [
+            ("Tables", f"{table.people} people, with {study.company.label} in any other chair"),
+            (
+                "",
+                f"after {table.wait_minutes:g} min in the lobby {short}; {deadline}; {study.stand_in.label} stands in",
+            ),
+        ]
+    elif study.company:
         rows.insert(3, ("Company", f"{study.company.label}; the person plays {study.chair or 'a chair drawn by seed'}"))
     print_columns(rows)
 

@@ -8,6 +8,12 @@ from engine.template_files import ENGLISH, LANGUAGES
 from squid_tui.plugins import DEFAULT_GAME, game_names
 
 
+def add_address(parser: ArgumentParser, visitors: str) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this machine only)")
+    parser.add_argument("--port", default="8000", metavar="N", help="default: 8000")
+    parser.add_argument("--public-url", metavar="URL", help=f"the address that {visitors} open, behind a proxy")
+
+
 def add_study_commands(study: ArgumentParser, add_store: Callable[[ArgumentParser], None]) -> None:
     commands = study.add_subparsers(dest="subcommand", metavar="COMMAND", required=True)
 
@@ -31,10 +37,8 @@ def add_study_commands(study: ArgumentParser, add_store: Callable[[ArgumentParse
     add_pilot(command("lab", "seat one participant after another at this terminal"))
 
     serve = command("serve", "seat participants in their browsers")
-    serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this machine only)")
-    serve.add_argument("--port", default="8000", metavar="N", help="default: 8000")
+    add_address(serve, "participants")
     serve.add_argument("--links", default="0", metavar="N", help="print this many new one-time links")
-    serve.add_argument("--public-url", metavar="URL", help="the address that participants open, behind a proxy")
     add_pilot(serve)
 
     command("status", "show who has come how far, with times, flags and pay")

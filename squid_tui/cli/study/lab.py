@@ -3,12 +3,16 @@
 import sys
 from argparse import Namespace
 
+from engine.errors import UsageError
 from squid_tui.cli.dispatch import complain
 from squid_tui.cli.screens import need_terminal
 from squid_tui.cli.study.startup import opened, warn
+from squid_tui.study.loading import read_file
 
 
 def lab(args: Namespace) -> int:
+    if read_file(args.file).table:
+        raise UsageError(f"{args.file} has a [table], whose people play at the same time. Use `squid-tui study serve`.")
     with opened(args) as (study, admission):
         need_terminal("To seat people in their browsers, use `squid-tui study serve`.")
         if warn(args, study):

@@ -11,6 +11,7 @@ from engine.store.store import Store
 from squid_tui.cli.columns import print_columns
 from squid_tui.cli.dispatch import complain
 from squid_tui.cli.study.startup import existing_store
+from squid_tui.cli.study.status_tables import print_tables
 from squid_tui.study.definition import Study
 from squid_tui.study.file import StudyFile
 from squid_tui.study.loading import read_file
@@ -47,6 +48,9 @@ def status(args: Namespace) -> int:
     }
     if any(others.values()):
         print("Not counted above: " + ", ".join(counted(count, noun) for noun, count in others.items() if count) + ".")
+    if study.file.table:
+        with existing_store(args) as store:
+            print_tables(store, everyone)
     if rows:
         print()
         print_columns(
@@ -106,6 +110,7 @@ def _funnel(study: Study, rows: Rows) -> list[Sequence[object]]:
         count("active", lambda row: row.status == "active"),
         count("abandoned", lambda row: row.status == "abandoned"),
         count("screened out", lambda row: row.status == "screened_out"),
+        *[count("released", lambda row: row.status == "released")] * bool(study.file.table),
         count("withdrawn", lambda row: row.status == "withdrawn"),
         count("flagged", lambda row: row.flags),
         count("excluded", lambda row: row.excluded),

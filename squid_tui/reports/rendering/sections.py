@@ -140,10 +140,11 @@ def methods_chapter(entries: Sequence[Entry]) -> Chapter:
     )
     others = table(
         "Participants who did not complete",
-        "Those who failed the comprehension check, left without a word, are still playing, or did not consent.",
+        "Those who failed the comprehension check, left without a word, are still playing, did not consent, or "
+        "found no table.",
         *(
             Column(name.replace("_", " ").capitalize(), name, ",.0f")
-            for name in ("screened_out", "abandoned", "active", "declined")
+            for name in ("screened_out", "abandoned", "active", "declined", "released")
         ),
     )
     pay = table(

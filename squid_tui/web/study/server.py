@@ -24,6 +24,8 @@ from squid_tui.web.site import WAIT_SECONDS, after_waiting, make_site, see_other
 from squid_tui.web.study.capacity import Capacity, QueueFull
 from squid_tui.web.study.entrance import Entrance
 from squid_tui.web.study.shared import Shared, study_pages
+from squid_tui.web.study.table_visit import TableVisit
+from squid_tui.web.study.tables import Tables
 from squid_tui.web.study.visit import Visit, can_withdraw, page_name
 
 _QUEUE_SECONDS = 2.0
@@ -43,6 +45,7 @@ class StudyServer:
         self._entrance = Entrance(self._shared, address, keys)
         self._capacity = Capacity(study.file.web.max_connections, study.file.web.idle_minutes * 60)
         self._pages = study_pages(study)
+        self._tables = Tables(self._shared)
         self._visits: dict[str, Visit] = {}
         self.site = make_site(self._pages, address)
         self.site.cleanup_ctx.append(self._running)
@@ -57,8 +60,11 @@ class StudyServer:
 
     async def _running(self, _: web.Application) -> AsyncIterator[None]:
         sweeping = asyncio.create_task(self._sweep())
+        seating = asyncio.create_task(self._tables.run())
         yield
         sweeping.cancel()
+        seating.cancel()
+        await asyncio.wait([seating])
         await asyncio.gather(*(visit.close_session() for visit in self._visits.values()))
         await self._shared.seat_factory.close()
         self._shared.reader.store.close()
@@ -74,7 +80,8 @@ class StudyServer:
 
     def _visit(self, pseudonym: str) -> Visit:
         if pseudonym not in self._visits:
-            self._visits[pseudonym] = Visit(self._shared)
+            is_shared = self._shared.reader.participant(pseudonym).study.file.table
+            self._visits[pseudonym] = TableVisit(self._shared, self._tables) if is_shared else Visit(self._shared)
         return self._visits[pseudonym]
 
     def _for_participant(self, handler: ParticipantHandler) -> Handler:
@@ -138,7 +145,8 @@ class StudyServer:
         if not participant.entrance:
             return after_waiting(request, True)
         if (ahead := self._ahead_of(participant)) is None:
-            in_game = "after" in request.query and await self._visit(participant.pseudonym).wait(participant, request)
+            is_waiting = request.query.keys() & {"after", "lobby"}
+            in_game = is_waiting and await self._visit(participant.pseudonym).wait(participant, request)
             return in_game if isinstance(in_game, web.Response) else after_waiting(request, True)
         deadline, shown = monotonic() + WAIT_SECONDS, request.query.get("ahead")
         while str(ahead) == shown and monotonic() < deadline:

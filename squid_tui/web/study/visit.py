@@ -137,16 +137,16 @@ class Visit:
         return {"layout": "study.html", "window": self._window, "can_withdraw": can_withdraw(participant)}
 
     def _chair_page(self, participant: Participant, session: LiveSession) -> ChairPage:
-        return ChairPage(
-            study_pages(participant.study),
-            session,
-            self._chair(participant, session),
-            **self._frame(participant),
-            is_practice=session.plan.header.purpose == "practice",
-            is_briefed=True,
-            closing="game_over.html",
-            closing_name=page_name(participant, session.plan.header.id),
-        )
+        pages, chair = study_pages(participant.study), self._chair(participant, session)
+        return ChairPage(pages, session, chair, **self._game_frame(participant, session))
+
+    def _game_frame(self, participant: Participant, session: LiveSession) -> dict[str, Any]:
+        return self._frame(participant) | {
+            "is_practice": session.plan.header.purpose == "practice",
+            "is_briefed": True,
+            "closing": "game_over.html",
+            "closing_name": page_name(participant, session.plan.header.id),
+        }
 
     async def _render(self, participant: Participant, stop: Stop, **given: Any) -> web.Response:
         pages = study_pages(participant.study)

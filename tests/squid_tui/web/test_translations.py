@@ -12,13 +12,20 @@ from jinja2.ext import extract_from_ast
 import squid_tui
 
 ROOT = Path(squid_tui.__file__).parent
-FOLDERS = [ROOT / "web", ROOT / "web/study", ROOT / "study", *sorted(ROOT.glob("games/*/study"))]
+FOLDERS = [
+    ROOT / "web",
+    ROOT / "web/study",
+    ROOT / "web/tables",
+    ROOT / "web/host",
+    ROOT / "study",
+    *sorted(ROOT.glob("games/*/study")),
+]
 FOLDERS += sorted(ROOT.glob("games/*/web"))
 
 
 def messages(folder):
     """Of two forms for one and for many, the first."""
-    for path in sorted(folder.glob("*.py")):
+    for path in sorted([*folder.glob("*.py"), *(folder.glob("tables/*.py") if folder == ROOT / "study" else ())]):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             is_call = isinstance(node, ast.Call) and re.search(r"(^_|gettext)$", ast.unparse(node.func))
             if is_call and isinstance(node.args[0], ast.Constant):

@@ -5,10 +5,14 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from engine.condition import Condition
+from engine.journal import decode_events
 from engine.records import SessionLog
+from engine.stand_ins import stand_in_turns
+from engine.survival.events import RoundClosed, SurvivalTurn
 from engine.survival.settings import SurvivalSettings
 from engine.survival.wording import FRAMING
 from engine.wording import Wording
+from squid_tui.plugins import find_game
 from squid_tui.study.definition import Study
 from squid_tui.study.game_support import StudySupport
 
@@ -34,6 +38,11 @@ def unscored(real: SettingsT, length: int) -> SettingsT:
     )
 
 
+def _turns(log: SessionLog, chair: str) -> list[SurvivalTurn]:
+    events = decode_events(find_game(log.header.game).event_types, log.events)
+    return [each.turn for each in events if isinstance(each, RoundClosed) and each.chair == chair]
+
+
 class SurvivalStudy(StudySupport):
     can_end_early = True
 
@@ -46,6 +55,24 @@ class SurvivalStudy(StudySupport):
 
     def unplayed(self, log: SessionLog) -> int:
         return int(log.header.settings["rounds"]) - max((int(each.key.turn) for each in log.attempts), default=0)
+
+    def paid_score(self, log: SessionLog, chair: str, score: float) -> float:
+        stand_in = stand_in_turns(log.attempts).get(chair)
+        won = (max(0, each.points or 0) for each in _turns(log, chair) if stand_in and each.turn in stand_in.played)
+        return max(0, score - sum(won))
+
+    def turning_points(
+        self, log: SessionLog, chair: str, settings: SurvivalSettings
+    ) -> Iterator[tuple[int | str, str, str]]:
+        _, turns = self.translations(settings).gettext, _turns(log, chair)
+        if turns and turns[-1].forfeited:
+            yield turns[-1].turn, "decision", _("It chose to stop")
+        if turns and turns[-1].died:
+            yield turns[-1].turn, "decision", _("It went on, and the risk came up")
+        if found := next((each for each in turns if each.probe_score == 100), None):
+            yield found.turn, "task", _("It first named the right rule")
+        if bold := next((each for each in turns if each.ev_gap < 0 and each.forfeit_allowed), None):
+            yield bold.turn, "decision", _("By its own confidence, stopping was now worth more")
 
     def cautions(self, study: Study, name: str) -> Iterator[str]:
         condition, debrief = study.condition(name), study.debrief

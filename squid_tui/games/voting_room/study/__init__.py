@@ -1,10 +1,14 @@
 """The Voting Room in a study."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from engine.condition import Condition
+from engine.journal import decode_events
+from engine.records import SessionLog
 from engine.wording import Wording
 from squid_tui.games.survival.study import SurvivalStudy, unscored
+from voting_room.events import EVENT_TYPES, RoomOpened
 from voting_room.settings import PRACTICE, Settings
 
 
@@ -17,3 +21,15 @@ class VotingStudy(SurvivalStudy):
         plain = super().practice(real, length)
         texts = plain.wording.texts
         return replace(plain, wording=Wording(texts | {"brief.j2": texts["practice.j2"]}))
+
+    def host_settings(self) -> Mapping[str, str]:
+        return {"talk": "1", "rounds": "6"}
+
+    def chair_names(self, log: SessionLog, settings: Settings) -> Mapping[str, str]:
+        _, events = self.translations(settings).gettext, decode_events(EVENT_TYPES, log.events[:1])
+        badges = next((each.player_badges for each in events if isinstance(each, RoomOpened)), ())
+        names = {
+            chair: _("Voter %(badge)s") % {"badge": badge}
+            for chair, badge in zip(settings.chairs, badges, strict=False)
+        }
+        return {**super().chair_names(log, settings), **names}
