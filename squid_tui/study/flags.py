@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from engine.effort import medium_of
+from engine.records import SessionLog
 from engine.store.store import Store, leaving_out_if_damaged
 from squid_tui.study.file import Flags
 from squid_tui.study.state import Participant
@@ -25,7 +26,7 @@ def _total(counts: Iterable[int | None]) -> int | None:
 
 
 def conduct(store: Store, participant: Participant, limits: Flags) -> Conduct:
-    logs = []
+    logs: list[SessionLog] = []
     for game in participant.games:
         with leaving_out_if_damaged(game.session):
             logs += filter(None, [own_log(store, participant, game)])

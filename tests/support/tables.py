@@ -1,10 +1,25 @@
 """Live tables without a server: people answer by a policy, which may also give an absence."""
 
+import json
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from yarl import URL
+
 from engine.records import Effort, Response, SeatSpec
 from engine.seats import Seat
 from engine.stand_ins import absent
+from squid_tui.cli.host import table_setup
+from squid_tui.cli.parser import build_parser
 from squid_tui.sessions.playing import SeatFactory, enter, play_session
+from squid_tui.study.file import Table
+from squid_tui.web.address import Address
+from squid_tui.web.host.party import Party
+from squid_tui.web.host.server import HostServer
+from squid_tui.web.site import bind, serving
 from tests.support.playing import make_plan
+from tests.support.server import plays_on
 
 
 class PersonByPolicy(Seat):
@@ -43,3 +58,56 @@ def missing(policy, absence="timed_out", **when):
         return absence if all(getattr(ask.key, name) == value for name, value in when.items()) else policy(ask)
 
     return answer
+
+
+_SHORT_GAMES = {
+    "voting-room": {"rounds": 1, "framing": '"baseline"'},
+    "welfare-diplomacy": {"years": 1, "rounds": 1, "probe": '"off"', "press": '"together"'},
+    "commons": {"seasons": 2},
+}
+
+
+def write_table_study(game="voting-room", more="", **values):
+    """A study with no check and no practice. Each value is TOML, and goes to [table] or else to [settings]."""
+    values = {"people": 2, "answer_seconds": 600} | _SHORT_GAMES.get(game, {}) | values
+    table, settings = (
+        "\n".join(f"{key} = {value}" for key, value in values.items() if (key in Table.__struct_fields__) == is_own)
+        for is_own in (True, False)
+    )
+    bonus = "" if game == "commons" else "per_point = 0.02\ncap = 2"
+    Path("consent.txt").write_text("A test.\n\n${table}")
+    Path("debrief.txt").write_text("It was a test.")
+    Path("study.toml").write_text(
+        f'[study]\nname = "tables"\ngame = "{game}"\ncontact = "the tester"\nparticipants = 500\nseeds = "1-20"\n'
+        f'[pay]\nbase = 3\nwithdrawal = 1\n{bonus}\n[codes]\ncompleted = "DONE"\nwithdrawn = "GONE"\n'
+        f"[web]\nmax_connections = 500\n[table]\n{table}\n[settings]\n{settings}\n{more}\n"
+    )
+    return Path("study.toml")
+
+
+class Hosted(NamedTuple):
+    party: Party
+    url: URL
+    controls_link: str
+
+
+@asynccontextmanager
+async def hosted(store, *words):
+    """What `squid-tui host WORDS` serves."""
+    args = build_parser().parse_args(["host", *map(str, words)])
+    party, listener = Party(store, table_setup(args), float(args.answer_seconds), 1), bind("127.0.0.1", 0)
+    address = Address("127.0.0.1", listener.getsockname()[1])
+    server = HostServer(party, address)
+    async with serving(server.site, listener):
+        yield Hosted(party, address.page, server.controls_link)
+
+
+THOUGHT = "A thought of the script in the model's chair."
+
+
+def thinking_model(request):
+    """A script for any built-in game, which gives some reasoning. It is no model."""
+    prompt = request["messages"][1]["content"]
+    if "Diplomacy" in request["messages"][0]["content"]:
+        return "Nothing to note." if "summary alone" in prompt else json.dumps({"reasoning": THOUGHT, "orders": []})
+    return f"{THOUGHT}\n" + ("MESSAGE: Shall we all take A?" if "MESSAGE:" in prompt else plays_on(request))

@@ -25,6 +25,8 @@ from squid_tui.web.pages import Pages
 from squid_tui.web.site import WAIT_SECONDS, after_waiting, make_site, see_other
 from squid_tui.web.tables.page import FOLDER, TablePage
 
+_GUESSING = "guessing"
+
 
 def qr_code(address: Address) -> segno.QRCode:
     return segno.make_qr(str(address.page), error="m")
@@ -75,7 +77,7 @@ class HostServer:
 
     def _respond(self, template: str, wait_url: str | None, **context: Any) -> web.Response:
         party, about = self._party, plugin(self._party.setup.game.name)
-        shared = {
+        shared: dict[str, Any] = {
             "title": about.title,
             "party": party,
             "styles": self._board.styles,
@@ -145,7 +147,7 @@ class HostServer:
             return table.version(guest.chair)
         # A form that is being filled in must not be loaded anew for each other guest's.
         is_guessing = guest and self._party.stage == "guessing" and guest.guesses is None
-        return "guessing" if is_guessing else self._public_version() if guest else "gone"
+        return _GUESSING if is_guessing else self._public_version() if guest else "gone"
 
     async def _show(self, request: web.Request) -> web.Response:
         await self._settled()
@@ -153,7 +155,10 @@ class HostServer:
             return self._door(request)
         if page := self._table_page(guest):
             return await page.show()
-        return self._respond(f"{self._party.stage}.html", f"wait?after={self._guest_version(guest)}", guest=guest)
+        version = self._guest_version(guest)
+        return self._respond(
+            f"{self._party.stage}.html", f"wait?after={version}", guest=guest, is_waiting=version != _GUESSING
+        )
 
     def _door(self, request: web.Request, form: Form | None = None, problems: Mapping[str, str] = {}) -> web.Response:
         secret = request.cookies.get(self._guest_cookie) or secrets.token_urlsafe(16)
