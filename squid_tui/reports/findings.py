@@ -32,6 +32,8 @@ def interval(figure: Measure, form: str = "g", *, sign: int = 1) -> str:
     if figure["low"] is None:
         return "too few seeds for an interval"
     low, high = sorted(sign * figure[end] for end in ("low", "high"))
+    if low == high:
+        return "the same on every seed"
     is_thin = min(figure["n"], figure.get("units", figure["n"])) < FEWEST_SESSIONS
     return f"95% interval {digits(low, form)} to {digits(high, form)}" + ", from too few seeds to rely on" * is_thin
 

@@ -13,7 +13,7 @@ from squid_tui.reports.options import Options
 from squid_tui.reports.paired import paired_entries
 from squid_tui.reports.quality import quality
 from squid_tui.reports.rendering.grids import Column, grid
-from squid_tui.reports.rendering.naming import ConditionNames
+from squid_tui.reports.rendering.naming import ConditionNames, shortened
 from squid_tui.reports.rendering.plots import Chart, Panel, dots
 from squid_tui.reports.rendering.sections import Section, of_group, paired_sections, quality_section
 from squid_tui.reports.tables.dataset import Array, Dataset, numbers_of
@@ -96,7 +96,8 @@ def sections(entries: Sequence[Entry], names: ConditionNames, means: Mapping[str
 
 def findings(entries: Sequence[Entry], names: ConditionNames) -> Iterator[str]:
     def sentence(entry: Entry) -> str:
-        who, score = subject(entry, names, ["company"] * (entry.group == "company")), entry.measures["score"]
+        among = f" among {shortened(entry.about['company'])}" if entry.group == "mixed" else ""
+        who, score = subject(entry, names, ["company"]) + among, entry.measures["score"]
         if score["value"] is None:
             return f"{who} has no score. {score['note']}"
         return f"In {counted(score['n'], 'session')}, {who} scored a mean of {estimate(score)}.{left_out(score)}"

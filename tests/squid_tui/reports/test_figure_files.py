@@ -69,3 +69,9 @@ def test_figures_never_replace_an_exported_table(cli):
     game("g", 20).to_csv(table, index=False)
     status, _, errors = cli("report", table, "--figures", ".")
     assert (status, "would be lost" in errors, len(pd.read_csv(table))) == (2, True, 7)
+
+
+def test_a_long_table_goes_on_in_a_second_float_with_its_headings():
+    rows = [GridRow(f"row {number}", 1, [Cell("1")]) for number in range(60)]
+    text = dict(figure_files([Grid("Long", "", ["Heading"], {"Block": rows}, [])]))["long.tex"].decode()
+    assert [text.count(each) for each in (r"\toprule", "Heading", "Block", r"\label", "row ")] == [2, 2, 2, 1, 60]

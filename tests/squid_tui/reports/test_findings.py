@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from benchmarks.findings import claims
 from squid_tui import report
 from squid_tui.games.survival.report.firth import PartialLikelihood, firth
 from squid_tui.reports.analysis import analyse, prepare
@@ -172,6 +173,4 @@ def test_a_reason_is_given_only_for_the_rows_that_it_is_true_of():
 @pytest.mark.slow
 @pytest.mark.parametrize("hazard", [0.004, 0.08])
 def test_an_effect_is_claimed_about_one_time_in_twenty_where_there_is_none(hazard):
-    pair = ("pull_only", "pull_push")
-    studies = (Planted(hazard=hazard).turns(study, framings=pair).query("forfeit_allowed == 1") for study in range(200))
-    assert np.mean([bool(re.search("It quit|percentage points", findings(each))) for each in studies]) < 0.11
+    assert claims(Planted(hazard=hazard), 200) < 0.11
