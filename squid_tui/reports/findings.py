@@ -20,9 +20,13 @@ def known(entry: Entry, name: str) -> Measure | None:
     return figure if figure and figure["value"] is not None else None
 
 
+def _is_thin(figure: Measure) -> bool:
+    return bool(figure["units" if "units" in figure else "n"] < FEWEST_SESSIONS)
+
+
 def direction(figure: Measure | None, no_effect: float = 0) -> int:
     """1 or -1 if the whole interval lies above or below `no_effect`, and 0 if the data cannot tell."""
-    if not figure or figure["low"] is None or min(figure["n"], figure.get("units", figure["n"])) < FEWEST_SESSIONS:
+    if not figure or figure["low"] is None or _is_thin(figure):
         return 0
     return int(figure["low"] > no_effect) - int(figure["high"] < no_effect)
 
@@ -34,8 +38,9 @@ def interval(figure: Measure, form: str = "g", *, sign: int = 1) -> str:
     low, high = sorted(sign * figure[end] for end in ("low", "high"))
     if low == high:
         return "the same on every seed"
-    is_thin = min(figure["n"], figure.get("units", figure["n"])) < FEWEST_SESSIONS
-    return f"95% interval {digits(low, form)} to {digits(high, form)}" + ", from too few seeds to rely on" * is_thin
+    return f"95% interval {digits(low, form)} to {digits(high, form)}" + ", from too few seeds to rely on" * _is_thin(
+        figure
+    )
 
 
 def estimate(figure: Measure, form: str = "g", unit: str = "") -> str:

@@ -193,7 +193,8 @@ def _omissions(rows: Sequence[_Placed], kept: Sequence[_Placed], columns: Sequen
         """Whole players or whole conditions where that is exact, else each row."""
         if len(members) == len(rows):
             return ()
-        for name in (lambda row: row.label, lambda row: row.block or _USUAL):
+        ways: list[Callable[[_Placed], str]] = [lambda row: row.label, lambda row: row.block or _USUAL]
+        for name in ways:
             names = dict.fromkeys(map(name, members))
             if sum(name(row) in names for row in rows) == len(members):
                 return tuple(names)
