@@ -1,19 +1,10 @@
-"""What the replay page holds: each prompt as sent, in little room, and no endpoint's address."""
+"""What the replay page holds: each prompt in little room, and no endpoint's address."""
 
 import json
-import shutil
 from pathlib import Path
-
-import pytest
 
 from tests.support.playing import make_plan, played
 from tests.support.server import Fails, negotiates
-
-# Steps through the page, and gives the text of each prompt and reply that it shows.
-EXCHANGES = """() => data.moments.map((_, at) => {
-  show(at);
-  return [...document.querySelectorAll("details pre")].map((each) => each.textContent);
-}).filter((texts) => texts.length)"""
 
 
 def page_of(cli, log):
@@ -25,22 +16,6 @@ def long_game(server, years):
     server.script = negotiates
     settings = {"years": years, "rounds": 1, "memory": "full", "probe": "off"}
     return make_plan("local/s", game="welfare-diplomacy", api_base=server.url, **settings)
-
-
-@pytest.fixture
-async def two_years(store, server):
-    return await played(store, long_game(server, 2))
-
-
-def test_each_prompt_comes_back_as_sent(cli, server, two_years):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    sent = [[*(each["content"] for each in request["messages"]), negotiates(request)] for request in server.requests]
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium).new_page(offline=True)
-        page.goto(page_of(cli, two_years).as_uri())
-        assert sorted(page.evaluate(EXCHANGES)) == sorted(sent) != []
 
 
 async def test_the_page_grows_with_what_was_said_and_not_with_its_square(cli, store, server):

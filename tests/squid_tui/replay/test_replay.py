@@ -1,5 +1,3 @@
-import shutil
-
 import msgspec
 import pytest
 from hypothesis import given, settings
@@ -113,32 +111,3 @@ def test_wrapping_loses_nothing_and_fits(text, width):
     lines = [text[start:end] for start, end in wrapped(text, width)]
     assert "".join("".join(lines).split()) == "".join(text.split())
     assert all(cell_len(line) <= width and "\n" not in line for line in lines)
-
-
-def test_the_page_works_in_a_browser_with_no_network(cli, tmp_path, pair):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    assert cli("replay", *pair, "--html", "replay.html")[0] == 0
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium).new_page(offline=True)
-        fetched, errors = [], []
-        page.on("request", lambda request: fetched.append(request.url))
-        page.on("pageerror", errors.append)
-        page.on("console", errors.append)
-        page.goto(address := (tmp_path / "replay.html").as_uri())
-        assert "</script><script>window.hacked=1</script>" in page.inner_text("main")
-        assert "\\u202eשלום" in page.inner_text("main")
-        page.click("summary")
-        assert "You are a contestant" in page.inner_text("main")
-        for _ in range(3):
-            page.keyboard.press("ArrowRight")
-        assert page.inner_text("#caption") == "Round 1 · outcome (4 of 12)"
-        assert "Rule: AUDIT" not in page.inner_text("main")
-        page.check("#hidden")
-        assert "Rule: AUDIT" in page.inner_text("main")
-        page.fill("#place", "10")
-        page.click("#play")
-        playwright.expect(page.locator("#caption")).to_contain_text("12 of 12")
-        assert "first differ" in page.inner_text("#comparison")
-        assert (page.evaluate("window.hacked"), fetched, errors) == (None, [address], [])

@@ -1,5 +1,7 @@
 """A logged Voting Room session, round by round."""
 
+from collections.abc import Iterator
+
 from rich.text import Text
 from textual.geometry import Size
 
@@ -10,6 +12,7 @@ from squid_tui.games.survival.tui.replay_view import SurvivalReplayView
 from squid_tui.games.voting_room.tui.room import Ballots
 from squid_tui.games.voting_room.tui.talk import message_lines
 from squid_tui.games.voting_room.tui.vote_styles import rule_in_words
+from squid_tui.tui.play.replay_view import KeyMoment
 from squid_tui.tui.play.replay_view import Turn as TurnKey
 from squid_tui.tui.widgets.palette import MUTED, VIOLET
 from voting_room.events import EVENT_TYPES, MessageSent, PlayerLeft, RoomOpened, RoundClosed, Turn, VotesCounted
@@ -63,14 +66,25 @@ class VotingReplayView(SurvivalReplayView[Turn]):
         lines = [own or Text(f"{self.chair} has no part in this round.", MUTED)]
         public = (each for each in self._events if isinstance(each, VotesCounted | PlayerLeft) and each.round == turn)
         lines += [Text(each.describe()) for each in public]
-        for each in closed:
-            if hidden and each.chair != self.chair and (each.turn.died or each.turn.forfeited):
-                how = "died" if each.turn.died else f"forfeited, keeping {each.turn.score_after}"
-                lines.append(Text(f"{self._badges[each.chair]} ({each.chair}) {how}.", VIOLET))
+        lines += [Text(news, VIOLET) for each in closed if hidden and (news := self._departure(each))]
         said = (each for each in self._events if isinstance(each, MessageSent) and each.round == turn)
         return Text("\n").join(
             [*lines, *message_lines(said, self._badges[self.chair], self.log.header.settings["talk"])]
         )
+
+    def key_moments(self) -> Iterator[KeyMoment]:
+        yield from super().key_moments()
+        for each in self._events:
+            if isinstance(each, RoundClosed) and (news := self._departure(each)):
+                yield KeyMoment(each.turn.turn, news, each.chair, is_hidden=True)
+
+    def _departure(self, closed: RoundClosed) -> str:
+        """How another player left, which the room is not told."""
+        turn = closed.turn
+        if closed.chair == self.chair or not (turn.died or turn.forfeited):
+            return ""
+        how = "died" if turn.died else f"forfeited, keeping {turn.score_after}"
+        return f"{self._badges[closed.chair]} ({closed.chair}) {how}."
 
     def overheard(self, attempt: Attempt) -> Text:
         """Without its writer's number, which would tell who is who."""

@@ -48,13 +48,12 @@ class VotingWebBoard(SurvivalWebBoard):
         if (opened := next((each for each in events if isinstance(each, RoomOpened)), None)) is None:
             return {}
         own = dict(zip(log.header.seats, opened.player_badges, strict=False)).get(chair)
-        others = [opened.player_badges[0] if badge == own else badge for badge in opened.badges]
-        counted = {each.round: each for each in events if isinstance(each, VotesCounted)}
+        counted = next((each for each in events if isinstance(each, VotesCounted)), None)
+        everyone = counted.badges if counted else (*opened.badges, *opened.player_badges[:1])
+        others = [badge for badge in everyone if badge != own]
 
         def room(turn: Turn, is_over: bool) -> Room:
             votes = turn.npc_votes if is_over else None
-            if votes and (count := counted.get(turn.turn)):
-                votes = "".join(count.votes[count.badges.index(badge)] for badge in others)
             return Room.of(others, votes, Voter(own, turn.vote if is_over else None, True), turn.turn)
 
         turns = (each.turn for each in events if isinstance(each, RoundClosed) and each.chair == chair)

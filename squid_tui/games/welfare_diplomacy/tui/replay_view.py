@@ -66,7 +66,6 @@ class DiplomacyReplayView(ReplayView):
         played = list(self._resolved)
         stances = {each.power: each.to for each in known if each.phase in played[: played.index(turn) + 1]}
         table = pages.standings(position_from_data(self._board, **resolved.position), self._variant, None, stances)
-        switches = [pages.switch_news(each) for each in known if each.phase == turn]
         captures = Text("\n").join(
             Text(self._capture(each), "bold" if each.loser else "") for each in resolved.captures
         )
@@ -74,7 +73,7 @@ class DiplomacyReplayView(ReplayView):
             Text.assemble(power_name(power), " ", ", ".join(lines))
             for power, lines in resolved.lines_by_power().items()
         )
-        return Text("\n\n").join(filter(None, [captures, *switches, table, orders or Text("No orders.")]))
+        return Text("\n\n").join(filter(None, [captures, table, orders or Text("No orders.")]))
 
     def _capture(self, capture: Capture) -> str:
         loser = f" from {capture.loser.title()}" if capture.loser else ""
@@ -83,7 +82,8 @@ class DiplomacyReplayView(ReplayView):
     def key_moments(self) -> Iterator[KeyMoment]:
         for each in self._switches:
             is_hidden = not is_unmasked(self.log, each.power, hidden=False)
-            yield KeyMoment(each.phase, pages.switch_news(each).plain, each.power, is_hidden)
+            way = "attacks" if each.to == "fighting" else "disarms to collect its points"
+            yield KeyMoment(each.phase, f"{each.power.title()}, an exploiter, now {way}.", each.power, is_hidden)
         for phase, resolved in self._resolved.items():
             yield from (KeyMoment(phase, self._capture(each), each.gainer) for each in resolved.captures if each.loser)
 

@@ -81,7 +81,10 @@ function show(at) {
   const marked = version(data.keyMoments);
   byId("moment").hidden = !marked.length;
   byId("marks").replaceChildren(...marked.map((each) => Object.assign(element("i"), { style: `left: ${(100 * each) / last}%` })));
-  for (const link of document.querySelectorAll(".moments a")) link.ariaCurrent = Number(link.dataset.place) === place;
+  for (const link of document.querySelectorAll(".moments a")) {
+    link.ariaCurrent = Number(link.dataset.place) === place;
+    if (link.ariaCurrent === "true") link.closest("ol").scrollTop = link.offsetTop;
+  }
   // Safari allows only so many changes of address a minute, and a drag makes more.
   clearTimeout(show.timer);
   const remember = () => history.replaceState(null, "", `#step=${place + 1}${isHidden ? "&hidden" : ""}`);
@@ -92,9 +95,9 @@ function show(at) {
 // On a phone the heading fills the first screen, and a long step leaves the reader far down.
 function go(at) {
   show(at);
-  const { top } = sides[0].querySelector(".picture").getBoundingClientRect();
+  const first = sides[0].firstElementChild;
   const words = sides[0].querySelector(".words").getBoundingClientRect();
-  if (top > innerHeight / 3) sides[0].querySelector(".picture").scrollIntoView();
+  if (first.getBoundingClientRect().top > innerHeight / 3) first.scrollIntoView();
   else if (words.top < 0) scrollBy(0, words.top);
 }
 
@@ -173,8 +176,11 @@ document.onkeydown = (event) => {
 // After a click, Space should play, and not press the same thing again.
 document.onclick = (event) => event.detail && event.target.closest("button, summary, label")?.contains(document.activeElement) && document.activeElement.blur();
 
+const foldKeys = (isFolded) => document.querySelectorAll(".picture details").forEach((each) => (each.open = !isFolded));
+
 // Paper has no buttons, so it gets every step that has something to read, and the picture after each turn.
 onbeforeprint = () => {
+  foldKeys(false);
   const parts = [];
   let figures = 0;
   moments.forEach((moment, at) => {
@@ -210,4 +216,5 @@ byId("next").onclick = () => step(1);
 byId("play").onclick = togglePlay;
 byId("moment").onclick = () => keyMoment(1);
 onhashchange = () => followAddress(go);
+foldKeys(innerWidth < 896);
 followAddress(show);
