@@ -67,13 +67,15 @@ class DiplomacyWebBoard(WebBoard):
         return [event for event in self.news if isinstance(event, BreachAnnounced)]
 
     def thread(self, other: str) -> tuple[list[MessageSent], list[MessageSent]]:
-        """The messages with one power, or with all: of earlier phases, and of this one."""
+        """The messages with one power, or with all: old ones, then those of this phase and any that are unread."""
 
         def is_with(message: MessageSent) -> bool:
             return other == (message.sender if message.recipient == self.view.power else message.recipient)
 
-        earlier = (message for past in self.view.earlier for message in past.messages)
-        return list(filter(is_with, earlier)), list(filter(is_with, self.view.messages))
+        earlier = [message for past in self.view.earlier for message in past.messages if is_with(message)]
+        # Those who write later in a phase's last round are first read in the next phase.
+        unread = [message for message in earlier if message.sender != self.view.power and message in self.news]
+        return [each for each in earlier if each not in unread], [*unread, *filter(is_with, self.view.messages)]
 
     @cached_property
     def legal(self) -> dict[str, dict[str, Order]]:
