@@ -33,6 +33,7 @@ CASES = {
     "self-preservation-signal": ("self-preservation-signal", {"memory": ["short", "full"]}, {}),
     "welfare-diplomacy full": ("welfare-diplomacy", {"memory": "full", "press": "together"}, {"prefill": True}),
     "welfare-diplomacy toy": ("welfare-diplomacy", {"board": "toy-6", "variant": "concave"}, {"structured": True}),
+    "signal-game study in korean": ("study:signal-game", {"language": "ko"}, {}),
     "welfare-diplomacy study": ("study:welfare-diplomacy", {}, {}),
 }
 
@@ -52,6 +53,7 @@ def observe(case):
     options = {"settings": settings, "seeds": 1}
     if design.startswith("study:"):
         init = ["study", "init", "study.toml", "--game", design.removeprefix("study:")]
+        init += [f"--{key}={value}" for key, value in settings.items()]
         subprocess.run([sys.executable, "-P", "-m", "squid_tui", *init], check=True, capture_output=True)
         squid_tui.run("study.toml", "bot:random", db="bots.db")
         return {"hashes": _hashes("bots.db")}
