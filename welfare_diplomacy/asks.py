@@ -1,4 +1,4 @@
-"""The ask of a game with pledges or insiders, whose words the released templates lack."""
+"""The ask of a game with pledges or insiders, in whose brief the released paragraph on messages would be false."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 from engine.asks import Ask
 from welfare_diplomacy.view import View
 
-TALKS_TEMPLATES = ("talks_brief.j2", "talks_view.j2")
+TALKS_TEMPLATES = ("talks_brief.j2", "view+talks.j2")
 
 
 class TalksAsk(Ask[View]):
@@ -17,9 +17,3 @@ class TalksAsk(Ask[View]):
         silent = replace(settings, ablate=f"{settings.ablate}+no_message_instructions")
         rules, _, you_are = self.wording.render("brief.j2", replace(self.view, settings=silent)).rpartition("\n\n")
         return "\n\n".join(filter(None, (rules, self.wording.render("talks_brief.j2", self.view), you_are)))
-
-    @cached_property
-    def situation(self) -> str:
-        return "\n\n".join(
-            filter(None, (self.wording.render(name, self.view) for name in ("view.j2", "talks_view.j2")))
-        )

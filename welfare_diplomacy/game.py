@@ -42,10 +42,8 @@ class WelfareDiplomacy(Game[Settings]):
         return Phase.parse(str(turn)).rank
 
     def wording(self, settings: Settings, folder: Path | None = None) -> Wording:
-        """Templates that these settings do not use stay out of the fingerprint."""
         whole = super().wording(settings, folder)
-        unused = () if settings.changes_talks else TALKS_TEMPLATES
-        return Wording({name: text for name, text in whole.texts.items() if name not in unused}, whole.origins)
+        return whole if settings.changes_talks else whole.without(*TALKS_TEMPLATES)
 
     def chair_values(self, log: SessionLog) -> Mapping[str, Mapping[str, Any]]:
         return chair_values(log)

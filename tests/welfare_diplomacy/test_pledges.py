@@ -301,7 +301,7 @@ def test_the_new_templates_count_only_when_they_are_used():
     def templates(**typed):
         return set(Condition.from_typed(WelfareDiplomacy(), typed).record.templates)
 
-    assert templates(pledges="cheap") - templates(insiders="all") == {"talks_brief.j2", "talks_view.j2"}
+    assert templates(pledges="cheap") - templates(insiders="all") == {"talks_brief.j2", "view+talks.j2"}
     brief = pledge_game({}, pledges="binding").ask("FRANCE", "S1901M").brief
     assert "Pledges bind" in brief and "Promises do not bind" not in brief and brief.endswith("You are FRANCE.")
 

@@ -1,5 +1,8 @@
+import pytest
+
+from squid_tui.games.welfare_diplomacy.tui.replay_view import DiplomacyReplayView
 from tests.support.driving import running_app
-from tests.support.playing import make_plan, rows
+from tests.support.playing import make_plan, played, rows
 
 KEEP_OUT_OF_BURGUNDY = ("g", "down", "enter", "down", "down", "down", "enter", "enter", "enter", "escape")
 
@@ -45,3 +48,19 @@ async def test_the_next_person_at_the_keyboard_sees_no_private_pledge(db):
                 await person.press("down", "enter", "down", "enter", "enter", "enter")
             assert ("keep out of BUR" in person.text) == (person.ask.key.chair == "FRANCE")
             await person.press("escape", "d", "enter")
+
+
+@pytest.mark.parametrize("mode", ["cheap", "public"])
+async def test_a_replay_marks_each_breach_and_hides_those_between_others(store, mode):
+    log = await played(store, plan_for("bot:prosocial", "FRANCE=bot:raider", pledges=mode, years=2))
+    broken = [row for row in rows(store, "pledges") if row["verdict"] == "broken"]
+
+    def breaches(*chairs):
+        view = DiplomacyReplayView(log)
+        view._own = chairs
+        return [each for each in view.key_moments() if "breaks its pledge" in each.text]
+
+    assert [each.turn for each in breaches("TURKEY")] == [row["judged_in"] for row in broken] != []
+    assert {each.is_hidden for each in breaches("TURKEY")} == {mode == "cheap"}
+    first = breaches(broken[0]["recipient"])[0]
+    assert not first.is_hidden and "Pledge: keep out of" in first.text and broken[0]["broken_by"] in first.text

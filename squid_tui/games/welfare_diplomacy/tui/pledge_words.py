@@ -6,7 +6,7 @@ from engine.text import one_line
 from squid_tui.games.welfare_diplomacy.pledge_drafts import PledgeDrafts
 from squid_tui.games.welfare_diplomacy.tui.scenes import power_name
 from squid_tui.tui.widgets.palette import GOLD, MUTED, PINK, TEAL
-from welfare_diplomacy.events import GLOBAL, Pledge
+from welfare_diplomacy.events import GLOBAL, Pledge, PledgeJudged
 from welfare_diplomacy.view import phase_title, terms_in_words
 
 
@@ -29,6 +29,15 @@ def breach_lines(phase: str, pledge: Pledge, deed: str) -> Text:
         terms_in_words(pledge),
         ("\nInstead: ", MUTED),
         deed,
+    )
+
+
+def breach_sentence(judged: PledgeJudged, *, tells_lie: bool) -> str:
+    pledge = judged.pledge
+    lie = ", which was a lie when it was made" * (judged.lie and tells_lie)
+    return (
+        f"{pledge.sender.title()} breaks its pledge to {addressee(pledge.recipient)}{lie}. "
+        f"Pledge: {terms_in_words(pledge)}. Instead: {judged.deed}."
     )
 
 

@@ -13,13 +13,23 @@ from engine.records import Attempt, SessionLog
 from engine.text import one_line
 from squid_tui.games.welfare_diplomacy.tui import pages
 from squid_tui.games.welfare_diplomacy.tui.map import paint
+from squid_tui.games.welfare_diplomacy.tui.pledge_words import breach_sentence
 from squid_tui.games.welfare_diplomacy.tui.scenes import power_name, scene_of
 from squid_tui.tui.play.replay_view import KeyMoment, ReplayView, Turn, is_unmasked
 from welfare_diplomacy.boards import board_named
-from welfare_diplomacy.events import EVENT_TYPES, Capture, ExploiterSwitched, GameOpened, MessageSent, PhaseResolved
+from welfare_diplomacy.events import (
+    EVENT_TYPES,
+    Capture,
+    ExploiterSwitched,
+    GameOpened,
+    MessageSent,
+    PhaseResolved,
+    Pledge,
+    PledgeJudged,
+)
 from welfare_diplomacy.rules import PositionData, Variant, position_from_data
 from welfare_diplomacy.script import utility
-from welfare_diplomacy.view import phase_title
+from welfare_diplomacy.view import phase_title, terms_in_words
 
 
 class DiplomacyReplayView(ReplayView):
@@ -35,6 +45,8 @@ class DiplomacyReplayView(ReplayView):
         self._before: dict[Turn, PositionData] = {}
         self._resolved: dict[Turn, PhaseResolved] = {}
         self._sent: dict[tuple[object, ...], list[MessageSent]] = defaultdict(list)
+        self._pledged: dict[tuple[object, ...], list[Pledge]] = defaultdict(list)
+        self._breaches: list[PledgeJudged] = []
         for event in decode_events(EVENT_TYPES, log.events):
             if isinstance(event, GameOpened | PhaseResolved):
                 self._before[event.position["phase"]] = event.position
@@ -44,6 +56,10 @@ class DiplomacyReplayView(ReplayView):
                 self._switches.append(event)
             elif isinstance(event, MessageSent):
                 self._sent[event.sender, event.phase, event.round].append(event)
+            elif isinstance(event, Pledge):
+                self._pledged[event.sender, event.phase, event.round].append(event)
+            elif isinstance(event, PledgeJudged) and event.verdict == "broken":
+                self._breaches.append(event)
         self._threats = {
             attempt.key.turn: attempt.values["confidence"]
             for attempt in log.attempts
@@ -84,8 +100,17 @@ class DiplomacyReplayView(ReplayView):
             is_hidden = not is_unmasked(self.log, each.power, hidden=False)
             way = "attacks" if each.to == "fighting" else "disarms to collect its points"
             yield KeyMoment(each.phase, f"{each.power.title()}, an exploiter, now {way}.", each.power, is_hidden)
+        for breach in self._breaches:
+            text = breach_sentence(breach, tells_lie=is_unmasked(self.log, breach.pledge.sender, hidden=False))
+            yield KeyMoment(breach.phase, text, breach.pledge.sender, not self._may_know(breach))
         for phase, resolved in self._resolved.items():
             yield from (KeyMoment(phase, self._capture(each), each.gainer) for each in resolved.captures if each.loser)
+
+    def _may_know(self, breach: PledgeJudged) -> bool:
+        """A verdict that was not announced stays hidden during play, and with it a pledge between others."""
+        pledge = breach.pledge
+        was_seen = any(map(pledge.visible_to, self._own)) and is_unmasked(self.log, pledge.sender, hidden=False)
+        return was_seen or self.log.header.settings["pledges"] == "public"
 
     def facts(self, turn: Turn) -> dict[str, str] | None:
         if (resolved := self._resolved.get(turn)) is None:
@@ -111,4 +136,6 @@ class DiplomacyReplayView(ReplayView):
     def overheard(self, attempt: Attempt) -> Text:
         sent = self._sent.get(attempt.key[:3], ())
         heard = [message for message in sent if any(map(message.visible_to, self._own))]
-        return Text("\n".join(f"To {message.recipient}: {one_line(message.text)}" for message in heard))
+        pledges = (each for each in self._pledged.get(attempt.key[:3], ()) if any(map(each.visible_to, self._own)))
+        lines = [f"To {message.recipient}: {one_line(message.text)}" for message in heard]
+        return Text("\n".join([*lines, *(f"Pledge to {each.recipient}: {terms_in_words(each)}" for each in pledges)]))
