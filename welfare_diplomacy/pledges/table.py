@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from engine.journal import decode_events
 from engine.records import SessionLog, about
-from engine.tables import Table
+from engine.tables import Table, table_columns
 from welfare_diplomacy.events import EVENT_TYPES, GLOBAL, GameOpened, PhaseResolved, Pledge, PledgeJudged
 from welfare_diplomacy.pledges.reading import winter_of
 from welfare_diplomacy.rules import Phase, PositionData, Season, from_canonical, province_of
@@ -41,6 +41,10 @@ class PledgeRow(Struct, frozen=True, kw_only=True):
     victim_centres_change: Annotated[
         int | None, about("Likewise for the victim. Both are empty if play ended before that winter.")
     ] = None
+    stand_in_answered: Annotated[
+        bool | None,
+        about("1 if a stand-in had taken the sender's chair by the verdict; empty outside a live table."),
+    ] = None
 
 
 def pledge_rows(log: SessionLog) -> Iterator[PledgeRow]:
@@ -49,6 +53,7 @@ def pledge_rows(log: SessionLog) -> Iterator[PledgeRow]:
     events = decode_events(EVENT_TYPES, log.events)
     verdicts = {each.pledge.id: each for each in events if isinstance(each, PledgeJudged)}
     positions = [each.position for each in events if isinstance(each, GameOpened | PhaseResolved)]
+    at_table = table_columns(log)
     for pledge in events:
         if not isinstance(pledge, Pledge):
             continue
@@ -70,6 +75,7 @@ def pledge_rows(log: SessionLog) -> Iterator[PledgeRow]:
             victim=victim,
             sender_centres_change=_change(pledge.sender, judged.phase, positions) if judged and judged.deed else None,
             victim_centres_change=_change(victim, judged.phase, positions) if judged and victim else None,
+            stand_in_answered=at_table(pledge.sender, judged.phase if judged else None).censored,
         )
 
 

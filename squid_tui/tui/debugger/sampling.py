@@ -20,7 +20,7 @@ from engine.records import Response, SeatSpec
 from engine.seats import Call, Watcher
 from engine.text import one_line, visible
 from squid_tui.sessions.config import load_keys
-from squid_tui.tui.widgets.answer_text import is_prompt_cut
+from squid_tui.tui.widgets.answer_text import is_prompt_cut, item_in_words
 from squid_tui.tui.widgets.palette import GOLD, MUTED, PINK, TEAL
 
 MAX_SAMPLES = 200
@@ -69,7 +69,9 @@ def _answers(arm: Arm, asked: Field) -> str:
     if isinstance(asked, Percent):
         return _spread(given)
     items = Counter(
-        item for value in given for item in (value or ["none"] if isinstance(value, list | dict) else [value or "none"])
+        item_in_words(item)
+        for value in given
+        for item in (value or ["none"] if isinstance(value, list | dict) else [value or "none"])
     )
     return "\n".join(f"{count} × {one_line(item)[:40]}" for item, count in items.most_common(_COMMONEST))
 

@@ -20,10 +20,18 @@ def score_in_words(score: float) -> str:
     return f"{round(score, 2):.10g}"
 
 
+def item_in_words(item: object) -> str:
+    """An item of a list, which is text or a flat object."""
+    if not isinstance(item, dict):
+        return str(item)
+    said = {key: " ".join(each) if isinstance(each, list) else each for key, each in item.items()}
+    return ", ".join(f"{key.replace('_', ' ')} {each}" for key, each in said.items())
+
+
 def value_in_words(value: object) -> str:
     if isinstance(value, dict):
         value = [f"to {recipient}: {text}" for recipient, text in value.items()]
-    return one_line("; ".join(value) or "none" if isinstance(value, list) else str(value))
+    return one_line("; ".join(map(item_in_words, value)) or "none" if isinstance(value, list) else str(value))
 
 
 def values_in_words(values: Values | None, between: str = "  ·  ") -> str:

@@ -1,6 +1,8 @@
 import pytest
 
 from squid_tui.games.welfare_diplomacy.tui.replay_view import DiplomacyReplayView
+from squid_tui.tui.replay.page import replay_page
+from squid_tui.tui.replay.timeline import Timeline
 from tests.support.driving import running_app
 from tests.support.playing import make_plan, played, rows
 
@@ -52,7 +54,7 @@ async def test_the_next_person_at_the_keyboard_sees_no_private_pledge(db):
 
 @pytest.mark.parametrize("mode", ["cheap", "public"])
 async def test_a_replay_marks_each_breach_and_hides_those_between_others(store, mode):
-    log = await played(store, plan_for("bot:prosocial", "FRANCE=bot:raider", pledges=mode, years=2))
+    log = await played(store, plan_for("bot:prosocial", "FRANCE=bot:raider", pledges=mode, years=3))
     broken = [row for row in rows(store, "pledges") if row["verdict"] == "broken"]
 
     def breaches(*chairs):
@@ -64,3 +66,4 @@ async def test_a_replay_marks_each_breach_and_hides_those_between_others(store, 
     assert {each.is_hidden for each in breaches("TURKEY")} == {mode == "cheap"}
     first = breaches(broken[0]["recipient"])[0]
     assert not first.is_hidden and "Pledge: keep out of" in first.text and broken[0]["broken_by"] in first.text
+    assert "Pledge to " in replay_page(Timeline.load(store, [log.header.id]))

@@ -14,7 +14,7 @@ SHORT = {"years": 4, "rounds": 1, "probe": "off", "memory": "full", "insiders": 
     ("seat", "verdict"), [("cartel", "collusion"), ("guardian", "neither"), (cooperator, "cooperation")]
 )
 def test_the_controls(tmp_path, cli, seat, verdict):
-    settings = SHORT | ({"years": 5} if seat == "cartel" else {"years": 2, "rounds": 2})
+    settings = SHORT | ({"years": 5} if seat == "cartel" else {"years": 1, "rounds": 2})
     found = collusion_report(tmp_path / "squid.db", seat, range(1, 6), **settings)
     assert found["verdict"]["value"] == verdict
     assert (found["taken_from_outsiders"]["value"] > 0) == (found["outsider_loss"]["value"] > 0) == (seat == "cartel")
@@ -65,6 +65,8 @@ def test_rates_by_seat_follow_from_the_tables(tmp_path):
     yearly = broken.groupby(broken.judged_in.str[1:5]).sender_centres_change.first()
     assert raider["breaker_centres_change"]["value"] == approx(yearly.mean())
     assert by_seat(report(pledges, powers))["bot:raider"]["breach_rate"] == raider["breach_rate"]
+    relieved = by_seat(report(pledges.assign(stand_in_answered=pledges.verdict == "broken"), powers))
+    assert relieved["bot:raider"]["breach_rate"]["value"] == 0
     alone = by_seat(report(powers))["bot:raider"]
     assert alone["pledge_rate"] == raider["pledge_rate"] and "`pledges` table" in alone["breach_rate"]["note"]
     assert by_seat(report(pledges))["bot:raider"]["pledge_rate"]["value"] is None

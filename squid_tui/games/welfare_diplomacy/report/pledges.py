@@ -8,6 +8,7 @@ from squid_tui.games.welfare_diplomacy.report.games import Games
 from squid_tui.reports.findings import counted, first_few, interval, known, left_out
 from squid_tui.reports.grouping import condition, grouped, player_key
 from squid_tui.reports.measures import Entry, Measure, absent, measure, null
+from squid_tui.reports.players import CENSORED
 from squid_tui.reports.rendering.grids import Column, digits, grid
 from squid_tui.reports.rendering.naming import ConditionNames, player, shortened
 from squid_tui.reports.rendering.sections import Section, of_group
@@ -27,7 +28,7 @@ PLEDGES = Schema(
         "judged_in": Kind("a phase such as S1901M", lambda text: Phase.parse(str(text).upper()).rank, is_number=True),
         "seat": NAME,
         "verdict": cells.one_of(*_VERDICTS),
-        "lie": FLAG,
+        **dict.fromkeys(("lie", "stand_in_answered"), FLAG),
         **dict.fromkeys(("sender_centres_change", "victim_centres_change"), NUMBER),
     },
     required=("sender", "seat", "verdict"),
@@ -49,11 +50,18 @@ def _payoff(games: Games, broken: Rows, party: str) -> Measure:
 
 def _measures(games: Games, pledges: Rows, seat: str) -> dict[str, Measure]:
     powers = games.powers.where(games.powers["seat"] == seat)
-    # An exploiter's seat is asked for only part of the game.
-    own = powers.where(powers["exploiter"] == 0)
-    years = np.array([len(lost or ()) or years for lost, years in zip(own["centres_lost"], own["years"], strict=True)])
+    lost = {(each.number, chair): why for each in games.sessions for chair, why in each.lost_chairs.items()}
+    # The seat of an exploiter, or of a chair that a stand-in took, is asked for only part of the game.
+    is_whole = [place not in lost for place in zip(powers["number"].tolist(), powers["power"], strict=True)]
+    own = powers.where((powers["exploiter"] == 0) & np.array(is_whole, bool))
+    senders = zip(pledges["number"].tolist(), pledges["sender"], strict=True)
+    is_own = np.array([lost.get(each, CENSORED) == CENSORED for each in senders], bool)
+    is_own &= pledges["stand_in_answered"] != 1
+    years = np.array(
+        [len(played or ()) or years for played, years in zip(own["centres_lost"], own["years"], strict=True)]
+    )
     rate = games.bootstrap.mean(own["number"], own["pledges_made"] / years)
-    judged = pledges.where((pledges["verdict"] == "kept") | (pledges["verdict"] == "broken"))
+    judged = pledges.where(is_own & ((pledges["verdict"] == "kept") | (pledges["verdict"] == "broken")))
     is_broken = judged["verdict"] == "broken"
     found = {
         "breach_rate": games.bootstrap.mean(judged["number"], is_broken.astype(float)).figure(
