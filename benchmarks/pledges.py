@@ -17,7 +17,7 @@ from tests.support.pledges import collusion_report, cooperator, prompt
 from welfare_diplomacy.events import GLOBAL
 from welfare_diplomacy.rules import province_of
 
-# The bots were tuned on seeds 1 to 3.
+# The bots were developed on seeds 1 to 5.
 UNTUNED = range(101, 111)
 
 
