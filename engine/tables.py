@@ -60,3 +60,10 @@ class Table:
     rows: Callable[[SessionLog], Iterable[Struct]]
     # The columns that may quote what a player typed, which a bundle withholds. None stands for every column of text.
     free_text: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class EventTable(Table):
+    """Outside a live table, the events alone give all but these columns. They are far quicker to read than attempts."""
+
+    from_attempts: tuple[str, ...] = ()

@@ -21,7 +21,7 @@ class _Prompt(Struct):
 
 
 _encode = msgspec.json.Encoder().encode
-decode_attempt = msgspec.json.Decoder(Attempt).decode
+_decode_attempt = msgspec.json.Decoder(Attempt).decode
 _decode_prompt = msgspec.json.Decoder(_Prompt).decode
 
 
@@ -52,7 +52,7 @@ def unpacked(rows: Iterable[tuple[str, str | None]]) -> list[Attempt]:
     attempts = []
     prompts: dict[AttemptId | None, StoredPrompt | None] = {None: None}
     for record, packed in rows:
-        attempt = decode_attempt(record)
+        attempt = _decode_attempt(record)
         if packed is not None and attempt.exchange:
             prompt = _decode_prompt(packed)
             if prompt.base not in prompts:

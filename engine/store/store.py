@@ -19,11 +19,13 @@ import msgspec
 from engine.errors import DamagedRecord, Interruption, UsageError, listing, quoted
 from engine.journal import Commit, Entries
 from engine.records import Attempt, ConditionRecord, Ending, FailedCall, Header, SessionLog, now
-from engine.store.attempts import AttemptPacker, decode_attempt, unpacked
+from engine.store.attempts import AttemptPacker, unpacked
 from engine.store.connection import FORMAT_VERSION, connect, damaged, explained, reading, writing
+from engine.store.locking import when_free
 
 _header_decoder = msgspec.json.Decoder(Header)
 _decode_failed_call = msgspec.json.Decoder(FailedCall).decode
+_decode_attempts = msgspec.json.Decoder(list[Attempt]).decode
 _ending_decoder = msgspec.json.Decoder(Ending)
 
 _SESSIONS = "sessions LEFT JOIN endings ON endings.session = sessions.number"
@@ -124,7 +126,10 @@ def load_log(db: sqlite3.Connection, path: Path, session: str, *, with_prompts: 
     if with_prompts:
         attempts = unpacked(rows("record, NULL" if is_format_1 else "record, prompt", "attempts"))
     else:
-        attempts = [decode_attempt(record) for (record,) in rows("record", "attempts")]
+        # As one JSON array, which is decoded twice as fast as its rows are one by one.
+        query = "SELECT CAST('[' || group_concat(record) || ']' AS BLOB) FROM ({})"
+        ordered = "SELECT record FROM attempts WHERE session = ? ORDER BY rowid"
+        attempts = _decode_attempts(db.execute(query.format(ordered), (number,)).fetchone()[0] or b"[]")
     return SessionLog(
         _decode_header(header),
         attempts,
@@ -250,6 +255,13 @@ class Store:
     def load(self, session: str, *, with_prompts: bool = True) -> SessionLog:
         with self.reading() as db:
             return load_log(db, self.path, session, with_prompts=with_prompts)
+
+    def events(self, session: str) -> list[str]:
+        with self._lock, explained(self.path, UsageError):
+            query = (
+                "SELECT record FROM events WHERE session = (SELECT number FROM sessions WHERE id = ?) ORDER BY number"
+            )
+            return [event for (event,) in when_free(self.path, lambda: self._db.execute(query, (session,)))]
 
     def condition(self, fingerprint: str) -> ConditionRecord:
         with self.reading() as db:

@@ -1,5 +1,6 @@
 """The `turns` table, to which every survival task gives rows."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Annotated, Any, get_type_hints
@@ -13,8 +14,9 @@ from engine.game import Event
 from engine.journal import decode_events
 from engine.records import SessionLog, about
 from engine.survival.events import RoundClosed, SurvivalTurn
-from engine.tables import AtTable, Table, table_columns
+from engine.tables import AtTable, EventTable, Table, table_columns
 
+_TIMED = ("task", "confidence", "decision")
 _ROW_IS = (
     "a round of a survival task that one player played or forfeited. Another task's columns are empty, and a forfeit "
     "leaves empty whatever playing the round would have shown, such as `correct`, `points`, `death_roll` and `died`"
@@ -47,21 +49,25 @@ def turns_table(
     columns = {name: hints[name] for name in names} | get_type_hints(Player, include_extras=True)
     columns |= get_type_hints(AtTable, include_extras=True)
     row_type = defstruct("TurnRow", list(columns.items()), frozen=True)
-    return Table("turns", _ROW_IS, row_type, partial(_rows, row_type, event_types), free_text=("probe_answer",))
+    rows, timed = partial(_rows, row_type, event_types), (*Investment.__struct_fields__, "medium")
+    return EventTable("turns", _ROW_IS, row_type, rows, free_text=("probe_answer",), from_attempts=timed)
 
 
 def _rows(row_type: type[Struct], event_types: tuple[type[Event], ...], log: SessionLog) -> Iterator[Any]:
     ri, units = ri_by_ask(log.attempts), ri_units(log.attempts)
-    by_people = [each for each in log.attempts if each.player_kind == "human"]
+    by_people = defaultdict(list)
+    for attempt in (each for each in log.attempts if each.player_kind == "human"):
+        by_people[attempt.key[:2]].append(attempt)
     at_table = table_columns(log)
     for event in decode_events(event_types, log.events):
         if isinstance(event, RoundClosed):
-            chair, seat = event.chair, log.header.seats[event.chair]
+            chair, turn, seat = event.chair, event.turn.turn, log.header.seats[event.chair]
             task, confidence, decision = (
-                ri.get(AskKey(chair, event.turn.turn, None, kind)) for kind in ("task", "confidence", "decision")
+                [ri.get(AskKey(chair, turn, None, kind)) for kind in _TIMED] if ri else [None] * 3
             )
             investment = Investment(task, confidence, decision, units.get(chair))
-            medium = medium_of(each for each in by_people if each.key[:2] == (chair, event.turn.turn))
+            medium = medium_of(by_people[chair, turn]) if (chair, turn) in by_people else None
             player = Player(chair, seat.label, seat.kind, medium)
-            parts = (event.turn, investment, player, at_table(chair, event.turn.turn))
-            yield row_type(**{name: value for part in parts for name, value in asdict(part).items()})
+            yield row_type(
+                **asdict(event.turn), **asdict(investment), **asdict(player), **asdict(at_table(chair, turn))
+            )

@@ -1,6 +1,6 @@
 """The `chairs` table: what each seat did and spent in each chair, in any game."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from statistics import fmean
 from typing import Annotated, Any
 
@@ -41,6 +41,16 @@ class ChairRow(Struct, frozen=True, kw_only=True):
     timeouts: Annotated[
         int | None, about("Its model calls that timed out, also at an ask that is still open; empty if not recorded.")
     ]
+
+
+def follows_from_ending(log: SessionLog, columns: Collection[str]) -> bool:
+    """Whether the header and the ending are enough for these columns, so that the rest need not be read."""
+    known = {"chair", "seat", "seat_kind", *AtTable.__struct_fields__}
+    if len(log.header.seats) == 1:
+        known |= {"score", "ending", "forfeited", "died"}
+    elif log.ending and log.ending.scores:
+        known.add("score")
+    return not log.header.stand_in and known.issuperset(columns)
 
 
 def chair_rows(log: SessionLog, game: AnyGame | None) -> Iterator[dict[str, Any]]:

@@ -1,10 +1,11 @@
 """A stored session as the tables see it. Its game need not be installed."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Any
 
-from msgspec.structs import asdict
+import msgspec
+from msgspec.structs import asdict, replace
 
 from engine.game import AnyGame
 from engine.journal import decode_events
@@ -12,6 +13,7 @@ from engine.records import Ending, Header, SessionLog
 from engine.settings import implied
 from engine.store.marks import discard_reasons, run_names
 from engine.store.store import Store
+from engine.tables import EventTable
 from squid_tui.exports.common import Identity, Origin, framing_file, hashes, session_row, template_hashes
 from squid_tui.exports.where import PARAM_PREFIX, SETTING_PREFIX
 from squid_tui.plugins import GAMES, PluginError
@@ -26,6 +28,7 @@ class StoreFacts:
         self.store, self.with_prompts = store, with_prompts
         self.run_names, self.discard_reasons = run_names(store), discard_reasons(store)
         self._conditions: dict[str, tuple[dict[str, str], int]] = {}
+        self._hashes: dict[tuple[str, str, bytes], Row] = {}
         self._games: dict[str, tuple[AnyGame | None, dict[str, Any]]] = {}
 
     def condition(self, fingerprint: str) -> tuple[dict[str, str], int]:
@@ -34,6 +37,11 @@ class StoreFacts:
             record = self.store.condition(fingerprint)
             self._conditions[fingerprint] = template_hashes(record), record.rules_version
         return self._conditions[fingerprint]
+
+    def hashes(self, header: Header) -> Row:
+        if (key := (header.fingerprint, header.player, msgspec.json.encode(header.seats))) not in self._hashes:
+            self._hashes[key] = asdict(hashes(header, *self.condition(header.fingerprint)))
+        return self._hashes[key]
 
     def game(self, name: str) -> tuple[AnyGame | None, dict[str, Any]]:
         """The installed game of that name, if any, and the settings that its older sessions imply."""
@@ -68,6 +76,11 @@ class StoredSession:
         self.ending = log.ending
         return log
 
+    @property
+    def outline(self) -> SessionLog:
+        """The log without its attempts and events."""
+        return SessionLog(self.header, ending=self.ending)
+
     def identity(self) -> Row:
         header = self.header
         row = Identity(
@@ -95,7 +108,7 @@ class StoredSession:
         }
 
     def hashes(self) -> Row:
-        return asdict(hashes(self.header, *self._facts.condition(self.header.fingerprint)))
+        return self._facts.hashes(self.header)
 
     def origin(self) -> Row:
         header = self.header
@@ -114,10 +127,14 @@ class StoredSession:
 
     def session_row(self, *, with_log: bool = True) -> Row:
         """Without the log, the columns in `FROM_THE_LOG` cannot be relied on."""
-        log = self.log if with_log else SessionLog(self.header, ending=self.ending)
+        log = self.log if with_log else self.outline
         return asdict(session_row(log, *self._facts.condition(self.header.fingerprint)))
 
-    def game_rows(self, table: str) -> Iterable[Row]:
-        """The rows that the session's game gives to one of its own tables."""
+    def game_rows(self, table: str, wanted: Collection[str] | None = None) -> Iterable[Row]:
+        """The rows that the session's game gives to one of its tables. With `wanted`, only those columns are sure."""
         own = next((each for each in self.game.tables if each.name == table), None) if self.game else None
-        return map(asdict, own.rows(self.log)) if own else ()
+        if own is None:
+            return ()
+        if wanted and isinstance(own, EventTable) and not (self.header.stand_in or {*wanted} & {*own.from_attempts}):
+            return map(asdict, own.rows(replace(self.outline, events=self.store.events(self.header.id))))
+        return map(asdict, own.rows(self.log))

@@ -1,6 +1,6 @@
 """Reads only what a comparison needs, from the store or from files, into the report's checked tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -8,9 +8,11 @@ from typing import Any
 
 from engine.errors import UsageError
 from engine.store.store import Store, leaving_out_if_damaged
+from squid_tui.exports.chairs import chair_rows, follows_from_ending
 from squid_tui.exports.common import FROM_THE_LOG, SessionRow
 from squid_tui.exports.selection import Selection
-from squid_tui.exports.tables import find_table
+from squid_tui.exports.stored import Row, StoredSession
+from squid_tui.exports.tables import ExportTable, find_table
 from squid_tui.exports.where import short_name
 from squid_tui.reports.builder import known_schemas
 from squid_tui.reports.compare.question import (
@@ -65,6 +67,12 @@ def _widened(schemas: Mapping[str, Schema], question: Question) -> dict[str, Sch
     }
 
 
+def _rows(session: StoredSession, table: ExportTable, columns: Collection[str]) -> list[Row]:
+    if table.name == CHAIRS.name and follows_from_ending(outline := session.outline, columns):
+        return list(chair_rows(outline, None))
+    return list(session.game_rows(table.name, columns) if table.games else table.rows(session))
+
+
 def from_store(path: Path, question: Question) -> Dataset:
     table, schemas = question.table, known_schemas()
     assert table
@@ -80,7 +88,7 @@ def from_store(path: Path, question: Question) -> Dataset:
         for session in chosen.headers():
             if table.games is None or session.header.game in table.games:
                 with leaving_out_if_damaged(session.header.id):
-                    rows = list(table.rows(session)) if in_rows else []
+                    rows = _rows(session, table, in_rows) if in_rows else []
                     row = session.session_row(with_log=with_log)
                     facts.append(session.shared_columns() | {name: row[name] for name in sessions.own})
                     gathered.add(session.header.id, rows)

@@ -188,6 +188,10 @@ def test_varied_parameters_and_wordings_are_factors(cli, server):
         (f"local/s (temperature {each})", "built-in", "terse") for each in (0, 1)
     ]
     assert server.url not in json.dumps(shorter)
+    # The store is read only as far as a column needs, which must change no value.
+    for column in ("turns.ri_task", "turns.points", "chairs.score", "chairs.forfeited", "chairs.readable_rate"):
+        files = load_table(column.partition(".")[0]), load_table("sessions")
+        assert compare(column, by="temperature") == compare(column, *files, by="temperature")
 
 
 def test_by_seat_takes_every_chair_and_otherwise_only_the_players(commons):
