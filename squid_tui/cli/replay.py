@@ -18,7 +18,7 @@ def replay(args: Namespace) -> int:
     page = page_path(args.html, path) if args.html else None
     with Store(path, write=False) as store:
         timeline = Timeline.load(store, [args.session, *filter(None, [args.other])])
-    place = 0 if args.at is None else timeline.find(args.at)
+    place = None if args.at is None else timeline.find(args.at)
     if page:
         from squid_tui.tui.replay.page import replay_page
 

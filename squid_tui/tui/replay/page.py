@@ -117,7 +117,7 @@ class _Page:
         words = self._block(track.words(moment, hidden=hidden), is_refusal=is_refusal)
         return self._picture(track, moment, hidden), words, exchange
 
-    def _data(self, start: int) -> dict[str, object]:
+    def _data(self, start: int | None) -> dict[str, object]:
         timeline = self._timeline
         moments = [
             {
@@ -130,7 +130,7 @@ class _Page:
             for moment in timeline.moments
         ]
         return {
-            "start": f"step={start + 1}" + "&hidden" * (start > 0 and timeline.needs_hidden(start)),
+            "start": "" if start is None else f"step={start + 1}" + "&hidden" * timeline.needs_hidden(start),
             "moments": moments,
             "keyMoments": [list(timeline.key_moments(hidden=hidden)) for hidden in _VERSIONS],
             "pictures": self._pictures.values,
@@ -152,7 +152,7 @@ class _Page:
             "scene": next(iter(self._scenes[track].values()), None),
         }
 
-    def html(self, start: int) -> str:
+    def html(self, start: int | None) -> str:
         timeline, pages = self._timeline, self._pages
         script, title = pages.static_text("replay.js"), timeline.tracks[0].replay_view.title
         return pages.render(
@@ -176,5 +176,5 @@ class _Page:
         )
 
 
-def replay_page(timeline: Timeline, start: int = 0) -> str:
+def replay_page(timeline: Timeline, start: int | None = None) -> str:
     return _Page(timeline).html(start)

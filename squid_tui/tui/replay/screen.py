@@ -114,12 +114,16 @@ class ReplayScreen(HotKeyScreen[None]):
     ]
 
     def __init__(
-        self, timeline: Timeline, templates: Path | None = None, autoplay_seconds: float | None = None, place: int = 0
+        self,
+        timeline: Timeline,
+        templates: Path | None = None,
+        autoplay_seconds: float | None = None,
+        place: int | None = None,
     ) -> None:
         super().__init__(classes="paired" if len(timeline.tracks) > 1 else "")
         self.timeline = timeline
-        self.place = place
-        self.shows_hidden = bool(place) and timeline.needs_hidden(place)
+        self.place = place or 0
+        self.shows_hidden = place is not None and timeline.needs_hidden(place)
         self._key_moments = {hidden: list(timeline.key_moments(hidden=hidden)) for hidden in (False, True)}
         self._sought = ""
         self._search_box = SearchBox(placeholder="Search, then press Enter", compact=True, max_length=200)
@@ -176,7 +180,7 @@ class ReplayScreen(HotKeyScreen[None]):
         hints += [("m", "moment")] * bool(marked) + [("n", "next")] * bool(self._sought)
         hints += [("x", "hide" if self.shows_hidden else "unhide"), ("i", "inspect")]
         hints += [("c", "compare")] * (len(self._sides) > 1)
-        self._keys.show([*hints, ("question_mark", "help"), ("escape", "back")])
+        self._keys.show([*hints, ("slash", "search"), ("question_mark", "help"), ("escape", "back")])
 
     def _play_on(self) -> None:
         if self.is_playing and self.is_active:

@@ -170,10 +170,11 @@ class Timeline:
         return " · ".join(parts if moment.key else [*parts, "outcome"])
 
     def find(self, address: str) -> int:
-        """The place of the ask with that `AskKey.address`, or the first place of the turn with that name."""
+        """The place of the ask with that `AskKey.address`, or the player's first step in the turn of that name."""
         places: dict[str, int] = {}
         for place, (turn, key) in enumerate(self.moments):
-            places.setdefault(str(turn), place)
+            if not self.needs_hidden(place):
+                places.setdefault(str(turn), place)
             places |= {key.address: place} if key else {}
         for name, place in places.items():
             if name.casefold() == address.strip().casefold():

@@ -58,6 +58,7 @@ async def test_thefts_are_named_and_an_exploiter_is_unmasked_only_at_the_end(sto
     for moment in set(timeline.moments) - set(full):
         assert "To " not in timeline.tracks[0].words(moment, hidden=False).plain
     assert timeline.needs_hidden(timeline.find("england:s1901m:1:orders"))
+    assert not any(timeline.needs_hidden(timeline.find(str(turn))) for turn in timeline.turns)
 
 
 async def test_every_address_opens_its_ask_and_a_wrong_one_names_a_right_one(cli, store, quitter):
