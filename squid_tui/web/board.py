@@ -56,6 +56,6 @@ def web_board_type(game: str) -> type[WebBoard]:
 
 
 @cache
-def board_folders(board: type[WebBoard]) -> tuple[Path, ...]:
+def board_folders(board: type) -> tuple[Path, ...]:
     """Without this package's own, which comes after every other folder."""
     return tuple(folder for folder in part_folders(board) if folder != Path(__file__).parent)

@@ -30,6 +30,7 @@ def pressing(key: str) -> Style:
 def key_hint(key: str, label: str) -> Text:
     shown = {
         "question_mark": "?",
+        "slash": "/",
         "escape": "esc",
         "pageup": "pgup",
         "pagedown": "pgdn",
