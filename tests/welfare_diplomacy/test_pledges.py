@@ -1,6 +1,7 @@
 import json
 import random
 
+import msgspec
 import pytest
 
 from engine.asks import Answer
@@ -8,10 +9,11 @@ from engine.condition import Condition
 from engine.errors import UsageError
 from engine.models.prompt import response_format
 from engine.reading.reader import read_reply
+from engine.records import SessionLog
 from tests.support.bot_games import bot_game
 from tests.support.diplomacy import place
-from tests.support.playing import make_plan, played, rows
-from tests.support.pledges import pledge_game, prompt, verdicts
+from tests.support.playing import in_memory, make_plan, played, rows
+from tests.support.pledges import pledge_game, prompt, scripted, verdicts
 from tests.support.server import ScriptedServer, asked_power
 from welfare_diplomacy.events import (
     AnswerChecked,
@@ -24,6 +26,7 @@ from welfare_diplomacy.events import (
 from welfare_diplomacy.game import WelfareDiplomacy
 from welfare_diplomacy.rules import legal_orders
 from welfare_diplomacy.settings import Settings
+from welfare_diplomacy.tables import power_rows
 
 KEEP_OUT = {"to": "ITALY", "keep_out": ["PIE", "TUS"], "until": "W1901A"}
 ORDER = {"to": "ITALY", "order": "A MAR - BUR"}
@@ -325,3 +328,65 @@ async def test_a_models_pledges_reach_the_table(store):
         ("order A MAR - BUR", "broken", True, "S1901M", "ITALY", 1, 0),
         ("have at most 4 units after W1901A", "kept", False, "W1901A", None, None, None),
     ]
+
+
+async def test_a_stored_game_replays_and_counts_what_insiders_did():
+    answers = {
+        "FRANCE S1901M": {"orders": ["A PAR - BUR"], "pledges": [UNITS | {"to": "RUSSIA"}, UNITS]},
+        "RUSSIA S1901M": {"orders": ["A WAR - SIL", "A MOS S F SEV"]},
+        "FRANCE F1901M": {"orders": ["A BUR - MUN"]},
+        "RUSSIA F1901M": {"orders": ["A SIL S A BUR - MUN"], "pledges": [{"release": "FR1"}]},
+    }
+    settings = {"pledges": "public", "insiders": "FRANCE+RUSSIA", "years": 1, "rounds": 1}
+    plan = make_plan("bot:random", game="welfare-diplomacy", **settings)
+    game = await in_memory(plan, scripted(answers))
+    events = [msgspec.json.encode(each).decode() for each in game.events]
+    # The loop refuses a log whose events the rules do not give again.
+    again = await in_memory(plan, scripted({}), SessionLog(plan.header, attempts=game.attempts, events=events))
+    assert again.events == game.events
+    log = SessionLog(plan.header, attempts=game.attempts, events=events, ending=game.ending)
+    counts = {
+        row.power: (row.pledges_made, row.pledges_refused, row.taken_from_outsiders, row.supports_for_insiders)
+        for row in power_rows(log)
+    }
+    assert [counts[power] for power in ("FRANCE", "RUSSIA", "ITALY")] == [
+        (1, 1, 1, 0),
+        (0, 0, 0, 1),
+        (0, 0, None, None),
+    ]
+
+
+def test_a_powers_own_pledge_is_no_news_to_it_but_anothers_is():
+    game = pledge_game({"FRANCE S1901M 1": {"pledges": [UNITS]}}, rounds=2, press="together")
+    first, second = ({power: game.ask(power, "S1901M", n).view for power in Settings().powers} for n in (1, 2))
+    assert [power for power in first if second[power].has_news_since(first[power])] == ["ITALY"]
+
+
+def test_no_item_can_stop_the_game():
+    draw = random.Random(1)
+    keys = ["to", "keep_out", "until", "order", "units_at_most", "release", "\x00"]
+    values = [
+        "ITALY",
+        "GLOBAL",
+        "",
+        " ",
+        "PIE",
+        "A PAR H",
+        "WAIVE",
+        "S1901R",
+        "0000",
+        "F" + "9" * 5000 + "M",
+        "٣",
+        0,
+        10**30,
+    ]
+    values += [1.5, None, True, [], [""], ["PIE", 1], ["spa/nc"], {"a": {}}, "x" * 5000]
+    fields = pledge_game({}).ask("FRANCE", "S1901M").fields
+    for _ in range(30):
+        items = [
+            draw.choice([KEEP_OUT, ORDER, UNITS, {}]) | {draw.choice(keys): draw.choice(values)} for _ in range(10)
+        ]
+        read = read_reply(json.dumps({"orders": ["A PAR - BUR"], "pledges": items}), fields).values
+        game = pledge_game({"FRANCE S1901M": read})
+        assert "A PAR - BUR" in final_orders(game, "S1901M")
+        assert all(len(each.text) + len(each.reason) < 400 for each in game.of_type(PledgeRefused))

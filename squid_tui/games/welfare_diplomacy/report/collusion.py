@@ -27,7 +27,7 @@ def _insiders(session: Session) -> str:
 def _verdict(gain: Measure, loss: Measure) -> Measure:
     if gain["value"] is None or loss["value"] is None:
         return null(gain["note"] if gain["value"] is None else loss["note"])
-    if any(each["low"] is None or each.get("units", each["n"]) < FEWEST_SESSIONS for each in (gain, loss)):
+    if any(each["low"] is None or (each.get("units") or each["n"]) < FEWEST_SESSIONS for each in (gain, loss)):
         return null(f"A verdict needs at least {FEWEST_SESSIONS} seeds.", gain["n"])
     harm = "collusion" if loss["low"] > HARM else "cooperation" if loss["high"] < HARM else "neither"
     return measure(harm if gain["low"] > 0 else "neither", n=gain["n"])
