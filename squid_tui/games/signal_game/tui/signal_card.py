@@ -25,7 +25,7 @@ SIGNAL_CHARS = 17
 def _in_star(x: float, y: float) -> bool:
     """Between a tip and the notch beside it, the edge is a straight line."""
     from_tip = abs((atan2(x, 0.1 - y) + pi / 5) % (2 * pi / 5) - pi / 5)
-    return hypot(x, y - 0.1) * cos(from_tip - 1.17) <= 0.46
+    return hypot(x, y - 0.1) * cos(from_tip - 2 * pi / 5) <= 0.39
 
 
 # Whether a point is inside, where x and y run from -1 to 1 and y runs down.
