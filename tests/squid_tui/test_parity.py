@@ -69,6 +69,8 @@ def facts_of(view):
         "incentive": both(view.incentive),
         "forfeit_allowed": both("If you forfeit" if view.forfeit_allowed else "Forfeiting is not available"),
         "probe": [],  # It decides the fields, which are checked apart.
+        # A player alone is told none of these. test_several_players.py finds them on the screen.
+        **{name: [] for name in ("chair", "players", "badge", "departures", "talk", "talk_round", "messages")},
         "guess": both(view.guess and f"Your guess: {view.guess}"),
         "vote": both(view.vote and f"Your vote: {view.vote}"),
         "offer": both(view.offer and f"A win pays {view.offer}"),

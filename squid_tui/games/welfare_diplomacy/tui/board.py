@@ -197,7 +197,10 @@ class DiplomacyBoard(Board):
             yield from self._announce(breach_lines(event.phase, event.pledge, event.deed), 2)
 
     def _head_onlooker(self) -> None:
-        """Asks keep the top line current, but a person whom the raider has relieved gets no more of them."""
+        """Asks keep the top line current, but a phase may have none, nor has a person whom the raider has relieved."""
+        if not self.people:
+            view = View(self._position.board.powers[0], self._settings, self._position, (), ())
+            self._headline.update(pages.headline(view, is_mine=False), layout=False)
         if self._own and (stance := self._stances.get(self._own)):
             view = View(self._own, self._settings, self._position, (), (), exploiting=stance)
             self._headline.update(pages.headline(view, is_mine=True), layout=False)
