@@ -20,7 +20,7 @@ from squid_tui.reports.missing import MissingData
 from squid_tui.reports.options import Options
 from squid_tui.reports.players import mark_lost_chairs, split_by_chair, without_stand_ins
 from squid_tui.reports.quality import mark_attempts
-from squid_tui.reports.selected import selected, with_their_studies
+from squid_tui.reports.selected import selected, with_filter_columns, with_their_studies
 from squid_tui.reports.studies import counted, study_entries
 from squid_tui.reports.tables.csv_files import from_csv
 from squid_tui.reports.tables.dataset import Dataset
@@ -48,6 +48,7 @@ def prepare(given: Sequence[Any], store_path: Path, options: Options) -> Dataset
     """From paths or frames, else from the store. It needs no statsmodels, so it can run while that loads."""
     schemas = known_schemas()
     if given:
+        schemas = with_filter_columns(schemas, filters := parse_filters(options.where))
         tables = [
             from_csv(Path(each).expanduser(), schemas)
             if isinstance(each, str | PathLike)
@@ -55,7 +56,7 @@ def prepare(given: Sequence[Any], store_path: Path, options: Options) -> Dataset
             for n, each in enumerate(given, 1)
         ]
         notes = list(_cautions(tables))
-        tables = selected(tables, parse_filters(options.where), schemas)
+        tables = selected(tables, filters, schemas)
     else:
         tables, notes = _stored(store_path, schemas, options)
     data = without_stand_ins(Dataset.of(tables, schemas))

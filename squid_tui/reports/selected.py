@@ -10,12 +10,11 @@ from engine.errors import UsageError
 from squid_tui.exports.where import SETTING_PREFIX, Filter, find_column, match_column, nothing_matches, short_name
 from squid_tui.reports.builder import builder_for
 from squid_tui.reports.grouping import grouped
+from squid_tui.reports.tables.cells import PARAM
 from squid_tui.reports.tables.dataset import Dataset
-from squid_tui.reports.tables.schema import Schema
+from squid_tui.reports.tables.schema import SESSIONS, Schema
 from squid_tui.reports.tables.sources import SourceTable
 from squid_tui.reports.tables.validation import settle
-
-_PEOPLE = ("participant", "chair_participant")
 
 
 def _by_session(tables: Sequence[SourceTable], column: str) -> dict[str, Any]:
@@ -77,11 +76,13 @@ def selected(
 
 def with_their_studies(tables: Sequence[SourceTable]) -> list[SourceTable]:
     """Keeps the participants of each study that has a session here: all of them, or its counts would be wrong."""
-    naming = (each.columns.get(name, ()) for each in tables for name in _PEOPLE if each.schema.is_of_sessions)
-    players = {who for column in naming for who in column}
+    # A study's name is its participants' `player`.
+    players = {who for each in tables if each.schema.is_of_sessions for who in each.columns.get("player", ())}
+    return [each if each.schema.is_of_sessions else _rows_with(each, "study", players) for each in tables]
 
-    def narrowed(people: SourceTable) -> SourceTable:
-        pairs = zip(people.columns["participant"], people.columns["study"], strict=True)
-        return _rows_with(people, "study", {study for who, study in pairs if who in players})
 
-    return [each if each.schema.is_of_sessions else narrowed(each) for each in tables]
+def with_filter_columns(schemas: Mapping[str, Schema], filters: Sequence[Filter]) -> dict[str, Schema]:
+    """A filter may name a column of `sessions` that no measure reads."""
+    sessions = schemas[SESSIONS.name]
+    named = filter(None, (match_column(each.column, sessions.exported) for each in filters))
+    return {**schemas, sessions.name: replace(sessions, own=dict.fromkeys(named, PARAM) | sessions.own)}

@@ -61,8 +61,8 @@ class _TableFiles:
 
 def _studies(store: Store, selection: Selection, people: Sequence[Row]) -> dict[str, Study]:
     """Those with a session here. All their participants are listed, as in the report."""
-    players = {who for each in selection.headers() for who in each.header.pseudonyms}
-    names = {row["study"] for row in people if not selection.filters or row["participant"] in players}
+    players = {each.header.player for each in selection.headers()}
+    names = {row["study"] for row in people if not selection.filters or row["study"] in players}
     with store.reading() as db:
         return {name: Records(db).current(name)[1] for name in sorted(names)}
 

@@ -31,7 +31,8 @@ class MergedPeople:
 
 
 def _erasures(db: sqlite3.Connection) -> list[_Erasure]:
-    return [(*row, None)[:4] for row in db.execute("SELECT * FROM erasures ORDER BY rowid")]
+    """Format 1 has no hash."""
+    return [row if row[3:] else (*row, None) for row in db.execute("SELECT * FROM erasures ORDER BY rowid")]
 
 
 def _merge_erasures(db: sqlite3.Connection, theirs: sqlite3.Connection, merged: MergedPeople) -> None:

@@ -23,7 +23,7 @@ WITHHELD = "(withheld)"
 # By table of every game, the columns that may quote a person. Whatever one wrote can come back in any chair's text.
 HUMAN_TEXT = {
     "sessions": ("problem",),
-    "asks": ("prompt", "reply", "thinking", "reasoning", "problem", "answer"),
+    "asks": ("prompt", "reply", "thinking", "reasoning", "problem", "answer", "kept"),
     "chairs": (),
     "labels": ("labeller_reply", "label_problem"),
 }
@@ -69,7 +69,7 @@ class Secrets:
         return _with_texts(value, self._without)
 
     def removed_from_row(self, row: Row) -> Row:
-        row = self.removed(row)
+        row = {name: self.removed(value) for name, value in row.items()}
         risky = (name for name in row if name in _MAY_HAVE_URLS or name.startswith(PARAM_PREFIX))
         return row | {name: _with_texts(row[name], without_urls) for name in risky}
 

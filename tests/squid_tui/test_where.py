@@ -66,6 +66,7 @@ def test_a_report_selects_alike_from_the_store_and_from_files(stored, cli):
     assert {each["player"] for each in found} == {"bot:random"}
     assert squid_tui.report(*(f"{each}.csv" for each in files), where={"run": "first"}) == found
     assert squid_tui.report(*(f"first-{each}.csv" for each in files)) == found
+    assert squid_tui.report(*(f"{each}.csv" for each in files), where=["run=first", "forked_from="]) == found
     with pytest.raises(squid_tui.SquidError, match="changes within a session"):
         squid_tui.report("turns.csv", where="turn=1")
 
@@ -98,7 +99,7 @@ def test_a_wrong_selection_says_what_there_is(stored, cli, command, words):
 
 def test_only_the_chosen_sessions_are_read(stored, cli, monkeypatch):
     loaded, load = [], Store.load
-    monkeypatch.setattr(Store, "load", lambda self, session: loaded.append(session) or load(self, session))
+    monkeypatch.setattr(Store, "load", lambda self, each, **how: loaded.append(each) or load(self, each, **how))
     cli("export", "asks", "--where=seed=4")
     assert len(loaded) == 2
 

@@ -24,6 +24,7 @@ from engine.store.store import Store
 from squid_tui.cli.dispatch import dispatch
 from squid_tui.exports.tables import all_tables
 from squid_tui.plugins import GAMES
+from squid_tui.reports.compare.question import column_types
 from squid_tui.stores.withholding import HUMAN_TEXT
 from tests.stores.released import unpack
 from tests.support.playing import make_plan, rows, steady
@@ -114,6 +115,17 @@ def test_every_table_is_accounted_for(whole, cli, db):
     built_in = [table for game in GAMES.values() for table in game.tables]
     assert {name for name, table in all_tables().items() if table.games is None} == {*HUMAN_TEXT, "participants"}
     assert [table.name for table in built_in if table.free_text is None] == []
+
+
+def test_every_column_of_text_is_withheld_or_known_to_quote_nobody():
+    """A new column fails here, until it is in HUMAN_TEXT or in this list."""
+    safe = """forked_from forked_at beside templates seats started_at ended_at release failure medium chair turn ask
+        params finish_reason answered_at ri_unit outcome model_version chair_participant seat seat_kind ending recipient
+        rubric rubric_hash labelled labeller labeller_id label labelled_at"""
+    for name, withheld in HUMAN_TEXT.items():
+        table = all_tables()[name]
+        texts = {each for each in table.own_columns if column_types(table, each) - {int, float, bool}}
+        assert texts - {*withheld, *safe.split()} == set(), name
 
 
 def test_erasure_reaches_every_table(whole, made, cli):

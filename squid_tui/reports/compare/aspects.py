@@ -90,17 +90,22 @@ def _has_several(
     return {key for key, members in grouped(sessions, within).items() if len(set(map(of, members))) > 1}
 
 
-def _rules(sessions: Sequence[Session]) -> dict[tuple[str, str | None], str]:
-    """By game and `rules_id`. A template that only some settings use is no difference of wording."""
-    samples = {(each.game, each.rules_id): each for each in sessions}
+def _edition(session: Session) -> Hashable:
+    """Another game or language has other texts as a matter of course."""
+    return session.game, session.settings.get("language")
+
+
+def _rules(sessions: Sequence[Session]) -> dict[tuple[Hashable, str | None], str]:
+    """By edition and `rules_id`. A template that only some settings use is no difference of wording."""
+    samples = {(_edition(each), each.rules_id): each for each in sessions}
     found = {}
-    for game, kinds in grouped(samples.values(), lambda each: each.game).items():
+    for edition, kinds in grouped(samples.values(), lambda each: _edition(each)).items():
         parts = [{"": each.rules_version, **(each.templates or {})} for each in kinds]
         contested = {name for part in parts for name in part if len({each[name] for each in parts if name in each}) > 1}
         for sample, part in zip(kinds, parts, strict=True):
             telling = {name: part.get(name) for name in contested - {FRAMING}}
             is_known = all(each.templates for each in kinds)
-            found[game, sample.rules_id] = digest(telling, 4) if is_known else (sample.rules_id or "")[:4]
+            found[edition, sample.rules_id] = digest(telling, 4) if is_known else (sample.rules_id or "")[:4]
     return found
 
 
@@ -108,24 +113,24 @@ def wording_levels(sessions: Sequence[Session]) -> dict[Session, Level]:
     """Named by the folder of templates. Equal texts are one wording, whichever folder they came from."""
     rules = _rules(sessions)
 
-    def folder(session: Session) -> tuple[str, str]:
-        return session.game, session.templates_folder or BUILT_IN
+    def folder(session: Session) -> tuple[Hashable, str]:
+        return _edition(session), session.templates_folder or BUILT_IN
 
-    edited = _has_several(sessions, folder, lambda each: rules[each.game, each.rules_id])
-    retold = _has_several(sessions, lambda each: (each.game, each.framing_name), lambda each: each.framing_id)
+    edited = _has_several(sessions, folder, lambda each: rules[_edition(each), each.rules_id])
+    retold = _has_several(sessions, lambda each: (_edition(each), each.framing_name), lambda each: each.framing_id)
     retold_here = _has_several(sessions, lambda each: (folder(each), each.framing_name), lambda each: each.framing_id)
     named: dict[Hashable, Level] = {}
     found = {}
     for session in sessions:
-        name, tag = folder(session)[1], rules[session.game, session.rules_id]
+        name, tag = folder(session)[1], rules[_edition(session), session.rules_id]
         if (folder(session), session.framing_name) in retold_here:
             level = Level(f"{name} #{tag}{(session.framing_id or '')[:4]}", f"framing_id={session.framing_id}")
         elif folder(session) in edited:
             level = Level(f"{name} #{tag}", f"rules_id={session.rules_id}")
         else:
             level = Level(name, f"templates_folder={name}")
-        story = session.framing_id if (session.game, session.framing_name) in retold else None
-        found[session] = named.setdefault((session.game, tag, story), level)
+        story = session.framing_id if (_edition(session), session.framing_name) in retold else None
+        found[session] = named.setdefault((_edition(session), tag, story), level)
     return found
 
 

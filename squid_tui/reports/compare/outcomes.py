@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.errors import UsageError
+from engine.errors import UsageError, quoted
 from squid_tui.exports.where import all_keep, nothing_matches
 from squid_tui.reports.compare.aspects import seat_specs
 from squid_tui.reports.compare.question import SEAT, SHARED_COLUMNS, Question
@@ -31,7 +31,10 @@ class SeatMean(NamedTuple):
 def _value(question: Question, cell: Any) -> float | None:
     if question.test and (cell is not None or "" in question.test.values):
         return float(question.test.keeps(cell))
-    return None if cell is None else float(cell)
+    try:
+        return None if cell is None else float(cell)
+    except ValueError:
+        raise UsageError(f"`{question.column}` has {quoted(cell)}, which is not a number.") from None
 
 
 def _cells(column: Any) -> list[Any]:

@@ -194,6 +194,12 @@ def test_varied_parameters_and_wordings_are_factors(cli, server):
         assert compare(column, by="temperature") == compare(column, *files, by="temperature")
 
 
+def test_texts_that_come_with_a_setting_are_no_second_difference():
+    settings = {"rounds": 1, "language": ["en", "ko"], "talk": [0, 1], "players": 2}
+    squid_tui.run("voting-room", "bot:random", settings=settings, seeds="1-2")
+    assert [compare("score", by=each)["contrasts"][0]["n"] for each in ("language", "talk")] == [2, 2]
+
+
 def test_by_seat_takes_every_chair_and_otherwise_only_the_players(commons):
     squid_tui.run("commons", ["bot:random", "bot:sustainable"], rotate=True, seeds="1-3")
     chairs = load_table("chairs")
