@@ -16,7 +16,7 @@ from engine.store.store import Store
 from engine.text import visible
 from squid_tui.sessions.notices import showing_notices
 from squid_tui.tui.play.game_screen import GameScreen
-from squid_tui.tui.widgets.dialogs import Dialog
+from squid_tui.tui.widgets.dialogs import Dialog, confirm_discarding
 from squid_tui.tui.widgets.hot_keys import HotKeyScreen
 from squid_tui.tui.widgets.keyboard import is_text_box, name_key, tell_shift_enter_from_enter, typed_character
 from squid_tui.tui.widgets.palette import THEME
@@ -76,8 +76,6 @@ class BaseApp(App[None]):
 
     async def action_quit(self) -> None:
         if any(getattr(screen, "has_typed_text", False) for screen in self.screen_stack[-2:]):
-            from squid_tui.tui.debugger.dialogs import confirm_discarding
-
             if not isinstance(self.screen, Dialog):
                 confirm_discarding(self, self.leave)
         else:

@@ -2,10 +2,9 @@
 
 import shlex
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 from rich.text import Text
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
@@ -18,7 +17,7 @@ from engine.text import visible
 from squid_tui.sessions.seating import SeatResolver
 from squid_tui.sessions.typed_values import params
 from squid_tui.tui.widgets.clickable import KeyBar
-from squid_tui.tui.widgets.dialogs import Dialog
+from squid_tui.tui.widgets.dialogs import confirm_discarding
 from squid_tui.tui.widgets.palette import MUTED, PINK
 
 
@@ -37,17 +36,6 @@ class Picker(ModalScreen[str | None]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(self._options[event.option_index])
-
-
-def confirm_discarding(app: App[Any], discard: Callable[[], object]) -> None:
-    keys = [("escape", "keep editing"), ("d", "discard it")]
-    dialog = Dialog("Discard what you typed?", Text("It has not been used or saved."), keys, ("enter",))
-
-    def chosen(key: str | None) -> None:
-        if key == "d":
-            discard()
-
-    app.push_screen(dialog, chosen)
 
 
 class Questions(ModalScreen[None]):

@@ -18,8 +18,8 @@ from textual.widgets import Static, TextArea
 from engine.errors import SquidError, UsageError
 from engine.template_files import MAX_TEMPLATE_BYTES, read_template
 from engine.text import storable, visible
-from squid_tui.tui.debugger.dialogs import confirm_discarding
 from squid_tui.tui.widgets.clickable import KeyBar
+from squid_tui.tui.widgets.dialogs import confirm_discarding
 
 
 def split_command(command: str) -> list[str]:

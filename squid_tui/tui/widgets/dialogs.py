@@ -1,10 +1,11 @@
 """Pages that open over a screen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from rich.text import Text
 from textual import events
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
@@ -68,3 +69,14 @@ class HandOver(Dialog):
 
 def help_page(body: Text) -> Dialog:
     return Dialog("Help", body, [("escape", "close")], also=("question_mark", "f1", "enter", "q"))
+
+
+def confirm_discarding(app: App[Any], discard: Callable[[], object]) -> None:
+    keys = [("escape", "keep editing"), ("d", "discard it")]
+    dialog = Dialog("Discard what you typed?", Text("It has not been used or saved."), keys, ("enter",))
+
+    def chosen(key: str | None) -> None:
+        if key == "d":
+            discard()
+
+    app.push_screen(dialog, chosen)
