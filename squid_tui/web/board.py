@@ -55,7 +55,12 @@ def web_board_type(game: str) -> type[WebBoard]:
     return board or WebBoard
 
 
-@cache
 def board_folders(board: type) -> tuple[Path, ...]:
     """Without this package's own, which comes after every other folder."""
+    # mypy takes a plain `type` for hashable, but not a `type[WebBoard]`.
+    return _folders(board)
+
+
+@cache
+def _folders(board: type) -> tuple[Path, ...]:
     return tuple(folder for folder in part_folders(board) if folder != Path(__file__).parent)
