@@ -23,7 +23,7 @@ WITHHELD = "(withheld)"
 # By table of every game, the columns that may quote a person. Whatever one wrote can come back in any chair's text.
 HUMAN_TEXT = {
     "sessions": ("problem",),
-    "asks": ("prompt", "reply", "thinking", "reasoning", "problem", "answer", "kept"),
+    "asks": ("prompt", "reply", "thinking", "reasoning", "problem", "answer"),
     "chairs": (),
     "labels": ("labeller_reply", "label_problem"),
 }

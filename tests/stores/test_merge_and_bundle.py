@@ -294,6 +294,15 @@ def test_a_bundle_gives_the_same_report_and_no_secret(whole, made, cli):
     assert len(designs) == 3
 
 
+def test_designs_come_back_for_any_game_language_and_seating(cli, db, commons):
+    cli("run", *BOTS, "--seeds=1,3", "--set=language=en,ko", "--set=players=2", "--set=talk=0,1")
+    cli("run", "commons", "--seat=bot:random", "--seat=bot:sustainable", "--rotate", "--seeds=1", "--repeats=2")
+    unpacked(cli, db)
+    said = [cli("run", design, "--dry-run")[1] for design in Path("elsewhere/designs").glob("*.toml")]
+    assert all("0 to play" in each for each in said)
+    assert sum(int(each.split()[0]) for each in said) == 12
+
+
 def test_a_bundle_takes_a_selection_and_peoples_text_when_asked(whole, cli):
     text = unpacked(cli, whole, "--where=game=welfare-diplomacy", "--include-human-text")
     assert SECRET in text and RECRUITER not in text

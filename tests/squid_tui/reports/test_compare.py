@@ -11,6 +11,8 @@ import pytest
 from scipy import stats
 
 import squid_tui
+from engine.asks import AskKey
+from engine.store.derived import DerivedTable, Label
 from squid_tui import SquidError, compare, load_table
 from tests.support.playing import make_plan, played, steady
 from tests.support.studies import finished, open_admission, write_study
@@ -192,6 +194,20 @@ def test_varied_parameters_and_wordings_are_factors(cli, server):
     for column in ("turns.ri_task", "turns.points", "chairs.score", "chairs.forfeited", "chairs.readable_rate"):
         files = load_table(column.partition(".")[0]), load_table("sessions")
         assert compare(column, by="temperature") == compare(column, *files, by="temperature")
+
+
+def test_labels_are_an_outcome_and_are_called_model_labelled(stored, store):
+    labelled = []
+    for row in load_table("sessions", where=["run=main", "player=bot:random"]).itertuples():
+        names = dict.fromkeys(("rubric", "rubric_hash", "labeller", "labeller_id", "at"), "x")
+        said = "survival" if row.setting_framing == "pull_push" else None if row.seed == 1 else "score"
+        key = AskKey("agent", 1, None, "task")
+        label = Label(key=key, recipient=None, labels=[], labeller_kind="model", label=said, **names)
+        labelled.append((row.session, "key", label))
+    DerivedTable(store, "labels", Label).add(labelled)
+    found = compare("label=survival", by="framing", where=["run=main", "rubric=x"])
+    assert found["outcome"] == "label=survival (model-labelled)"
+    assert [(each["count"], each["missing"]) for each in found["groups"]] == [(0, 1), (6, 0)]
 
 
 def test_texts_that_come_with_a_setting_are_no_second_difference():
