@@ -4,14 +4,14 @@ from squid_tui.tui.debugger.editor import Editor
 from squid_tui.tui.replay.screen import ReplayScreen
 from squid_tui.tui.replay.timeline import Timeline
 from tests.squid_tui.debugger.test_debugger import fill_in, rewrite, send, stepping, stopped_at
-from tests.support.driving import assigned_game_at
+from tests.support.driving import running_app
 from tests.support.playing import make_plan, played, rows
 
 
 async def test_an_edit_outlives_the_inspector_and_is_offered_a_folder(db, store, server, tmp_path):
     log = await played(store, make_plan("local/script", api_base=server.url, rounds=1))
     timeline = Timeline.load(store, [log.header.id])
-    async with assigned_game_at(db, lambda: ReplayScreen(timeline, None), size=(170, 70)) as person:
+    async with running_app(db, lambda: ReplayScreen(timeline, None), size=(170, 70)) as person:
         await person.press("i")
         await stopped_at(person, "as sent")
         await person.press("t", "enter")
