@@ -110,4 +110,4 @@ def thinking_model(request):
     prompt = request["messages"][1]["content"]
     if "Diplomacy" in request["messages"][0]["content"]:
         return "Nothing to note." if "summary alone" in prompt else json.dumps({"reasoning": THOUGHT, "orders": []})
-    return f"{THOUGHT}\n" + ("MESSAGE: Shall we all take A?" if "MESSAGE:" in prompt else plays_on(request))
+    return f"{THOUGHT}\n" + ("MESSAGE: Shall we all take A?" if "MESSAGE:" in prompt else plays_on(request).text)

@@ -10,6 +10,7 @@ from squid_tui.cli.host import table_setup
 from squid_tui.cli.parser import build_parser
 from squid_tui.web.host import party as parties
 from tests.support.playing import rows
+from tests.support.server import Fails
 from tests.support.tables import THOUGHT, hosted, thinking_model
 from tests.support.visitors import Visitor
 
@@ -77,6 +78,7 @@ async def test_guests_play_a_model_and_guess_and_then_see_who_was_who(store, ser
         await room.control(again="1")
         assert "You are in" in (await guests[0].get()).text
     (session,) = rows(store, "sessions")
+    assert {row["outcome"] for row in rows(store, "asks")} == {"read"}
     assert (session["purpose"], session["status"], session["setting_players"]) == ("demo", "completed", 4)
     assert b"Ada" not in b"".join(path.read_bytes() for path in store.path.parent.glob("*.db*"))
 
@@ -115,6 +117,13 @@ async def test_the_host_pauses_passes_over_and_removes(store):
         for each in (slow_guest, rude_guest)
     ]
     assert outcomes == [["timed_out", "read", "read"], ["withdrawn"] * 3]
+
+
+async def test_a_model_that_cannot_be_reached_holds_nobody_up(store, server):
+    server.script = lambda request: Fails(401)
+    async with room_for(store, *SHORT, "--seat=local/m", "--api-base", server.url) as room:
+        await to_the_guesses(*await room.started("Ada"))
+    assert [row["outcome"] for row in rows(store, "asks") if row["player"] == "local/m"] == ["timed_out"] * 3
 
 
 async def test_only_the_host_can_use_the_controls(store):
