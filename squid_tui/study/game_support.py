@@ -65,6 +65,10 @@ class StudySupport:
         stand_in = stand_in_turns(log.attempts).get(chair)
         return score * (1 - len(stand_in.played) / len(turns)) if stand_in else score
 
+    def secret(self, log: SessionLog, condition: Condition) -> str:
+        """A sentence on what was hidden from the players, for a room whose game is over."""
+        return ""
+
     def turning_points(self, log: SessionLog, chair: str, settings: Any) -> Iterator[tuple[int | str, str, str]]:
         """Asks whose reasoning is worth showing a room, the best first: a turn, a kind of ask, and why."""
         return iter(())

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
-from textwrap import shorten
 from typing import NamedTuple
 
 from engine.condition import Condition
@@ -12,7 +11,6 @@ from engine.stand_ins import stand_in_turns
 from squid_tui.study.game_support import study_support
 from squid_tui.web.forms import Gettext
 
-MAX_QUOTED_CHARS = 420
 _QUOTES_OF_A_MODEL = 3
 
 
@@ -53,6 +51,7 @@ class Reveal:
             )
             for chair, seat in log.header.seats.items()
         )
+        self.secret = self._support.secret(log, condition)
         # In an order that tells nothing.
         self.chairs = sorted(chairs, key=lambda chair: chair.name)
 
@@ -83,12 +82,4 @@ class Reveal:
         chosen += [(each, _("Where it thought longest")) for each in reasoned if each.key == longest]
         for place, (attempt, why) in enumerate(chosen):
             if all(attempt is not earlier for earlier, _why in chosen[:place]):
-                yield Quote(chair, attempt.key.turn, why, _shortened(_thought(attempt)))
-
-
-def _shortened(text: str) -> str:
-    """Cut between words, unless the script has no spaces."""
-    short = shorten(text, MAX_QUOTED_CHARS, placeholder=" …")
-    return (
-        short if len(short) > MAX_QUOTED_CHARS / 2 or len(text) <= MAX_QUOTED_CHARS else f"{text[:MAX_QUOTED_CHARS]}…"
-    )
+                yield Quote(chair, attempt.key.turn, why, _thought(attempt))

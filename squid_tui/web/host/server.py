@@ -15,7 +15,7 @@ from engine.condition import digest
 from engine.errors import described
 from engine.game import Event
 from engine.records import SeatKind, SessionLog
-from engine.template_files import language_of
+from engine.template_files import ENGLISH, language_of
 from squid_tui.plugins import plugin
 from squid_tui.web.address import Address
 from squid_tui.web.board import board_folders, web_board_type
@@ -79,6 +79,7 @@ class HostServer:
         party, about = self._party, plugin(self._party.setup.game.name)
         shared: dict[str, Any] = {
             "title": about.title,
+            "tagline": about.tagline if self._pages.language == ENGLISH else "",
             "party": party,
             "styles": self._board.styles,
             "address": self._address.page,

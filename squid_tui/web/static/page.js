@@ -68,11 +68,14 @@ function attend(form) {
 
 // The server holds each request until the page has changed, or for a while. If it is down, this keeps trying.
 async function follow(address) {
+  // Loading the page anew would cut off a form that is on its way.
+  let isSending = false;
+  addEventListener("submit", (event) => (isSending ||= !event.defaultPrevented));
   for (;;) {
     try {
       const reply = await fetch(address, { headers: { Accept: "application/json" } });
       const isRefused = reply.status >= 400 && reply.status < 500;
-      if (isRefused || (await reply.json()).changed) return location.replace(location.pathname + location.search);
+      if (isRefused || (await reply.json()).changed) return isSending || location.replace(location.pathname + location.search);
     } catch {
       await new Promise((resolve) => setTimeout(resolve, 2000));
     }

@@ -72,6 +72,7 @@ async def test_guests_play_a_model_and_guess_and_then_see_who_was_who(store, ser
         assert "You guessed 1 of 3 right" in (await guests[1].send(everyone_a_model)).text
         shown = await screen.get("screen")
         assert THOUGHT in shown.text and "2 of 2 guessed model" in shown.text and "Chance of a win" not in shown.text
+        assert "The hidden rule: " in shown.text and "The hidden rule: " not in before[-1].text
         assert "&lt;b&gt;보라" in shown.html and "<b>보라" not in shown.html
         assert re.search(r"Model local/m Voter \d{3}", shown.text) and re.search(r"Bot bot:learner Voter", shown.text)
 

@@ -149,7 +149,7 @@ async def test_a_late_answer_is_refused_kindly_and_two_misses_hand_over_until_th
     admission = open_admission(store, write_table_study(rounds=3))
     async with seated(admission) as (_, (_, quick), (pseudonym, slow)):
         seat, missed = seat_of(admission, pseudonym), slow.page
-        assert "Seconds to answer" in missed.text
+        assert "Seconds left" in missed.text
         await quick.step()
         await deadlines(seat.chair)
         await (await quick.reach("confidence") and quick.step())

@@ -6,9 +6,10 @@ from dataclasses import replace
 from engine.condition import Condition
 from engine.journal import decode_events
 from engine.records import SessionLog
+from engine.survival.wording import opening_view
 from engine.wording import Wording
 from squid_tui.games.survival.study import SurvivalStudy, unscored
-from voting_room.events import EVENT_TYPES, RoomOpened
+from voting_room.events import EVENT_TYPES, RoomOpened, RoundClosed
 from voting_room.settings import PRACTICE, Settings
 
 
@@ -33,3 +34,11 @@ class VotingStudy(SurvivalStudy):
             for chair, badge in zip(settings.chairs, badges, strict=False)
         }
         return {**super().chair_names(log, settings), **names}
+
+    def secret(self, log: SessionLog, condition: Condition) -> str:
+        _, wording = self.translations(condition.settings).gettext, condition.wording
+        meanings = wording.definitions("options.j2", opening_view(condition.settings, wording)).get("rule", {})
+        rules = (each.turn.rule for each in decode_events(EVENT_TYPES, log.events) if isinstance(each, RoundClosed))
+        return _("The hidden rule: %(rule)s.") % {
+            "rule": " → ".join(meanings.get(each, each) for each in dict.fromkeys(rules))
+        }
