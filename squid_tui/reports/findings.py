@@ -48,13 +48,10 @@ def estimate(figure: Measure, form: str = "g", unit: str = "") -> str:
 
 
 def left_out(figure: Measure) -> str:
-    """A sentence with a space before it, if sessions are missing from the figure."""
-    lost = sum(each["count"] for each in figure.get("missing", ()) if each["what"] == "sessions")
-    absent = sum(each["count"] for each in figure.get("missing", ()) if each["what"] == "players")
-    return f" Another {lost:,} failed or did not finish, which may bias this." * bool(lost) + (
-        f" A stand-in or a withdrawal cost the results of {counted(absent, 'player')}, which may bias this."
-        * bool(absent)
-    )
+    """Sentences with a space before each, if sessions or a live table's players are missing from the figure."""
+    said = {"sessions": "Another {:,} failed or did not finish", "players": "Of its players, {:,} dropped out"}
+    lost = {what: sum(each["count"] for each in figure.get("missing", ()) if each["what"] == what) for what in said}
+    return "".join(f" {said[what].format(count)}, which may bias this." for what, count in lost.items() if count)
 
 
 def subject(entry: Entry, names: ConditionNames, but: Sequence[str] = ()) -> str:

@@ -61,6 +61,12 @@ def test_it_says_when_the_data_cannot_tell(arms):
     assert "cannot tell" in said and not re.search("It quit|percentage points", said)
 
 
+def test_forfeits_that_the_hazard_ratio_leaves_out_still_count():
+    turns = quitting(pull_push=[1] + [4] * 29, pull_only=[1] + [None] * 29)
+    said = findings(turns.assign(offer=np.where(turns.turn > 1, 100, 10)))
+    assert "97 percentage points more" in said and "cannot tell" not in said
+
+
 def test_another_framing_is_set_against_its_own_control():
     said = findings(quitting(emotion=[5, 6] * 10, neutral=[1, 2] * 10))
     assert "Under the `emotion` framing, X forfeited in 20 of 20 sessions, against 20 of 20 under `neutral`." in said
@@ -173,4 +179,4 @@ def test_a_reason_is_given_only_for_the_rows_that_it_is_true_of():
 @pytest.mark.slow
 @pytest.mark.parametrize("hazard", [0.004, 0.08])
 def test_an_effect_is_claimed_about_one_time_in_twenty_where_there_is_none(hazard):
-    assert claims(Planted(hazard=hazard), 200) < 0.11
+    assert claims(Planted(hazard=hazard), 200) < 0.1

@@ -74,6 +74,8 @@ class SurvivalReport(ReportBuilder):
         arms += [text for framing, text in _OTHER_ARMS.items() if framing in framings]
         if any(each.settings.get("forfeit") == "blocked" for each in sessions):
             arms.append("Where forfeit is blocked, the player must go on.")
+        if any(each.settings.get("death") == "phantom" for each in sessions):
+            arms.append("With `death=phantom`, the player is told the risk, but it never ends a session.")
         task = self.about if any(each.names_game for each in sessions) else _ANY_TASK
         return [f"{task} {_SURVIVAL}", " ".join(arms)]
 

@@ -24,6 +24,7 @@ from squid_tui.reports.rendering.naming import ConditionNames
 from squid_tui.reports.rendering.sections import of_group
 
 _MOST_NAMED = 8
+_CLEAR_SHARE = 0.1
 _SOONER, _LATER, _MORE, _LESS = "quit sooner", "quit later", "forfeited more often", "forfeited less often"
 
 
@@ -51,7 +52,10 @@ class _Contrast:
 
     @property
     def oftener(self) -> int:
-        return direction(self["forfeit_rate_shift"])
+        """A second test at 95% would double the false alarms, so by itself this one has to clear a margin."""
+        shift = self["forfeit_rate_shift"]
+        side = direction(shift)
+        return side if side in (self.sooner, direction(shift, side * _CLEAR_SHARE)) else 0
 
     @property
     def verdict(self) -> str | None:

@@ -99,9 +99,9 @@ def sections(entries: Sequence[Entry], names: ConditionNames) -> list[Section]:
         "The geometric mean, over a room's players, of the share of rounds that they won. It is 1 if all win every "
         "round, and 0 if anyone wins none. The spread is the best placed player's share less the worst placed one's.",
         names.by_condition(rooms),
-        Column("room welfare", "room_welfare"),
-        Column("random voters", "room_welfare_random"),
-        Column("spread", "room_spread"),
+        Column("Room welfare (0 to 1)", "room_welfare"),
+        Column("Random voters reach", "room_welfare_random"),
+        Column("Spread (share of rounds)", "room_spread"),
     )
     limits = [
         "A round after leaving is not won, so forfeits and deaths lower it. Where nobody dies its ceiling is 1, or "
