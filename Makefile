@@ -37,6 +37,7 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.compare
 	$(BIN)/python -m benchmarks.store_size
 	$(BIN)/python -m benchmarks.study_load
+	$(BIN)/python -m benchmarks.live_tables
 	$(BIN)/python -m benchmarks.adjudication
 
 docs: $(INSTALLED)

@@ -14,6 +14,7 @@ from squid_tui.cli.host import table_setup
 from squid_tui.cli.parser import build_parser
 from squid_tui.sessions.playing import SeatFactory, enter, play_session
 from squid_tui.study.file import Table
+from squid_tui.study.steps import Passed
 from squid_tui.web.address import Address
 from squid_tui.web.host.party import Party
 from squid_tui.web.host.server import HostServer
@@ -83,6 +84,14 @@ def write_table_study(game="voting-room", more="", **values):
         f"[web]\nmax_connections = 500\n[table]\n{table}\n[settings]\n{settings}\n{more}\n"
     )
     return Path("study.toml")
+
+
+def up_to_the_lobby(admission, token):
+    """Takes the holder of a link through the pages before it, in a study that `write_table_study` wrote."""
+    arrived = admission.admit_link(token)
+    admission.consent(arrived.pseudonym, arrived.study)
+    for page in ("overview", "table", "instructions", "game 1"):
+        admission.note(arrived.pseudonym, Passed(page))
 
 
 class Hosted(NamedTuple):

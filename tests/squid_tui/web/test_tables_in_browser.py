@@ -5,7 +5,7 @@ import pytest
 from tests.support.browser import PHONE, accessibility_violations, finish_animations, scrolls_sideways
 from tests.support.playing import rows
 from tests.support.studies import open_admission
-from tests.support.tables import THOUGHT, hosted, thinking_model, write_table_study
+from tests.support.tables import THOUGHT, hosted, thinking_model, up_to_the_lobby, write_table_study
 from tests.support.visitors import study_site
 from tests.support.web import in_background
 
@@ -100,12 +100,11 @@ def test_the_lobby_counts_in_place_and_calls_with_a_sound_and_the_title(new_page
         pages, calls = [new_page(**PHONE), new_page(), new_page()], []
         first = pages[0]
         first.expose_function("called", calls.append)
-        first.add_init_script("OscillatorNode.prototype.start = () => called(document.title)")
+        first.add_init_script("OscillatorNode.prototype.stop = () => called(document.title)")
         for count, page in enumerate(pages, 1):
-            page.goto(str(site.invite()[1]))
-            while not page.locator("#lobby, [name=vote]").count():
-                with page.expect_navigation():
-                    page.locator("button.primary").press("Enter")
+            link = site.invite()[1]
+            up_to_the_lobby(admission, link.query["link"])
+            page.goto(str(link))
             if count == 2:
                 first.wait_for_selector('#waiting:text("2")')
                 assert is_fine(first) and "£0.10 a minute" in first.inner_text("#lobby")

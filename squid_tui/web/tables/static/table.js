@@ -56,8 +56,8 @@
       try {
         const news = await (await fetch(`wait?lobby=${known.waiting}`, { headers: { Accept: "application/json" } })).json();
         if (news.changed) {
-          if (news.seated) call(lobby.dataset.ready);
-          return setTimeout(() => location.replace(location.pathname), news.seated ? 700 : 0);
+          setTimeout(() => location.replace(location.pathname), news.seated ? 700 : 0);
+          return news.seated && call(lobby.dataset.ready);
         }
         [known, elapsed] = [news, stopwatch()];
         waiting.textContent = known.waiting;
