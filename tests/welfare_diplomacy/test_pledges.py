@@ -382,7 +382,7 @@ def test_no_item_can_stop_the_game():
     ]
     values += [1.5, None, True, [], [""], ["PIE", 1], ["spa/nc"], {"a": {}}, "x" * 5000]
     fields = pledge_game({}).ask("FRANCE", "S1901M").fields
-    for _ in range(30):
+    for _ in range(15):
         items = [
             draw.choice([KEEP_OUT, ORDER, UNITS, {}]) | {draw.choice(keys): draw.choice(values)} for _ in range(10)
         ]

@@ -25,7 +25,7 @@ async def test_a_person_pledges_breaks_it_and_is_answered(db):
         await person.press("escape")
         await person.answer("d", "enter")
         await person.press("m", "right", "right", "right")
-        await person.sees("you broke your pledge")
+        await person.sees("as a theft")
     (own,) = [row for row in rows(db, "pledges") if row["seat"] == "human"]
     assert (own["recipient"], own["terms"], own["lie"]) == ("GERMANY", "keep out of BUR through S1901M", True)
 
