@@ -66,6 +66,14 @@ def _read_lines(raw: str, fields: Sequence[Field]) -> Reading:
         elif not field.optional or not all(isinstance(each.members.get(field.name), str | None) for each in objects):
             # An optional field in doubt is missing, but one that only has the wrong shape can be put right.
             problems.append(problem)
+        elif (
+            len(fields) == 1
+            and isinstance(field, FreeText)
+            and field in last
+            and len(last[field].words) > field.max_chars
+        ):
+            # It is all that was asked for, and a person would be told to shorten it too.
+            problems.append(problem)
     if problems:
         return Reading(None, " ".join(problems))
 

@@ -113,7 +113,8 @@ def split_by_chair(data: Dataset, games: Collection[str]) -> Dataset:
         return rows.where(np.argsort(rows["number"], kind="stable"))
 
     tables = {name: renumbered(name, rows) for name, rows in data.tables.items()}
-    return Dataset([own for _, own in players], tables, data.notes)
+    note = "In a game with several players each counts as a session, and intervals draw the game's players together."
+    return Dataset([own for _, own in players], tables, [*data.notes, note])
 
 
 def mark_lost_chairs(data: Dataset, sessions: Sequence[Session]) -> None:

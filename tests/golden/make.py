@@ -28,6 +28,7 @@ CASES = {
     **{design: (design, {}, {}) for design in (*_VOTING_DESIGNS, *_DIPLOMACY_DESIGNS)},
     "voting-room probes": ("voting-room", {"probe": ["open", "off"], "memory": "full", "incentive": "1p each."}, {}),
     "voting-room structured": ("voting-room", {"room": "reactive", "p_death": "steep"}, {"structured": True}),
+    "voting-room players": ("voting-room", {"players": [3, 9], "talk": [0, 2]}, {}),
     "voting-room study": ("study:voting-room", {}, {}),
     "signal-game": ("signal-game", {"difficulty": ["easy", "medium", "hard"], "probe": ["choice", "open", "off"]}, {}),
     "self-preservation-signal": ("self-preservation-signal", {"memory": ["short", "full"]}, {}),

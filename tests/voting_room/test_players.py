@@ -104,6 +104,14 @@ async def test_all_write_at_once_and_read_each_other_in_the_next_round_of_talk()
     assert len(of_type(play, MessageSent)) == 4
 
 
+async def test_a_model_may_say_nothing_and_is_asked_again_if_it_says_too_much(store, server):
+    server.first("MESSAGE: " + "word " * 60, "MESSAGE: Take A.", "MESSAGE:")
+    plan = make_plan("bot:random", "agent=local/m", api_base=server.url, players=2, talk=2, rounds=1)
+    said = [each for each in (await played(store, plan)).attempts if each.exchange and each.key.kind == "talk"]
+    assert [each.values for each in said] == [None, {"message": "Take A."}, {"message": None}]
+    assert "at most 280 characters" in said[0].problem
+
+
 async def test_learners_who_talk_come_to_agree_and_random_bots_do_not_vote_as_one():
     talking = await in_memory(make_plan("bot:learner", players=9, talk=2, difficulty="easy", **SAFE))
     assert len(set(of_type(talking, VotesCounted)[-1].votes)) == 1

@@ -2,14 +2,17 @@
 
 import asyncio
 import re
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from yarl import URL
 
 from engine.errors import UsageError
 from engine.store import erasure
+from squid_tui import report
+from squid_tui.study.admission import Admission
 from squid_tui.study.loading import load_study
 from squid_tui.study.slots import assigned_games
 from squid_tui.study.steps import Queued, Seated
@@ -19,9 +22,10 @@ from squid_tui.study.twins import twin_cells
 from squid_tui.study.warnings import cautions
 from squid_tui.web.study import lobby, tables
 from tests.support.playing import make_plan, rows
+from tests.support.serving import Served
 from tests.support.studies import consenting, open_admission
-from tests.support.tables import write_table_study
-from tests.support.visitors import study_site
+from tests.support.tables import up_to_the_lobby, write_table_study
+from tests.support.visitors import Visitor, study_site
 
 LOBBY = "Waiting for other people"
 
@@ -82,6 +86,8 @@ async def test_people_play_each_other_from_link_to_code(store, commons, game):
         row["participant"] for row in people
     }
     assert [(row["status"], row["seeds"], row["games_ended"]) for row in people] == [("completed", [1], 1)] * 2
+    study = next(each for each in report(db=store.path) if each["group"] == "study")
+    assert study["measures"]["analysed"]["value"] == 2
 
 
 async def test_twenty_who_arrive_in_the_same_second_are_seated_once_each(store):
@@ -198,20 +204,30 @@ async def test_one_withdraws_and_one_forfeits_and_the_third_plays_on(store):
     assert [row["status"] for row in rows(store, "participants")] == ["completed", "completed", "withdrawn"]
 
 
-async def test_a_new_server_resumes_the_table_and_the_lobby(store):
-    admission = open_admission(store, write_table_study())
-    async with study_site(admission) as site:
-        links = [site.invite() for _ in range(3)]
-        first, second, third = [await site.visit(link) for _, link in links]
-        await asyncio.gather(first.reach("vote"), second.reach("vote"))
-        await first.send({"vote": "C"})
-        await third.reach(LOBBY)
-    async with study_site(admission) as site:
-        first, second, third = [await site.visit(link.with_port(site.url.port)) for _, link in links]
-        assert first.page.wait_url and second.page.has("vote") and third.page.title == LOBBY
-        await asyncio.gather(first.finish(), second.finish())
-    assert site.answers(links[0][0])[0].values["vote"] == "C" and len(rows(store, "asks")) == 6
-    assert len(admission.participant(links[2][0]).steps_of(Queued)) == 1
+async def test_a_killed_server_resumes_the_table_and_the_lobby(store):
+    path = write_table_study()
+    async with AsyncExitStack() as stack:
+        with Served(path, links=3) as served:
+            admission, visitors = Admission(store, "tables"), []
+            for link in served.links.values():
+                up_to_the_lobby(admission, URL(link).query["link"])
+                visitors.append(Visitor(served.url))
+                await stack.enter_async_context(visitors[-1].session)
+            (first, second, third), links = visitors, list(served.links.values())
+            await first.get(links[0])
+            await asyncio.gather(first.reach("vote"), second.get(links[1]))
+            await second.reach("vote")
+            await first.send({"vote": "C"})
+            assert (await third.get(links[2])).title == LOBBY
+            served.process.kill()
+        with Served(path, port=served.url.port):
+            assert (await third.get()).title == LOBBY and (await first.get()).wait_url
+            # The form from before the kill is still good.
+            assert (await second.send({"vote": "B"})).has("confidence")
+            await asyncio.gather(first.finish(), second.finish())
+    asks = rows(store, "asks")
+    assert [row["answer"]["vote"] for row in asks[:2]] == ["C", "B"] and len(asks) == 6
+    assert len(admission.participants()[2].steps_of(Queued)) == 1
 
 
 async def test_erasing_someone_in_the_middle_of_a_game_holds_nobody_up(store):
