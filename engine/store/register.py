@@ -81,12 +81,12 @@ class Register:
 
     def steps_of_types(self, study: str, pilot: bool, *types: str) -> list[tuple[str, str]]:
         """Pseudonyms and records, in order. As one row, since after each row a thread waits for the interpreter."""
-        tests = " OR ".join(["record LIKE ?"] * len(types))
-        query = f"""SELECT json_group_array(json_array(pseudonym, record)) FROM (
-            SELECT pseudonym, record FROM steps JOIN participants ON participant = pseudonym
-            WHERE study = ? AND pilot = ? AND ({tests}) ORDER BY steps.rowid)"""
-        (found,) = self._db.execute(query, (study, pilot, *(f'{{"type":"{each}"%' for each in types))).fetchone()
-        return msgspec.json.decode(found, type=list[tuple[str, str]])
+        tests = " OR ".join(["record GLOB ?"] * len(types))
+        query = f"""SELECT group_concat(line, char(10)) FROM (
+            SELECT participant || ' ' || record AS line FROM steps WHERE ({tests})
+            AND +participant IN (SELECT pseudonym FROM participants WHERE study = ? AND pilot = ?) ORDER BY rowid)"""
+        (found,) = self._db.execute(query, (*(f'{{"type":"{each}"*' for each in types), study, pilot)).fetchone()
+        return [line.partition(" ")[::2] for line in found.split("\n")] if found else []
 
     def recruits(self, **equal: str) -> list[Recruit]:
         """Those with these values in the fields of `Recruit`."""

@@ -9,7 +9,7 @@ from engine.errors import UsageError
 from engine.records import Ending
 from engine.store.register import Entry, Played, Register
 from squid_tui.study.definition import Study
-from squid_tui.study.state import Participant
+from squid_tui.study.state import Participant, minutes_since
 from squid_tui.study.steps import Consented, LeftTable, Seated, Step, decode_step
 
 
@@ -66,13 +66,16 @@ class Records(Register):
         milestones: dict[str, list[Step]] = defaultdict(list)
         for pseudonym, record in self.steps_of_types(name, pilot, "Consented", "Ended", "Reviewed"):
             milestones[pseudonym].append(decode_step(record))
-        held = []
-        for pseudonym, steps in milestones.items():
-            if consent := next((step for step in steps if isinstance(step, Consented)), None):
-                outline = Participant(pseudonym, pilot, self.version(consent.terms), steps, {})
-                if outline.holds_slot or (outline.status == "abandoned" and self.participant(pseudonym).holds_slot):
-                    held.append(consent.slot)
-        return held
+        consents = ((who, step) for who, steps in milestones.items() for step in steps if isinstance(step, Consented))
+        return [consent.slot for who, consent in consents if self._holds_slot(who, pilot, consent, milestones[who])]
+
+    def _holds_slot(self, pseudonym: str, pilot: bool, consent: Consented, milestones: list[Step]) -> bool:
+        study = self.version(consent.terms)
+        if len(milestones) == 1:
+            is_recent = minutes_since(consent.at) < study.file.study.abandoned_minutes
+            return is_recent or self.participant(pseudonym).holds_slot
+        outline = Participant(pseudonym, pilot, study, milestones, {})
+        return (self.participant(pseudonym) if outline.status == "abandoned" else outline).holds_slot
 
     def _participant(self, entry: Entry) -> Participant:
         steps = list(map(decode_step, entry.steps))

@@ -37,6 +37,10 @@ Status = Outcome | Literal["invited", "arrived", "active", "abandoned"]
 StepT = TypeVar("StepT")
 
 
+def minutes_since(at: str) -> float:
+    return (datetime.now(UTC) - datetime.fromisoformat(at)).total_seconds() / 60
+
+
 def game_part(index: int) -> str:
     return f"game {index}"
 
@@ -109,7 +113,7 @@ class Participant:
             if isinstance(step, Arrived | Consented | Passed | Queued | Seated | LeftTable | Ended)
         ]
         times += [each.answered_at for each in self.played.values() if each.answered_at]
-        return (datetime.now(UTC) - datetime.fromisoformat(max(times))).total_seconds() / 60 if times else 0
+        return minutes_since(max(times)) if times else 0
 
     def seat_in(self, part: str) -> Seated | None:
         return next((step for step in self.steps_of(Seated) if step.part == part), None)

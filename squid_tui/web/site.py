@@ -121,9 +121,9 @@ async def serving(site: web.Application, listener: socket.socket) -> AsyncIterat
     logging.getLogger("aiohttp.server").disabled = True
     runner = web.AppRunner(site, access_log=None, shutdown_timeout=0.2, keepalive_timeout=75)
     await runner.setup()
-    # While a bot searches in its thread, a page waits this long for the interpreter after every read and write.
+    # After each read or write, a page or the store's writer waits this long for a busy thread to free the interpreter.
     interval = sys.getswitchinterval()
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0002)
     try:
         await web.SockSite(runner, listener, backlog=1024).start()
         yield listener.getsockname()[1]
