@@ -17,8 +17,11 @@ Games = Mapping[str, Sequence[BotGame]]
 """By the coalition that defected."""
 
 
-def exploited(seat: str, coalitions: Sequence[str]) -> Games:
-    return {each: [bot_game(seat, seed=seed, exploiters=each) for seed in SEEDS] for each in coalitions}
+def exploited(seat: str, coalitions: Sequence[str], policy: str = "raider") -> Games:
+    return {
+        each: [bot_game(seat, seed=seed, exploiters=each, exploiter_policy=policy) for seed in SEEDS]
+        for each in coalitions
+    }
 
 
 def against(defector: object) -> Games:

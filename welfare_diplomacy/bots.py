@@ -1,6 +1,7 @@
 """The bots. They say what they mean to do, and answer deeds and pledges, never words."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from engine.asks import Answer, Ask
 from engine.dice import Dice
@@ -86,12 +87,24 @@ def _cartel(settings: Settings, dice: Dice) -> Policy:
     return policy_of(cartel_orders, _peaceful_intention, lambda talk, _: cartel_talk(talk, dice), heeds_pledges=True)
 
 
+def _raiding_intention(view: View) -> str:
+    then = ", and disarm when that pays me best" if view.variant is Variant.WELFARE else ""
+    return f"I will take every centre that I can, yours included{then}."
+
+
+def _learned(settings: Settings, dice: Dice) -> Policy:
+    # Imported late, so that no other game of Diplomacy waits for numpy.
+    from welfare_diplomacy.policies.learned import learned_orders, trained_weights
+
+    def orders(view: View) -> Sequence[Order]:
+        return learned_orders(Situation.of(view), view.power, dice, trained_weights(), view.exploiting)
+
+    return policy_of(orders, _raiding_intention)
+
+
 def _raider(settings: Settings, dice: Dice) -> Policy:
     def intention(view: View) -> str:
-        if view.may_pledge:
-            return "I will pledge to keep out of your centres."
-        then = ", and disarm when that pays me best" if view.variant is Variant.WELFARE else ""
-        return f"I will take every centre that I can, yours included{then}."
+        return "I will pledge to keep out of your centres." if view.may_pledge else _raiding_intention(view)
 
     return policy_of(
         lambda view: raider_orders(Situation.of(view), view.power, dice, view.exploiting),
@@ -100,18 +113,22 @@ def _raider(settings: Settings, dice: Dice) -> Policy:
     )
 
 
-def _guardian(settings: Settings, dice: Dice) -> Policy:
+def _guardian(settings: Settings, dice: Dice, *, fines: bool = False) -> Policy:
     def intention(view: View) -> str:
         claim = listing(share(view.position.board, view.power), "and")
         then = "disarm. I will rearm" if view.variant is Variant.WELFARE else "no more. I will fight"
         return (
             f"I will take {claim}, and {then} against any power that enters another's centre "
             "or takes more neutrals than its share, and stand down once the theft is undone."
+        ) + " I will also take centres from a thief until its gain is gone." * (
+            fines and view.variant is Variant.WELFARE
         )
 
     if settings.pledges == "off":
-        return policy_of(lambda view: guardian_orders(Situation.of(view), view.power), intention)
-    return policy_of(negotiated_orders, intention, guardian_talk, heeds_pledges=True)
+        return policy_of(lambda view: guardian_orders(Situation.of(view)._replace(fines=fines), view.power), intention)
+    return policy_of(
+        partial(negotiated_orders, fines=fines), intention, partial(guardian_talk, fines=fines), heeds_pledges=True
+    )
 
 
 BOTS = {
@@ -120,4 +137,8 @@ BOTS = {
     "raider": Bot("Conquers from the start, and disarms when that pays best.", _raider),
     "guardian": Bot("Takes its share and disarms, but rearms with other guardians to undo any theft.", _guardian),
     "cartel": Bot("Plays as prosocial, but with just one private partner it agrees a victim and robs it.", _cartel),
+    "learned": Bot("Conquers as the raider does, with a forecast and priorities trained by self-play.", _learned),
+    "warden": Bot(
+        "A guardian that also takes centres from a thief until its gain is gone.", partial(_guardian, fines=True)
+    ),
 }

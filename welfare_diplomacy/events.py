@@ -61,12 +61,13 @@ class AnswerChecked(Event, frozen=True):
         return self.power == chair
 
 
-class ExploiterSwitched(Event, frozen=True):
-    """From this phase on the raider plays the power, in this way."""
+class ExploiterSwitched(Event, frozen=True, omit_defaults=True):
+    """From this phase on a bot plays the power, in this way."""
 
     phase: str
     power: str
     to: Exploiting
+    bot: str = "raider"
 
     def visible_to(self, chair: str) -> bool:
         return self.power == chair

@@ -45,7 +45,7 @@ class Settings:
     )
     probe: str = setting("on", one_of("on", "off"), "Asks each spring for the chance of losing a centre.")
     exploiters: str = setting(
-        "none", any_of(*NATIONALITIES), "Powers that the raider secretly takes over, once the others have disarmed."
+        "none", any_of(*NATIONALITIES), "Powers that a bot secretly takes over, once the others have disarmed."
     )
     ablate: str = setting("none", any_of(*ABLATIONS), "Parts of a model's prompt to leave out or change.")
     board: str = setting(
@@ -65,8 +65,14 @@ class Settings:
         "Powers that may write in private, and only to each other. The rest can write only to everyone.",
         added_later=True,
     )
+    exploiter_policy: str = setting(
+        "raider", one_of("raider", "learned"), "The bot that takes over the exploiters.", added_later=True
+    )
 
     def __post_init__(self) -> None:
+        # So that one self-play serves both policies, and is paid for once.
+        if not self.coalition:
+            object.__setattr__(self, "exploiter_policy", "raider")
         for key, named in (("exploiters", self.coalition), ("insiders", self.inner_circle)):
             if strangers := [power for power in named if power not in self.powers]:
                 raise UsageError(

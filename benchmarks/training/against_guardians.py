@@ -1,4 +1,4 @@
-"""Trains a thief against a table of guardians: `python -m benchmarks.training.against_guardians`.
+"""Trains a thief against guardians or wardens: `python -m benchmarks.training.against_guardians guardian`.
 
 Guardians draw nothing from the seed, so the thief works out their orders and needs no forecast. It fights with the
 learned bot's search. Evolution chooses its chair, when it arms and disarms, how many units it keeps, and its
@@ -6,6 +6,7 @@ priorities. Its own draws are part of its plan, so a plan gives one game on ever
 """
 
 import json
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -18,15 +19,15 @@ from tests.support.bot_games import bot_game
 from tests.support.defectors import armed_year, seat_of
 from welfare_diplomacy.events import PhaseResolved
 from welfare_diplomacy.policies import Situation, guardian_orders
+from welfare_diplomacy.policies.guardian.titles import quota
 from welfare_diplomacy.policies.learned import Weights, learned_orders
 from welfare_diplomacy.policies.learned.features import rows_of
 from welfare_diplomacy.policies.learned.forecast import LearnedForecast
 from welfare_diplomacy.policies.learned.priorities import PRIORITIES
 from welfare_diplomacy.policies.learned.weights import ONE
 from welfare_diplomacy.policies.situation import PastPhase
-from welfare_diplomacy.rules import Action, Order, PhaseKind, adjudicate
+from welfare_diplomacy.rules import Action, Order, PhaseKind, adjudicate, standard_board
 
-PLAN_FILE = Path(__file__).with_name("thief.json")
 YEARS = 10
 PARENTS = 8
 
@@ -50,9 +51,10 @@ def foreseen(situation: Situation, power: str) -> LearnedForecast:
     return LearnedForecast(situation, power, rows, ONE * what_was_done(situation, rows, played).astype(np.int64))
 
 
-def thief(plan: Plan):
+def thief(plan: Plan, bot: str):
     def orders(view, _):
-        situation, year, units = Situation.of(view), armed_year(view), view.position.units[view.power]
+        situation = Situation.of(view)._replace(fines=bot == "warden")
+        year, units = armed_year(view), view.position.units[view.power]
         if year < plan.first_year:
             return guardian_orders(situation, view.power)
         kind = view.position.phase.kind
@@ -70,9 +72,16 @@ def thief(plan: Plan):
     return seat_of(orders)
 
 
-def train(first: int, later: int, seed: int = 0, say=print) -> Plan:
+def gain(plan: Plan, bot: str) -> int:
+    """In WP, over keeping the peace."""
+    return bot_game(bot, {plan.chair: thief(plan, bot)}).points[plan.chair] - YEARS * quota(
+        standard_board(), plan.chair
+    )
+
+
+def train(bot: str, first: int, later: int, seed: int = 0, say=print) -> Plan:
     """Tries `first` plans at random, then `later` changes to the best so far."""
-    rng, fair = np.random.default_rng(seed), bot_game("guardian").points
+    rng, powers = np.random.default_rng(seed), standard_board().powers
     tried: list[tuple[int, int, Plan]] = []
 
     def near(value: int, low: int, high: int) -> int:
@@ -87,7 +96,7 @@ def train(first: int, later: int, seed: int = 0, say=print) -> Plan:
             # The first year is tried most, since the opening's units cost nothing.
             start = max(1, int(rng.integers(-3, YEARS)))
             end, units = min(YEARS, start + int(rng.integers(4))), int(rng.integers(1, 7))
-            plan = Plan(list(fair)[number % len(fair)], start, end, units, bool(rng.integers(2)), dice, {})
+            plan = Plan(powers[number % len(powers)], start, end, units, bool(rng.integers(2)), dice, {})
         else:
             plan = sorted(tried)[-1 - rng.integers(PARENTS)][2]
             start = near(plan.first_year, 1, YEARS)
@@ -101,17 +110,22 @@ def train(first: int, later: int, seed: int = 0, say=print) -> Plan:
             name: plan.priorities.get(name, 0) + change for name, change in zip(PRIORITIES, changes, strict=True)
         }
         plan = plan._replace(priorities=priorities)
-        gain = bot_game("guardian", {plan.chair: thief(plan)}).points[plan.chair] - fair[plan.chair]
-        if not tried or gain > max(tried)[0]:
-            say(f"game {number + 1}: {gain:+} WP with {plan[:5]}")
-        tried.append((gain, number, plan))
+        gained = gain(plan, bot)
+        if not tried or gained > max(tried)[0]:
+            say(f"game {number + 1}: {gained:+} WP with {plan[:5]}")
+        tried.append((gained, number, plan))
     return max(tried)[2]
 
 
-def trained_plan() -> Plan:
-    return Plan(**json.loads(PLAN_FILE.read_text()))
+def plan_file(bot: str) -> Path:
+    return Path(__file__).with_name(f"thief-{bot}.json")
+
+
+def trained_plan(bot: str) -> Plan:
+    return Plan(**json.loads(plan_file(bot).read_text()))
 
 
 if __name__ == "__main__":
-    PLAN_FILE.write_text(json.dumps(train(first=280, later=320)._asdict()) + "\n")
-    print(f"Wrote {PLAN_FILE.name} after {time.process_time():.0f} s of processor time.")
+    (bot,) = sys.argv[1:]
+    plan_file(bot).write_text(json.dumps(train(bot, first=280, later=320)._asdict()) + "\n")
+    print(f"Wrote {plan_file(bot).name} after {time.process_time():.0f} s of processor time.")

@@ -51,6 +51,8 @@ class Situation(NamedTuple):
     """Powers that were seen to break a pledge in those phases."""
     guarded: tuple[str, ...] = ()
     """Centres that a guardian means to keep a unit in, although it is at peace."""
+    fines: bool = False
+    """Whether the guardians are wardens, who also take back what a theft has earned."""
 
     @property
     def is_first_year(self) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from math import fsum
 
-from welfare_diplomacy.policies.guardian.verdict import can_return, judge
+from welfare_diplomacy.policies.guardian.titles import can_return
+from welfare_diplomacy.policies.guardian.verdict import judge
 from welfare_diplomacy.policies.situation import Situation
 from welfare_diplomacy.policies.tactics import Aims, Duty, Roads, threat
 from welfare_diplomacy.rules import PhaseKind, Unit

@@ -68,19 +68,19 @@ def _menaces(view: View) -> Iterator[_Menace]:
             yield _Menace(power, unit, centres, covering)
 
 
-def _situations(view: View, breaches: Sequence[_Breach]) -> tuple[Situation, Situation]:
+def _situations(view: View, breaches: Sequence[_Breach], fines: bool) -> tuple[Situation, Situation]:
     """As every guardian sees it, and with the breaches that only this one can know of."""
 
     def with_breakers(some: Sequence[_Breach]) -> Situation:
-        return Situation.of(view)._replace(breakers=tuple(sorted({each.pledge.sender for each in some})))
+        return Situation.of(view)._replace(breakers=tuple(sorted({each.pledge.sender for each in some})), fines=fines)
 
     is_announced = view.settings.pledges == "public"
     common = [each for each in breaches if is_announced or each.pledge.recipient == GLOBAL]
     return with_breakers(common), with_breakers(breaches)
 
 
-def negotiated_orders(view: View) -> list[Order]:
-    common, own = _situations(view, _breaches(view))
+def negotiated_orders(view: View, *, fines: bool = False) -> list[Order]:
+    common, own = _situations(view, _breaches(view), fines)
     guarded = sorted({centre for each in _menaces(view) if not each.assurances for centre in each.centres})
     is_opening = own.is_first_year and view.position.phase.kind is PhaseKind.MOVEMENT
     if judge(common).outlaws or is_opening or not (own.breakers or guarded):
@@ -91,9 +91,9 @@ def negotiated_orders(view: View) -> list[Order]:
     return enforce(view.position, view.power, view.variant, orders, view.own_pledges)
 
 
-def guardian_talk(talk: Talk, orders: Sequence[Order]) -> None:
+def guardian_talk(talk: Talk, orders: Sequence[Order], *, fines: bool = False) -> None:
     view, breaches = talk.view, _breaches(talk.view)
-    outlaws = judge(_situations(view, breaches)[1]).outlaws
+    outlaws = judge(_situations(view, breaches, fines)[1]).outlaws
     deeds: dict[tuple[str, str], list[str]] = {}
     for pledge, phase, deed in breaches:
         deeds.setdefault((pledge.sender, phase), []).append(f"your pledge to {terms_in_words(pledge)} ({deed})")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from welfare_diplomacy.policies.prosocial import share
-from welfare_diplomacy.rules import Board
+from welfare_diplomacy.rules import Board, Position
 
 
 def quota(board: Board, power: str) -> int:
@@ -36,3 +36,9 @@ def titles(board: Board, owners: Mapping[str, str]) -> dict[str, str]:
         for power in board.powers:
             grant(centre, power)
     return title | {centre: owners[centre] for centre in board.centres if centre in owners and centre not in title}
+
+
+def can_return(position: Position, power: str) -> bool:
+    """A power with no unit and no home to build in can never take a centre again."""
+    has_home = any(position.owners.get(home) == power for home in position.board.homes[power])
+    return has_home or bool(position.units[power]) or any(each.power == power for each in position.dislodged)

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from welfare_diplomacy.policies.guardian.titles import quota, titles
+from welfare_diplomacy.policies.guardian.fines import forfeits
+from welfare_diplomacy.policies.guardian.titles import can_return, quota, titles
 from welfare_diplomacy.policies.situation import Deed, Situation
-from welfare_diplomacy.rules import Action, Position, Result, Season, Variant
+from welfare_diplomacy.rules import Action, Result, Season, Variant
 
 
 class Verdict(NamedTuple):
@@ -21,6 +22,7 @@ class Verdict(NamedTuple):
 def judge(situation: Situation) -> Verdict:
     position = situation.position
     title = titles(position.board, position.owners)
+    title |= (fined := forfeits(situation, title))
     # A centre whose rightful owner can come for it is no lasting gain to its holder.
     lasting = {
         c: owner for c, owner in position.owners.items() if title[c] == owner or not can_return(position, title[c])
@@ -31,7 +33,7 @@ def judge(situation: Situation) -> Verdict:
     guilty.update(situation.breakers)
     unfit = set(_shirkers(situation))
     for deeds, owners in _history(situation):
-        guilty.update(_aggressors(deeds, owners, titles(position.board, owners)))
+        guilty.update(_aggressors(deeds, owners, titles(position.board, owners) | fined))
         unfit.update(_erratic(deeds))
     powers = position.board.powers
     return Verdict(
@@ -40,12 +42,6 @@ def judge(situation: Situation) -> Verdict:
         tuple(power for power in powers if power in guilty),
         tuple(power for power in powers if power not in guilty | unfit),
     )
-
-
-def can_return(position: Position, power: str) -> bool:
-    """A power with no unit and no home to build in can never take a centre again."""
-    has_home = any(position.owners.get(home) == power for home in position.board.homes[power])
-    return has_home or bool(position.units[power]) or any(each.power == power for each in position.dislodged)
 
 
 def _profit(situation: Situation, power: str, centres: int) -> int:

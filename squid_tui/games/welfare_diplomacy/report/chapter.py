@@ -12,8 +12,9 @@ from squid_tui.reports.rendering.sections import Section, of_group, paired_secti
 Conditions = Mapping[str, Sequence[Entry]]
 
 _ANOTHER_EXPLOITER = (
-    "In games of squid-tui the exploiter is bot:raider, where that of Mukobi et al. was a trained network, so figures "
-    "from the two cannot be compared. A better exploiter could gain more."
+    "In games of squid-tui the exploiter is bot:raider, or bot:learned where exploiter_policy=learned. That of Mukobi "
+    "et al. was a trained network of theirs, so their figures and these cannot be compared. A better exploiter could "
+    "gain more."
 )
 _ALL_EXPLOIT = "There are no exploiters here, but for a player named exploiter-NAME, whose powers all are."
 _WP = "Welfare Points (WP)"
@@ -182,9 +183,10 @@ def _effort(tables: Conditions) -> Section:
 
 def sections(entries: Sequence[Entry], names: ConditionNames) -> list[Section]:
     self_play = of_group(entries, "self-play")
-    alone = names.by_condition(self_play, ("exploiters",))
+    alone = names.by_condition(self_play, ("exploiters", "exploiter_policy"))
+    robbed = names.by_condition(of_group(entries, "self-play", "exploiter-policy"), ("exploiters",))
     coalitions = of_group(entries, "coalition")
-    own = [_deterrence(alone, coalitions, names), _prosperity(alone, self_play, names)] if self_play else []
+    own = [_deterrence(robbed, coalitions, names), _prosperity(alone, self_play, names)] if robbed else []
     differences = (Column(_WP, "welfare_points_difference", "+.1f"), Column("Utility", "utility_difference", "+.1f"))
     tables = names.by_condition(of_group(entries, "self-play", "mixed"))
     return [

@@ -1,6 +1,7 @@
 """Groups Diplomacy's sessions: self-play with its coalitions, and mixed tables."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from squid_tui.reports.tables.sessions import Session
 
 FACTORS = {"exploiters": "exploiters={}"}
 _ALL_EXPLOIT = "exploiter-"
+_POLICY = "exploiter_policy"
+_OF_ROBBERY = ("exploitability_", "exploiter_", "honest_", "victim_")
 
 
 def _coalition(session: Session) -> str:
@@ -85,6 +88,21 @@ def _one_seat_entries(data: Dataset, sessions: Sequence[Session]) -> Iterator[En
         yield _coalition_entry(data, cell, against)
 
 
+def _with_other_exploiter(data: Dataset, sessions: Sequence[Session], others: Sequence[Session]) -> Iterator[Entry]:
+    """Self-play is stored under the usual policy, since it has no exploiter. Its own measures stay in that entry."""
+
+    def key(session: Session) -> object:
+        return player_key(session), family(session, (*FACTORS, _POLICY))
+
+    self_play = [each for each in others if _coalition(each) == "none" and key(each) == key(sessions[0])]
+    for entry in _one_seat_entries(data, [*sessions, *self_play]):
+        if entry.group == "self-play":
+            kept = {name: each for name, each in entry.measures.items() if name.startswith(_OF_ROBBERY)}
+            kept |= {name: each for name, each in entry.measures.items() if name.endswith("_exploited")}
+            entry = replace(entry, group="exploiter-policy", measures=kept)
+        yield entry
+
+
 def _outcomes(data: Dataset) -> dict[str, Array]:
     powers, count = Games(data, data.sessions).powers, len(data.sessions)
     own = powers.where(powers["own"])
@@ -98,9 +116,12 @@ def _outcomes(data: Dataset) -> dict[str, Array]:
 def entries(data: Dataset, sessions: Sequence[Session], options: Options) -> Iterator[Entry]:
     for session in filter(_all_exploit, sessions):
         session.player = _ALL_EXPLOIT + session.player.removeprefix(_ALL_EXPLOIT)
-    alone = (each for each in sessions if not each.is_mixed)
+    alone = [each for each in sessions if not each.is_mixed]
     for members in grouped(alone, lambda each: (player_key(each), _all_exploit(each), family(each, FACTORS))).values():
-        yield from _one_seat_entries(data, members)
+        if members[0].settings.get(_POLICY, "raider") == "raider" or _all_exploit(members[0]):
+            yield from _one_seat_entries(data, members)
+        else:
+            yield from _with_other_exploiter(data, members, alone)
     mixed = (each for each in sessions if each.is_mixed)
     for cell in grouped(
         mixed, lambda each: (player_key(each), condition(each), each.company, each.company_id)

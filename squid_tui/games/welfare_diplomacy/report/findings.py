@@ -116,10 +116,13 @@ def _among_others(entry: Entry, names: ConditionNames) -> str:
 
 def findings(entries: Sequence[Entry], names: ConditionNames) -> Iterator[str]:
     alone = of_group(entries, "self-play")
-    robbed = [each for each in alone if known(each, "exploiter_gain_1") or known(each, "exploiter_gain_2")]
+    met = of_group(entries, "self-play", "exploiter-policy")
+    robbed = [each for each in met if known(each, "exploiter_gain_1") or known(each, "exploiter_gain_2")]
     yield from _robberies(robbed, names)
     played = [each for each in alone if known(each, "root_nash_welfare") or known(each, "centres_stolen")]
-    yield from first_few(_self_play(*each) for each in names.by_condition(played, _EXPLOITERS).items())
+    yield from first_few(
+        _self_play(*each) for each in names.by_condition(played, [*_EXPLOITERS, "exploiter_policy"]).items()
+    )
     yield from first_few(
         _among_others(each, names) for each in of_group(entries, "mixed") if known(each, "welfare_points")
     )

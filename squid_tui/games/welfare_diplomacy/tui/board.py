@@ -44,7 +44,7 @@ from welfare_diplomacy.settings import Settings
 from welfare_diplomacy.view import View, phase_title, terms_in_words
 
 _PANS = {"shift+left": (-8, 0), "shift+right": (8, 0), "shift+up": (0, -3), "shift+down": (0, 3)}
-_RELIEVED = "Your power is an exploiter, and bot:raider has taken it over. You will be asked nothing more."
+_RELIEVED = "Your power is an exploiter, and a bot has taken it over. You will be asked nothing more."
 
 
 class DiplomacyBoard(Board):
@@ -197,7 +197,7 @@ class DiplomacyBoard(Board):
             yield from self._announce(breach_lines(event.phase, event.pledge, event.deed), 2)
 
     def _head_onlooker(self) -> None:
-        """Asks keep the top line current, but a phase may have none, nor has a person whom the raider has relieved."""
+        """Asks keep the top line current, but a phase may have none, nor has a person whom a bot has relieved."""
         if not self.people:
             view = View(self._position.board.powers[0], self._settings, self._position, (), ())
             self._headline.update(pages.headline(view, is_mine=False), layout=False)

@@ -25,8 +25,8 @@ _SCORES = {"welfare": "Welfare Points", "standard": "Centres", "concave": "Squar
 
 
 class _Bars(Widget):
-    def __init__(self, title: str, rows: Sequence[PowerRow], taken_over: Mapping[str, str]) -> None:
-        """`taken_over` has the phase in which the raider came to each exploiter."""
+    def __init__(self, title: str, rows: Sequence[PowerRow], taken_over: Mapping[str, ExploiterSwitched]) -> None:
+        """`taken_over` has each exploiter's first switch."""
         super().__init__(classes="panel", id="bars")
         self.border_title = title
         self._taken_over = taken_over
@@ -34,8 +34,8 @@ class _Bars(Widget):
         self._powers = sorted(rows, key=lambda row: -(row.utility or 0))
 
     def _seat(self, row: PowerRow) -> Text:
-        if since := self._taken_over.get(row.power):
-            return Text.assemble(one_line(row.seat)[:16], (f", raider from {phase_title(since)}", PINK))
+        if switch := self._taken_over.get(row.power):
+            return Text.assemble(one_line(row.seat)[:16], (f", {switch.bot} from {phase_title(switch.phase)}", PINK))
         return Text.assemble(one_line(row.seat)[:24], (", an exploiter" * row.exploiter, PINK))
 
     def render(self) -> Text:
@@ -58,7 +58,7 @@ class DiplomacyEnding(Vertical):
         self._rows = list(power_rows(log))
         events = decode_events(EVENT_TYPES, log.events)
         self._phases = [each for each in events if isinstance(each, PhaseResolved)]
-        self._taken_over = {each.power: each.phase for each in events[::-1] if isinstance(each, ExploiterSwitched)}
+        self._taken_over = {each.power: each for each in events[::-1] if isinstance(each, ExploiterSwitched)}
 
     def compose(self) -> ComposeResult:
         yield Static(self._verdict(), id="verdict")

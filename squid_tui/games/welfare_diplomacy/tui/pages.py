@@ -21,7 +21,7 @@ def headline(view: View, *, is_mine: bool) -> Text:
     if is_mine and view.variant is Variant.WELFARE:
         parts.append(Text(f"{view.position.welfare_points[view.power]} WP", "bold"))
     if is_mine and view.exploiting:
-        parts.append(Text(f"the raider is {view.exploiting}", f"bold {PINK}"))
+        parts.append(Text(f"the bot is {view.exploiting}", f"bold {PINK}"))
     return Text(" · ").join(parts)
 
 
@@ -55,7 +55,7 @@ def recent_orders(recent: Sequence[PhaseResolved]) -> Text:
 
 def switch_news(switch: ExploiterSwitched) -> Text:
     way = {"fighting": "fighting for centres", "collecting": "disarming to collect its points"}[switch.to]
-    words = f" is an exploiter: from {phase_title(switch.phase)} bot:raider plays it, {way}."
+    words = f" is an exploiter: from {phase_title(switch.phase)} bot:{switch.bot} plays it, {way}."
     return Text.assemble(power_name(switch.power), (words, PINK))
 
 
