@@ -28,21 +28,23 @@ class PartialLikelihood:
     def __init__(self, turn: Array, ended: Array, covariates: Array) -> None:
         turns, self._turn_of = np.unique(turn, return_inverse=True)
         self._x, self._is_event = covariates, ended == 1
-        at_risk = self._turn_of == np.arange(len(turns))[:, None]
-        tied = at_risk & self._is_event
-        # A row for each event: how much of each row is still at risk when it happens.
-        self._shares = np.array(
-            [at_risk[t] - tied[t] * k / ties for t, ties in enumerate(tied.sum(axis=1)) for k in range(ties)]
-        )
+        self._at_risk = (self._turn_of == np.arange(len(turns))[:, None]).astype(float)
+        self._tied = self._at_risk * self._is_event
+        ties = self._tied.sum(axis=1).astype(int)
+        # For each event: its turn, and the share of that turn's events that is taken to have gone before it.
+        self._turns = np.repeat(np.arange(len(turns)), ties)
+        self._gone = np.concatenate([np.arange(each) / max(1, each) for each in ties])
 
     def with_information(self, beta: Array) -> tuple[float, Array]:
         log_risks = self._x @ beta
         log_risks -= log_risks.max()
-        weights = self._shares * np.exp(log_risks)
-        totals = weights.sum(axis=1)
-        chances = weights / totals[:, None]
-        means = chances @ self._x
-        information = (self._x.T * chances.sum(axis=0)) @ self._x - means.T @ means
+        risks = np.exp(log_risks)
+        weighted = np.column_stack([risks, self._x * risks[:, None]])
+        sums = (self._at_risk @ weighted)[self._turns] - self._gone[:, None] * (self._tied @ weighted)[self._turns]
+        totals, means = sums[:, 0], sums[:, 1:] / sums[:, :1]
+        whole, gone = (np.bincount(self._turns, each / totals, len(self._tied)) for each in (1, self._gone))
+        expected = risks * (whole[self._turn_of] - self._is_event * gone[self._turn_of])
+        information = (self._x.T * expected) @ self._x - means.T @ means
         return float(log_risks[self._is_event].sum() - np.log(totals).sum()), information
 
     def penalised(self, beta: Array) -> float:
