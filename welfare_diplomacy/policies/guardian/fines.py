@@ -25,7 +25,7 @@ def forfeits(situation: Situation, title: Mapping[str, str]) -> dict[str, str]:
         homes = (home for home in board.homes[power] if position.owners.get(home) == power)
         return min((Roads(board).moves(u).get(centre, FAR) for h in homes for u in buildable(board, h)), default=FAR)
 
-    fined = {}
+    fined: dict[str, str] = {}
     for power in board.powers:
         if behind and (allowed := max(0, due[power]) // situation.years_left) < quota(board, power):
             own = [centre for centre, rightful in title.items() if rightful == power]
