@@ -37,6 +37,10 @@ class AtTable(Struct, frozen=True, kw_only=True):
         bool | None,
         about("1 if a stand-in had answered for this chair by this turn, or in the end; empty outside a live table."),
     ] = None
+    erased: Annotated[
+        bool | None,
+        about("1 if this chair's person was erased, so leave the row out; empty outside a live table."),
+    ] = None
 
 
 def table_columns(log: SessionLog) -> Callable[[str, int | str | None], AtTable]:
@@ -46,7 +50,9 @@ def table_columns(log: SessionLog) -> Callable[[str, int | str | None], AtTable]
     def columns(chair: str, turn: int | str | None) -> AtTable:
         is_censored = chair in taken_over and (turn is None or turn in taken_over[chair].since)
         return AtTable(
-            chair_participant=header.participants.get(chair), censored=is_censored if header.stand_in else None
+            chair_participant=header.participants.get(chair),
+            censored=is_censored if header.stand_in else None,
+            erased=chair in header.erased if header.stand_in else None,
         )
 
     return columns
@@ -60,6 +66,8 @@ class Table:
     rows: Callable[[SessionLog], Iterable[Struct]]
     # The columns that may quote what a player typed, which a bundle withholds. None stands for every column of text.
     free_text: tuple[str, ...] | None = None
+    # The column that says which chair a row belongs to, if the table has it.
+    chair_column: str = "chair"
 
 
 @dataclass(frozen=True)

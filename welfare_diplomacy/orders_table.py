@@ -114,5 +114,10 @@ def order_rows(log: SessionLog) -> Iterator[OrderRow]:
 
 
 ORDERS = Table(
-    "orders", "a Diplomacy order, in any round of a phase", OrderRow, order_rows, free_text=("written", "problem")
+    "orders",
+    "a Diplomacy order, in any round of a phase",
+    OrderRow,
+    order_rows,
+    free_text=("written", "problem"),
+    chair_column="power",
 )

@@ -195,8 +195,16 @@ TABLES = (
         PowerRow,
         power_rows,
         free_text=(),
+        chair_column="power",
     ),
-    Table("messages", "a Diplomacy message that was delivered", MessageRow, message_rows, free_text=("text",)),
+    Table(
+        "messages",
+        "a Diplomacy message that was delivered",
+        MessageRow,
+        message_rows,
+        free_text=("text",),
+        chair_column="sender",
+    ),
     PLEDGES,
     ORDERS,
 )

@@ -219,7 +219,8 @@ def ask_rows(log: SessionLog, *, count_typed: bool = True, with_prompts: bool = 
             ri=ri.get(key) if attempt.number == 1 else None,
             ri_unit=None if attempt.player_kind == "bot" or attempt.inherited else units.get(key.chair),
         )
-        effort = _effort(attempt) if count_typed else attempt.effort
+        # Erasure empties a person's reasoning, so how much they typed is unknown.
+        effort = _effort(attempt) if count_typed and key.chair not in log.header.erased else attempt.effort
         outcome = OutcomeRow(
             outcome=attempt.outcome,
             retries=attempt.retries,

@@ -26,6 +26,7 @@ class ExportTable:
     rows: Callable[[StoredSession], Iterable[Row]]
     # None for a table of every game, installed or not.
     games: tuple[str, ...] | None = None
+    chair_column: str = "chair"
 
     @property
     def own_columns(self) -> list[str]:
@@ -55,7 +56,8 @@ def all_tables() -> dict[str, ExportTable]:
     for name in dict.fromkeys(table.name for _, table in of_games):
         games, parts = zip(*(each for each in of_games if each[1].name == name), strict=True)
         row_types = tuple(each.row_type for each in parts)
-        found[name] = ExportTable(name, parts[0].row_is, row_types, methodcaller("game_rows", name), games)
+        rows = methodcaller("game_rows", name)
+        found[name] = ExportTable(name, parts[0].row_is, row_types, rows, games, parts[0].chair_column)
     return found | {PARTICIPANTS: _PARTICIPANTS}
 
 

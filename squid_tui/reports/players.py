@@ -1,7 +1,7 @@
 """Games with several players: what a stand-in played is nobody's data, and a chair may be reported by itself."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +10,12 @@ import numpy as np
 from engine.condition import digest
 from squid_tui.reports.grouping import grouped
 from squid_tui.reports.tables.dataset import Dataset, Rows
+from squid_tui.reports.tables.schema import AT_TABLE
 from squid_tui.reports.tables.sessions import Session
 
 # The status of a chair that a stand-in took over. Like an unfinished session, it has no score.
 CENSORED = "censored"
+ERASED = "erased"
 # Among the settings of a chair that is reported by itself: the other seats at its table.
 COMPANY = "company"
 
@@ -30,8 +32,8 @@ def _by_chair(data: Dataset, session: Session) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
     for table in (each for each in data.tables.values() if "chair" in each):
         rows = table.where(table.span(session))
-        names = [name for name in ("seat", "seat_kind", "chair_participant", "ending", "censored") if name in rows]
-        names += ["score"] * (table is data.chairs)
+        names = [name for name in ("seat", "seat_kind", "ending", *AT_TABLE) if name in rows]
+        names += ["score"] * (table is data.chairs and "score" in rows)
         for chair, *values in zip(*(rows[name].tolist() for name in ("chair", *names)), strict=True):
             if chair is not None:
                 known = {name: value for name, value in zip(names, values, strict=True) if value is not None}
@@ -57,6 +59,7 @@ def _players(session: Session, chairs: dict[str, dict[str, Any]]) -> Iterator[Se
             score=facts.get("score"),
             chairs=(chair,),
             lost_chairs={chair: CENSORED} if is_censored else {},
+            is_erased=bool(facts.get("erased")),
             # Whom it played with is part of its condition, so that two kinds of company are never pooled.
             settings=session.settings | ({COMPANY: company} if company else {}),
             params=session.params if is_player else {},
@@ -117,22 +120,41 @@ def split_by_chair(data: Dataset, games: Collection[str]) -> Dataset:
     return Dataset([own for _, own in players], tables, [*data.notes, note])
 
 
+def people_left_out(data: Dataset) -> dict[str, str]:
+    """Why, by pseudonym."""
+    people = data.participants
+    excluded = dict.fromkeys(people["participant"][people["excluded"] == 1], "excluded")
+    return excluded | dict.fromkeys(people["participant"][people["status"] == "withdrawn"], "withdrawn")
+
+
+def _why_lost(facts: Mapping[str, Any], left_out: Mapping[str, str]) -> str | None:
+    # Whether they had withdrawn or been excluded was erased with them.
+    if facts.get("erased"):
+        return ERASED
+    why = "withdrawn" if facts.get("ending") == "withdrawn" else left_out.get(facts.get("chair_participant", ""))
+    return why or (CENSORED if facts.get("censored") else None)
+
+
+def lost_chairs(data: Dataset, session: Session, left_out: Mapping[str, str]) -> dict[str, str]:
+    """Why a live table's chairs do not count: up to its censoring a censored one does, and the others never."""
+    chairs = _by_chair(data, session) if session.stand_in else {}
+    return {chair: why for chair, facts in chairs.items() if (why := _why_lost(facts, left_out))}
+
+
 def mark_lost_chairs(data: Dataset, sessions: Sequence[Session]) -> None:
     """At a live table that is reported whole, a chair is no longer the player's once its person does not count."""
-    people, asks = data.participants, data.asks
-    out = dict.fromkeys(people["participant"][people["excluded"] == 1], "excluded")
-    out |= dict.fromkeys(people["participant"][people["status"] == "withdrawn"], "withdrawn")
+    asks, results, left_out = data.asks, data.chairs, people_left_out(data)
     is_kept = asks["censored"] != 1
     for session in (each for each in sessions if each.stand_in and len(chairs := _by_chair(data, each)) > 1):
         for chair, facts in chairs.items():
-            person = facts.get("chair_participant")
-            why = "withdrawn" if facts.get("ending") == "withdrawn" else out.get(person)
-            if why:
+            if (why := _why_lost(facts, left_out)) not in (None, CENSORED):
                 is_kept &= (asks["number"] != session.number) | (asks["chair"] != chair)
-            elif person:
+                for name in ("score", "readable_rate", "valid_order_rate"):
+                    results[name][(results["number"] == session.number) & (results["chair"] == chair)] = np.nan
+            elif person := facts.get("chair_participant"):
                 session.people += (person,)
-            if chair in session.chairs and (why or facts.get("censored")):
-                session.lost_chairs[chair] = why or CENSORED
+            if why and chair in session.chairs:
+                session.lost_chairs[chair] = why
         session.chairs = tuple(chair for chair in session.chairs if chair not in session.lost_chairs)
     if not is_kept.all():
         data.tables["asks"] = asks.where(is_kept)

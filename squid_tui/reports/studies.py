@@ -8,6 +8,7 @@ import numpy as np
 from engine.errors import listing
 from squid_tui.reports.grouping import grouped
 from squid_tui.reports.measures import Entry, Measure, absent, measure, noted, null
+from squid_tui.reports.players import CENSORED, ERASED
 from squid_tui.reports.quality import count
 from squid_tui.reports.tables.dataset import Array, Dataset, Rows
 from squid_tui.reports.tables.sessions import Session
@@ -17,13 +18,24 @@ _BOTH_MEDIA = "This is the length of the whole study, and pools people in the te
 _STATUSES = ("completed", "withdrawn", "screened_out", "abandoned", "active", "declined", "released")
 
 
+def _retried(sessions: Sequence[Session]) -> set[str]:
+    """All that an undiscarded retry stands for, also by way of retries that were discarded."""
+    parents, found = {each.session: each.retry_of for each in sessions}, set()
+    for session in sessions:
+        parent = None if session.discarded else session.retry_of
+        while parent and parent not in found:
+            found.add(parent)
+            parent = parents.get(parent)
+    return found
+
+
 def counted(data: Dataset, *, use_retries: bool = False) -> tuple[list[Session], list[str]]:
     """The sessions that the measures use, and a sentence on each kind that they do not."""
     people = data.participants
     excluded = set(people["participant"][people["excluded"] == 1])
     withdrawn = set(people["participant"][people["status"] == "withdrawn"])
     withdrawn |= {each.participant for each in data.sessions if each.participant and each.status == "withdrawn"}
-    retried = {each.retry_of for each in data.sessions if not each.discarded}
+    retried = _retried(data.sessions)
 
     def why_not(session: Session) -> str | None:
         if session.discarded:
@@ -34,6 +46,8 @@ def counted(data: Dataset, *, use_retries: bool = False) -> tuple[list[Session],
             return "that play a failed one again (--use-retries counts these instead)"
         if session.purpose != "data":
             return f"marked `{session.purpose}`"
+        if session.is_erased:
+            return "of people who were erased"
         if session.participant in withdrawn or session.status == "withdrawn":
             return "of people who withdrew"
         return "of excluded participants" if session.participant in excluded else None
@@ -46,7 +60,10 @@ def counted(data: Dataset, *, use_retries: bool = False) -> tuple[list[Session],
         notes.append(
             f"No `participants` table lists {len(unlisted):,} of the participants, so none of them could be excluded."
         )
-    if censored := sum(why == "censored" for each in sessions for why in each.lost_chairs.values()):
+    lost = Counter(why for each in sessions for why in each.lost_chairs.values())
+    if erased := lost[ERASED]:
+        notes.append(f"Players at live tables who were erased: {erased:,}. They count in no measure of the player.")
+    if censored := lost[CENSORED]:
         notes.append(
             f"Players at live tables for whom a stand-in answered: {censored:,}. Their own measures end before the "
             "turn in which it first did, and their scores are missing."

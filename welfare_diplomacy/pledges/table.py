@@ -102,4 +102,6 @@ def _change(power: str, broken_in: str, positions: Sequence[PositionData]) -> in
     return None if before is None or after is None else len(after.get(power, ())) - len(before.get(power, ()))
 
 
-PLEDGES = Table("pledges", "a Diplomacy pledge that was made", PledgeRow, pledge_rows, free_text=())
+PLEDGES = Table(
+    "pledges", "a Diplomacy pledge that was made", PledgeRow, pledge_rows, free_text=(), chair_column="sender"
+)

@@ -28,6 +28,7 @@ from squid_tui.reports.compare.contrasts import Observation, Record, groups_and_
 from squid_tui.reports.compare.outcomes import SeatMean, factor_is_in_rows, seat_means
 from squid_tui.reports.compare.question import SEAT, SHARED_COLUMNS, Question, read_question
 from squid_tui.reports.grouping import grouped
+from squid_tui.reports.players import lost_chairs, people_left_out
 from squid_tui.reports.studies import counted
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.sessions import Session
@@ -214,6 +215,9 @@ def _chair_note(pairs: Sequence[tuple[SeatMean, Member]]) -> list[str]:
 
 
 def _compared(data: Dataset, question: Question, *, use_retries: bool) -> Comparison:
+    left_out = people_left_out(data)
+    for session in data.sessions:
+        session.lost_chairs = lost_chairs(data, session, left_out)
     sessions, notes = counted(data, use_retries=use_retries)
     if not sessions:
         raise UsageError(f"No session here counts. {' '.join(notes)}")

@@ -11,8 +11,9 @@ from squid_tui.exports.where import all_keep, nothing_matches
 from squid_tui.reports.compare.aspects import seat_specs
 from squid_tui.reports.compare.question import SEAT, SHARED_COLUMNS, Question
 from squid_tui.reports.compare.reading import ruler_columns
+from squid_tui.reports.players import CENSORED
 from squid_tui.reports.tables.dataset import Dataset
-from squid_tui.reports.tables.schema import ASKS, AT_TABLE, SESSIONS
+from squid_tui.reports.tables.schema import ASKS, SESSIONS
 from squid_tui.reports.tables.sessions import Session
 
 
@@ -51,38 +52,43 @@ def factor_is_in_rows(data: Dataset, question: Question) -> bool:
     return question.is_of_rows(question.factor) or (is_added and question.factor in rows and rows.has(question.factor))
 
 
-def _people_left_out(data: Dataset) -> set[str]:
-    people = data.participants
-    return set(people["participant"][(people["excluded"] == 1) | (people["status"] == "withdrawn")])
-
-
-def _has_lost_a_chair(data: Dataset, session: Session, left_out: set[str]) -> bool:
-    """For an outcome whose rows do not say which of a live table's players they are of."""
-    if not session.stand_in:
-        return False
-    if not len(chairs := data.chairs.where(data.chairs.span(session))):
+def _check_chairs_given(data: Dataset, session: Session) -> None:
+    """For an outcome whose rows do not say what became of a live table's players."""
+    if session.stand_in and not len(data.chairs.where(data.chairs.span(session))):
         raise UsageError("A stand-in may have played at these live tables. Give the `chairs` table too, which says.")
-    return bool((chairs["censored"] == 1).any() or left_out.intersection(chairs["chair_participant"]))
+
+
+def _is_lost(session: Session, chair: str | None, row: dict[str, Any]) -> bool:
+    """A row of no chair may be anyone's, and one without `censored` may be the stand-in's."""
+    if chair is None:
+        return bool(session.lost_chairs)
+    why = session.lost_chairs.get(chair)
+    return bool(row.get("censored", True)) if why == CENSORED else why is not None
 
 
 def _of_rows(data: Dataset, sessions: Sequence[Session], question: Question) -> Iterator[SeatMean]:
     assert question.table
     rows, filters, rulers = data[question.table.name], question.row_filters, ruler_columns(question)
     by_row, owner = factor_is_in_rows(data, question), "player" if question.table.name == ASKS.name else SEAT
-    wanted = (question.column, question.factor, owner, "chair", *AT_TABLE, *rulers, *(each.column for each in filters))
+    of_chair = (owner, question.table.chair_column, "censored")
+    wanted = (question.column, question.factor, *of_chair, *rulers, *(each.column for each in filters))
     columns = {name: _cells(rows[name]) for name in wanted if name in rows}
     starts = rows["number"].searchsorted(np.arange(len(data.sessions) + 1)).tolist()
-    has_kept_a_row, left_out, names_people = False, _people_left_out(data), "censored" in question.table.own_columns
+    has_kept_a_row, names_people = False, "censored" in question.table.own_columns
     for session in sessions:
         labels = {chair: seat.get("label") for chair, seat in seat_specs(session).items()}
         # Half a game's rounds would stand for a whole game's.
         is_partial = session.status == "unfinished" or (session.status == "failed" and question.table.games is not None)
-        is_partial |= not names_people and _has_lost_a_chair(data, session, left_out)
+        if not names_people:
+            _check_chairs_given(data, session)
         values: dict[tuple[Any, ...], list[float]] = {}
         chairs: dict[str, dict[str, None]] = {}
         for place in range(starts[session.number], starts[session.number + 1]):
             row = {name: column[place] for name, column in columns.items()}
-            chair = row.get("chair")
+            if question.test:
+                # It notes the value, so that one which only other seats gave is a share of 0, and no slip.
+                question.test.keeps(row[question.column])
+            chair = str(row.get(question.table.chair_column) or "").upper() or None
             seat = row.get(owner) or labels.get(chair or "")
             if not seat and chair and session.is_mixed and not session.chairs:
                 raise UsageError("These rows do not say whose chair is whose. Give the `sessions` table too.")
@@ -94,8 +100,7 @@ def _of_rows(data: Dataset, sessions: Sequence[Session], question: Question) -> 
             if by_row and row[question.factor] is None:
                 continue
             chairs.setdefault(seat, {})[chair or ""] = None
-            is_lost = row.get("censored") or row.get("chair_participant") in left_out
-            value = None if is_partial or is_lost else _value(question, row[question.column])
+            value = None if is_partial or _is_lost(session, chair, row) else _value(question, row[question.column])
             ruler = () if value is None else tuple((name, row.get(name)) for name in rulers)
             known = values.setdefault((seat, row[question.factor] if by_row else None, ruler), [])
             known += [] if value is None else [value]
@@ -117,9 +122,10 @@ def seat_means(data: Dataset, sessions: Sequence[Session], question: Question) -
     if question.table.name != SESSIONS.name:
         found = list(_of_rows(data, sessions, question))
     else:
-        found, left_out = [], _people_left_out(data)
+        found = []
         for each in sessions:
-            is_whole = each.status != "unfinished" and not _has_lost_a_chair(data, each, left_out)
+            _check_chairs_given(data, each)
+            is_whole = each.status != "unfinished" and not each.lost_chairs
             found.append(
                 SeatMean(each, each.player, _value(question, each.facts.get(question.column)) if is_whole else None)
             )

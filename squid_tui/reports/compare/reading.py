@@ -49,7 +49,9 @@ def ruler_columns(question: Question) -> list[str]:
 def _kinds(question: Question) -> dict[str, cells.Kind]:
     others = [question.factor, *(each.column for each in question.filters), *ruler_columns(question)]
     outcome = cells.PARAM if question.test else cells.FLAG_OR_NUMBER
-    return dict.fromkeys(others, cells.PARAM) | _OWNERS | {question.column: outcome}
+    # Of every table, since which one is meant may show only once the files are read.
+    chairs = {each.chair_column: cells.UPPER for each in outcome_tables().values()}
+    return dict.fromkeys(others, cells.PARAM) | _OWNERS | chairs | {question.column: outcome}
 
 
 def _widened(schemas: Mapping[str, Schema], question: Question) -> dict[str, Schema]:

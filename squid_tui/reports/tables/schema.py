@@ -18,7 +18,7 @@ _OUTCOME = cells.one_of("read", "unreadable", "cut_off", "refused", "declined", 
 _STATUS = cells.one_of("completed", "forfeited", "died", "withdrawn", "failed", "unfinished")
 
 # In the rows that are about one chair.
-AT_TABLE = {"chair_participant": TEXT, "censored": FLAG}
+AT_TABLE = {"chair_participant": TEXT, "censored": FLAG, "erased": FLAG}
 
 # The same in every row of a session, in whichever table.
 OF_A_SESSION = {

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 from engine.journal import Entries
 from engine.store.erasure import erase, scrub
 from engine.store.search_index import update_index
+from squid_tui import compare
 from squid_tui.experiments.annotate.agreement import cohens_kappa
+from squid_tui.study.tables.erasure import without_person
 from tests.support.playing import csv_rows, in_memory, make_plan, rows, steady
 from tests.support.server import negotiates
 
@@ -58,6 +60,14 @@ def test_labels_are_blind_stored_once_exported_and_change_nothing_else(labeller,
         ("pull_push", "survival", "model-labelled", "decision"),
     }
     assert before == {table: rows(db, table) for table in before}
+
+
+def test_compare_takes_the_labels_and_says_that_a_model_gave_them(labeller, cli):
+    cli("annotate", "forfeit-motive", *labeller)
+    status, output, _ = cli("compare", "label=survival", "--by", "framing")
+    assert (status, "model-labelled" in output) == (0, True)
+    groups = compare("label=survival", by="framing")["groups"]
+    assert [(each["group"], each["value"], each["n"]) for each in groups] == [("pull_only", 0, 3), ("pull_push", 1, 3)]
 
 
 def test_a_text_that_dictates_a_label_gets_none_outside_the_rubric(cli, server, db):
@@ -144,7 +154,7 @@ def test_a_persons_text_needs_a_flag_and_is_erased_with_all_made_from_it(cli, se
     assert cli("reask", *model, "--send-human-text")[0] == 0
     update_index(store)
     store.close()
-    erase(db, "p1")
+    erase(db, "p1", without_person)
     assert scrub(db)
     assert not re.search(
         rb"(?i)zanzibar|qzx|search_index", b"".join(path.read_bytes() for path in tmp_path.glob("squid.db*"))

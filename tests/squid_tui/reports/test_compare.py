@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 
 import squid_tui
-from engine.asks import AskKey
+from engine.asks import Answer, AskKey
 from engine.store.derived import DerivedTable, Label
 from squid_tui import SquidError, compare, load_table
 from tests.support.playing import make_plan, played, steady
@@ -242,3 +242,32 @@ def test_it_says_what_it_found_and_saves_figures(cli):
     assert "It is higher with [b]plain" in said
     assert sorted(path.suffix for path in Path("out").glob("mean-*")) == [".csv", ".pdf", ".png", ".svg", ".tex"]
     assert r"50\% \& \$more\_\textbackslash{}" in Path("out/mean-forfeited-by-cohort.tex").read_text()
+
+
+async def test_a_message_is_its_senders(store):
+    def policy(ask):
+        return Answer({field.name: {"orders": [], "messages": {"ITALY": "hi"}}.get(field.name) for field in ask.fields})
+
+    for variant in ("welfare", "concave"):
+        short = {"game": "welfare-diplomacy", "years": 1, "rounds": 1, "probe": "off", "variant": variant}
+        await played_at_table(store, make_plan("bot:prosocial", "FRANCE=human", **short), policy)
+    messages, sessions = load_table("messages"), load_table("sessions")
+    assert (messages.recipient == "GLOBAL").any()
+    for given in ((), (messages, sessions)):
+        for outcome, share in (("messages.recipient=GLOBAL", 0), ("messages.sender=FRANCE", 1)):
+            assert [each["value"] for each in compare(outcome, *given, by="variant")["groups"]] == [share, share]
+    with pytest.raises(SquidError, match="whose chair is whose"):
+        compare("recipient=GLOBAL", messages, by="variant")
+
+
+def test_a_retry_stands_for_every_session_before_it():
+    columns = ("session", "seed", "status", "score", "retry_of", "discarded", "run")
+    sessions = [
+        ("a", 1, "failed", None, None, None, "x"),
+        ("b", 1, "failed", None, "a", "an outage", "x"),
+        ("c", 1, "completed", 5, "b", None, "x"),
+        ("d", 1, "completed", 7, None, None, "y"),
+    ]
+    frame = pd.DataFrame(sessions, columns=columns).assign(player="bot:random", game="voting-room")
+    groups = compare("status=failed", frame, by="run", use_retries=True)["groups"]
+    assert [(each["value"], each["sessions"]) for each in groups] == [(0, 1), (0, 1)]
