@@ -1,6 +1,6 @@
 """Turns an ask into chat messages, and its fields into a JSON schema."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
@@ -17,12 +17,18 @@ _QUOTED_CHARS = 4000
 
 _SYSTEM, _USER = "=== system ===\n", "\n=== user ===\n"
 
+_EDITED = "edited "
+
 DEFAULT_TIMEOUT = 600.0
 
 
 def edit_name(key: AskKey) -> str:
     """A prompt edited for one ask is kept under this name among the templates, so the fingerprint covers it."""
-    return "edited " + " ".join(str(part) for part in key if part is not None)
+    return _EDITED + " ".join(str(part) for part in key if part is not None)
+
+
+def without_edits(templates: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in templates.items() if not name.startswith(_EDITED)}
 
 
 def as_editable(messages: Sequence[dict[str, str]]) -> str:

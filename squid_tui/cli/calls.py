@@ -20,6 +20,7 @@ from squid_tui.experiments.calls import Caller, Job, Workload
 from squid_tui.experiments.options import CONCURRENCY, MAX_CONCURRENCY, checked_cost
 from squid_tui.exports.selection import Selection
 from squid_tui.sessions.typed_values import number
+from squid_tui.stores.text_sources import TextSources
 
 RecordT = TypeVar("RecordT")
 
@@ -37,11 +38,17 @@ def opened_store(args: Namespace) -> Store:
 
 
 def selected_attempts(selection: Selection) -> Iterator[tuple[SessionLog, list[Attempt]]]:
-    """Discarded sessions are passed over, unless they are asked for by name."""
+    """Discarded sessions are passed over, unless they are asked for by name. Those with a withdrawal always are."""
+    sources, withdrawn = TextSources(selection.store), []
     is_named = any(each.column in ("discarded", "session") for each in selection.filters)
     for session in selection.sessions():
         if (is_named or not session.origin()["discarded"]) and (attempts := selection.attempts(session)):
-            yield session.log, attempts
+            if sources.has_withdrawal(session.log):
+                withdrawn.append(session.header.id)
+            else:
+                yield session.log, attempts
+    if withdrawn:
+        name_left_out(withdrawn, "the words of someone who withdrew or was erased")
 
 
 def name_left_out(sessions: list[str], reason: str) -> None:

@@ -24,7 +24,8 @@ from squid_tui.exports.tables import all_tables
 from squid_tui.exports.writers import csv_row_writer
 from squid_tui.plugins import ENTRY_POINT_GROUP
 from squid_tui.stores.designs import Designs, file_name
-from squid_tui.stores.withholding import HumanText, Secrets, has_people, participant_without_text
+from squid_tui.stores.text_sources import TextSources
+from squid_tui.stores.withholding import HumanText, Secrets, participant_without_text
 from squid_tui.study.definition import Study
 from squid_tui.study.participants_table import PARTICIPANTS, exported_participants
 from squid_tui.study.records import Records
@@ -36,7 +37,7 @@ _WITHHELD = (
     "In sessions that people played, free text reads `(withheld)`: what they typed, and the other seats' prompts and "
     "replies, which may quote it. Their moves, timings and token counts are whole."
 )
-_INCLUDED = "It includes the free text that people typed."
+_INCLUDED = "It includes the free text that people typed, but for sessions with someone who withdrew or was erased."
 
 
 class Written(NamedTuple):
@@ -107,23 +108,23 @@ def write_bundle(store: Store, target: Path, where: Sequence[str], *, with_human
     withdrawn = {row["participant"] for row in people if row["status"] == "withdrawn"}
     seats = (seat for each in selection.headers() for seat in each.header.seats.values())
     secrets = Secrets(store, (seat.api_base for seat in seats if seat.api_base))
-    exported = all_tables()
+    exported, sources = all_tables(), TextSources(store)
     columns = {name: table_columns(table, selection) for name, table in exported.items()}
     sessions, with_people, games, releases = 0, 0, set(), set()
     with TemporaryDirectory() as scratch, ZipFile(target, "w", ZIP_DEFLATED) as archive:
         with ExitStack() as stack:
             files = _TableFiles(Path(scratch), columns, stack, secrets)
             for session in selection.sessions():
-                header, is_peoples = session.header, has_people(session)
-                may_quote = with_human_text and withdrawn.isdisjoint(header.pseudonyms)
+                header, is_peoples = session.header, sources.has_people(session.log)
+                may_quote = with_human_text and not sources.has_withdrawal(session.log)
                 text = HumanText(session) if is_peoples and not may_quote else None
                 sessions, with_people = sessions + 1, with_people + is_peoples
                 games.add(header.game)
                 releases.add(header.release)
-                designs.add(header, store.condition(header.fingerprint))
+                designs.add(header, store.condition(header.fingerprint), with_edits=text is None)
                 shared = session.shared_columns()
                 # Of someone who withdrew there is only what the report needs to count them.
-                for name in ["sessions"] if header.participant in withdrawn else exported:
+                for name in ["sessions"] if sources.is_withdrawn_persons_own(session.log) else exported:
                     for own in exported[name].rows(session):
                         files.write(name, shared | (text.withheld(name, own) if text else own))
             for row in (each for each in people if each["study"] in studies):

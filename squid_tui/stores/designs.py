@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import framings
 from engine.condition import digest
+from engine.models.prompt import without_edits
 from engine.records import ConditionRecord, Header, SeatSpec
 from engine.survival.wording import FRAMING, FRAMINGS_FOLDER
 from engine.template_files import ENGLISH, language_folder
@@ -56,16 +57,18 @@ class Designs:
         self._models: dict[str, tuple[str, SeatSpec]] = {}
         self._played: dict[tuple[str, str], list[Header]] = defaultdict(list)
 
-    def add(self, header: Header, condition: ConditionRecord) -> None:
+    def add(self, header: Header, condition: ConditionRecord, *, with_edits: bool) -> None:
+        """A prompt that was edited in the inspector holds whatever the players had written by then."""
         if header.fingerprint not in self.conditions:
-            self.conditions[header.fingerprint] = self._written(condition)
+            self.conditions[header.fingerprint] = self._written(condition, with_edits)
         is_first_play = header.purpose == "data" and not (header.forked_from or header.retry_of)
         if is_first_play and all(seat.kind != "human" for seat in header.seats.values()):
             self._played[header.fingerprint, seats_id(header.seats)].append(header)
 
-    def _written(self, condition: ConditionRecord) -> dict[str, Any]:
+    def _written(self, condition: ConditionRecord, with_edits: bool) -> dict[str, Any]:
         """Lays the condition's templates out as `--templates` takes them. Paths in the result are from `designs`."""
-        settings, texts = dict(condition.settings), dict(condition.templates)
+        settings = dict(condition.settings)
+        texts = dict(condition.templates) if with_edits else without_edits(condition.templates)
         story, language = texts.pop(FRAMING, None), str(settings.get("language", ENGLISH))
         inside = {
             f"{language_folder(file_name(condition.game), file_name(language))}/{file_name(name)}": text

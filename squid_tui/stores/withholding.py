@@ -74,10 +74,6 @@ class Secrets:
         return row | {name: _with_texts(row[name], without_urls) for name in risky}
 
 
-def has_people(session: StoredSession) -> bool:
-    return any(each.player_kind == "human" for each in session.log.attempts)
-
-
 class HumanText:
     """Withholds it from the rows of one session that a person played in. Their moves stay."""
 

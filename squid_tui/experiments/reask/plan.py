@@ -13,7 +13,7 @@ from engine.condition import Condition, digest
 from engine.errors import UsageError
 from engine.forks import logged_asks
 from engine.models.client import Request
-from engine.models.prompt import build_request
+from engine.models.prompt import build_request, without_edits
 from engine.records import Attempt, Header, SeatSpec, SessionLog, now
 from engine.seats import Call, Seat
 from engine.store.derived import DerivedTable, Reasked
@@ -71,7 +71,7 @@ class Trial:
 
 def _overlaid(condition: Condition, header: Header, folder: Path) -> Wording:
     # A prompt that was edited in the inspector would hide the templates.
-    texts = {name: text for name, text in condition.wording.texts.items() if name.endswith(".j2")}
+    texts = without_edits(condition.wording.texts)
     game = condition.game
     try:
         game.wording(settings := game.settings_type(**header.settings))

@@ -1,10 +1,15 @@
 """The page that closes a session, or looks back on a stored one."""
 
+from dataclasses import replace
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from engine.condition import Condition
+from engine.models.prompt import without_edits
 from engine.records import SessionLog
+from engine.wording import Wording
 from squid_tui.plugins import find_game
 from squid_tui.sessions.plans import Plan, fresh_seed
 from squid_tui.sessions.seating import SeatResolver
@@ -21,6 +26,12 @@ Effort is the seconds that a person took, or the tokens that a model wrote, on t
 Bots have none. A dot in a chart is a value that is not known, such as a timing that spans a resume.
 
 `squid-tui export` writes all of it as tables."""
+
+
+def _unedited(condition: Condition) -> Condition:
+    """A fork's edited prompt tells of that game and quotes its players, so a new game does not take it."""
+    wording = condition.wording
+    return replace(condition, wording=Wording(without_edits(wording.texts), wording.origins))
 
 
 class EndingScreen(HotKeyScreen[None]):
@@ -57,13 +68,13 @@ class EndingScreen(HotKeyScreen[None]):
             self.post_message(PlanChosen(Plan.quick(self._game)))
         elif plan := self._plan:
             self.post_message(
-                PlanChosen(Plan.new(plan.condition, plan.seating, fresh_seed(), purpose=plan.header.purpose))
+                PlanChosen(Plan.new(_unedited(plan.condition), plan.seating, fresh_seed(), purpose=plan.header.purpose))
             )
 
     def action_watch(self) -> None:
         if (plan := self._plan) and not self._was_practice:
             (seating,) = SeatResolver(self._game).seatings([], plan.condition.chairs, f"bot:{self._game.showcase_bot}")
-            self.post_message(PlanChosen(Plan.new(plan.condition, seating, plan.header.seed)))
+            self.post_message(PlanChosen(Plan.new(_unedited(plan.condition), seating, plan.header.seed)))
 
     def action_replay(self) -> None:
         self.post_message(ReplayChosen([self.session_log.header.id]))
