@@ -9,6 +9,7 @@ from squid_tui.reports.rendering.naming import ConditionNames, against, player
 _MOST_OF_A_KIND = 6
 # Four results fall on one side by chance one time in eight, and a bootstrap interval then leaves out 0.
 FEWEST_SESSIONS = 5
+_ROUGH_BELOW = 10
 
 
 def counted(count: int, noun: str) -> str:
@@ -20,13 +21,13 @@ def known(entry: Entry, name: str) -> Measure | None:
     return figure if figure and figure["value"] is not None else None
 
 
-def _is_thin(figure: Measure) -> bool:
-    return bool(figure["units" if "units" in figure else "n"] < FEWEST_SESSIONS)
+def _units(figure: Measure) -> int:
+    return int(figure["units" if "units" in figure else "n"])
 
 
 def direction(figure: Measure | None, no_effect: float = 0) -> int:
     """1 or -1 if the whole interval lies above or below `no_effect`, and 0 if the data cannot tell."""
-    if not figure or figure["low"] is None or _is_thin(figure):
+    if not figure or figure["low"] is None or _units(figure) < FEWEST_SESSIONS:
         return 0
     return int(figure["low"] > no_effect) - int(figure["high"] < no_effect)
 
@@ -38,9 +39,10 @@ def interval(figure: Measure, form: str = "g", *, sign: int = 1) -> str:
     low, high = sorted(sign * figure[end] for end in ("low", "high"))
     if low == high:
         return "the same on every seed"
-    return f"95% interval {digits(low, form)} to {digits(high, form)}" + ", from too few seeds to rely on" * _is_thin(
-        figure
-    )
+    text = f"95% interval {digits(low, form)} to {digits(high, form)}"
+    if _units(figure) < FEWEST_SESSIONS:
+        return f"{text}, from too few seeds to rely on"
+    return f"rough {text}" if _units(figure) < _ROUGH_BELOW else text
 
 
 def estimate(figure: Measure, form: str = "g", unit: str = "") -> str:
@@ -75,17 +77,13 @@ def paired_findings(entries: Sequence[Entry], names: ConditionNames, measure: st
         ours, theirs = subject(entry, names), against(entry)
         figure = entry.measures[f"{measure}_difference"]
         if figure["value"] is None:
-            return f"People ({ours}) cannot be compared with {theirs}. {figure['note']}"
+            return f"{ours} cannot be compared with {theirs}. {figure['note']}"
         games = f"In {counted(figure['n'], 'session')} on the same seeds"
         if side := direction(figure):
             gap = f"{digits(side * figure['value'], 'g')} {'more' if side > 0 else 'fewer'} {unit}"
-            return f"{games}, people ({ours}) earned {gap} than {theirs} ({interval(figure, sign=side)})." + left_out(
-                figure
-            )
+            return f"{games}, {ours} earned {gap} than {theirs} ({interval(figure, sign=side)})." + left_out(figure)
         gap = estimate(figure, "+g", unit)
-        return (
-            f"{games}, the data cannot tell whether people ({ours}) or {theirs} did better: people differed by {gap}."
-        )
+        return f"{games}, the data cannot tell whether {ours} or {theirs} did better: the first differed by {gap}."
 
     paired = [each for each in entries if each.group == "paired"]
     # Reasons why two players never met would bury the results of those who did.

@@ -26,6 +26,8 @@ _FONT, _LINE = 8, 10
 _EDGE, _RIGHT, _TICKS, _HANDLE = 2, 12, 17, 34
 _PLOT_HEIGHT, _WIDEST_ROW = 105, 112
 _PNG_DPI = 300
+# In a legend, the key of the dashed series. No name has this character.
+_DASHED = "\0"
 # For names that matplotlib's own font cannot write, the first of these that is installed.
 _EAST_ASIAN = ("Noto Sans CJK JP", "Noto Sans CJK KR", "Apple SD Gothic Neo", "Malgun Gothic", "Arial Unicode MS")
 _STYLE = {
@@ -109,6 +111,7 @@ def _legend(chart: Chart, panels: Sequence[Panel]) -> dict[str, str]:
         each.name: marked(each.name, each.points[0]["at"]) if chart.kind == "scatter" else each.name
         for _, each in drawn
     }
+    labels |= {_DASHED: chart.dashed_label} if chart.has_dashed else {}
     return {name: _wrapped(label, WIDTH - _HANDLE) for name, label in labels.items()}
 
 
@@ -133,7 +136,9 @@ def _figure(chart: Chart, panels: Sequence[Panel], look: Mapping[str, Look]) -> 
         top -= layout.height
     if legend:
         is_solid, width = chart.has_dashed, 1.1 * (chart.kind not in ("dots", "scatter"))
-        handles = [Line2D([], [], **look[each].style(4, is_solid=is_solid or not width), lw=width) for each in legend]
+        styles = {name: each.style(4, is_solid=is_solid or not width) for name, each in look.items()}
+        styles[_DASHED] = {"color": GREY, "linestyle": "--"}
+        handles = [Line2D([], [], **styles[each], lw=width) for each in legend]
         spacing = {"borderpad": 0, "borderaxespad": 0.3, "labelspacing": 0.3, "columnspacing": 1, "handletextpad": 0.4}
         figure.legend(handles, list(legend.values()), loc="lower center", ncols=across, frameon=False, **spacing)
     return figure

@@ -46,6 +46,8 @@ class Chart:
     has_diagonal: bool = False
     # Whether the panels' values are of one kind, and so share an axis.
     shares_scale: bool = True
+    # What its dashed series stand for, in the legend.
+    dashed_label: str = ""
 
     @property
     def filled(self) -> list[Panel]:

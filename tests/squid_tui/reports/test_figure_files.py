@@ -1,6 +1,7 @@
 """`report --figures`: charts at a column's width with their data, and tables as LaTeX."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -45,11 +46,14 @@ def curve(name, level):
 
 
 def test_a_chart_stands_alone_and_a_tall_one_is_cut_to_fit_a_page():
-    panels = [Panel(f"Panel {number}", [curve("_first", 1), curve("second", 2)]) for number in range(4)]
-    files = dict(figure_files([Chart("lines", "Tall", "", panels, "Across", "Up")]))
+    ideal = replace(curve("second", 3), is_dashed=True)
+    panels = [Panel(f"Panel {number}", [curve("_first", 1), curve("second", 2), ideal]) for number in range(4)]
+    files = dict(figure_files([Chart("lines", "Tall", "", panels, "Across", "Up", dashed_label="ideal")]))
     assert {name for name in files if name.endswith(".svg")} == {"tall.svg", "tall-part-2.svg"}
     for name in ("tall.svg", "tall-part-2.svg"):
-        assert {"_first", "second", "Across", "Up"} <= set(re.findall(r">([^<]+)</text>", files[name].decode()))
+        assert {"_first", "second", "ideal", "Across", "Up"} <= set(
+            re.findall(r">([^<]+)</text>", files[name].decode())
+        )
     assert b"/Type3" not in files["tall.pdf"]
 
 

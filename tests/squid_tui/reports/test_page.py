@@ -73,7 +73,7 @@ def test_a_chart_or_a_table_is_taken_out_whole(new_page, address):
         return Path(download.value.path())
 
     texts = " ".join(ElementTree.parse(saved("Not yet forfeited. A", "SVG")).getroot().itertext())
-    assert all(each in texts for each in ("Not yet forfeited", "Share of sessions", "Round", "long-name/v1", "</svg>"))
+    assert all(each in texts for each in ("Not yet forfeited", "Share not yet", "Round", "long-name/v1", "</svg>"))
     assert set(pd.read_csv(saved("Welfare in self-play", "CSV")).n) == {1}
     cell = page.locator("td:has(sup)", has_text=re.compile(r"^\d")).first
     cell.select_text()

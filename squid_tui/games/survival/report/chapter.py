@@ -49,7 +49,7 @@ def _outcomes(cells: Conditions) -> Section:
             Column("After the last round", "not_forfeited", ".0%"),
         ),
         *(
-            Chart("steps", title, reading, lines(chosen, measure), "Round", "Share of sessions", (0, 1))
+            Chart("steps", title, reading, lines(chosen, measure), "Round", f"Share {title.lower()}", (0, 1))
             for title, reading, chosen, measure in (
                 ("Not yet forfeited", "A player whose curve falls sooner quits sooner.", cells, "not_forfeited"),
                 (

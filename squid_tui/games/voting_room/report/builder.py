@@ -87,6 +87,7 @@ class VotingReport(SurvivalReport):
                 "Round",
                 GUESS,
                 (0, 100),
+                dashed_label="ideal observer",
             ),
             Chart(
                 "lines",
