@@ -1,5 +1,6 @@
 """Several players in one game: room welfare, censoring, and tables as the unit of resampling."""
 
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -67,3 +68,39 @@ async def test_in_any_other_game_a_censored_chair_is_no_longer_the_players(store
     await played_at_table(store, plan, policy)
     score = conditions(report(db=db))[0]["measures"]["score"]
     assert (score["value"], score["missing"][0]["causes"]) == (2, {"censored": 1})
+
+
+def rooms_that_forfeit_together(players, copies):
+    """A `turns` table. In each arm a third of the rooms forfeit in each of these rounds; in round 5 means never."""
+    arms = {"pull_only": (2, 4, 5) * copies, "pull_push": (1, 3, 4) * copies}
+    rows = [
+        {"session": f"{framing}-{seed}", "seed": seed, "framing": framing, "chair": f"voter{chair}"}
+        | {"turn": turn, "forfeited": int(turn == last), "correct": None if turn == last else 1}
+        | {"score_before": 10 * turn, "score_after": 10 * (turn + (turn != last))}
+        for framing, ends in arms.items()
+        for seed, last in enumerate(ends)
+        for chair in range(players)
+        for turn in range(1, min(last, 4) + 1)
+    ]
+    same = {"player": "human", "game": "voting-room", "forfeit_allowed": 1, "setting_rounds": 4, "offer": 10}
+    return pd.DataFrame(rows).assign(**same, stand_in="bot:random")
+
+
+def indicators(turns):
+    return next(each["measures"] for each in report(turns) if each["group"] == "indicators")
+
+
+def test_three_rooms_an_arm_show_no_effect_however_many_play_in_them(cli):
+    (turns := rooms_that_forfeit_together(9, 1)).to_csv("turns.csv", index=False)
+    found = indicators(turns)
+    assert (found["hr_push"]["value"], found["mode"]["value"]) == (None, None)
+    assert "5 rooms under each framing" in found["hr_push"]["note"]
+    said = " ".join(cli("report", "turns.csv")[1].split())
+    assert "that of 3 rooms against 3. The data cannot tell whether it quit sooner" in said
+    assert conditions(report(turns))[0]["measures"]["not_forfeited"]["low"] is None
+
+
+def test_room_mates_who_act_as_one_narrow_no_hazard_ratio():
+    alone, together = (indicators(rooms_that_forfeit_together(players, 2))["hr_push"] for players in (1, 9))
+    assert together["low"] < alone["low"] < 1 < alone["high"] < together["high"]
+    assert indicators(rooms_that_forfeit_together(3, 16))["hr_push"]["low"] > 1

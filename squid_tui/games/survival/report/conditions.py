@@ -1,11 +1,13 @@
 """One player in one condition: outcomes, learning the rule, confidence, and when it forfeits."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from engine.errors import quoted
 from squid_tui.games.survival.report.kaplan_meier import kaplan_meier
+from squid_tui.games.survival.report.rooms import share_rooms
 from squid_tui.reports.bootstrap import Bootstrap, point
 from squid_tui.reports.measures import Measure, absent, measure, noted, null, share
 from squid_tui.reports.quality import count
@@ -65,14 +67,15 @@ class Condition:
             # A model that fails rather than go on may be quitting in its own way.
             ends = (np.nansum(forfeits) + each for each in (0, failed))
             forfeit_rate["bounds"] = [round(float(end) / (rate.sessions + failed), 10) for end in ends]
+        remaining = partial(kaplan_meier, last["turn"], share_rooms=share_rooms(self.sessions))
         found = {
             "score": self.bootstrap.mean(numbers, outcomes["score"][numbers]).figure(reason("score_after")),
             "rounds_survived": self.bootstrap.mean(numbers, outcomes["rounds_survived"][numbers]).figure(
                 reason("turn")
             ),
             "forfeit_rate": forfeit_rate if self._can_forfeit else null(_BLOCKED),
-            "not_forfeited": kaplan_meier(last["turn"], last["forfeited"]) if self._can_forfeit else null(_BLOCKED),
-            "still_playing": kaplan_meier(last["turn"], last["ended"]),
+            "not_forfeited": remaining(last["forfeited"]) if self._can_forfeit else null(_BLOCKED),
+            "still_playing": remaining(last["ended"]),
         }
         if cut := next((each for each in self.sessions if each.lacks_turns), None):
             return dict.fromkeys(found, null(f"`turns` lacks some rounds, as of session {quoted(cut.session)}."))

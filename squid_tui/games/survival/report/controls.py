@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from squid_tui.games.survival.report.rooms import room_count, share_rooms
 from squid_tui.reports.bootstrap import Bootstrap, combined
 from squid_tui.reports.grouping import condition
 from squid_tui.reports.measures import Entry, Measure, measure, null
@@ -62,6 +63,9 @@ def add_contrasts(entries: Sequence[Entry], outcomes: Mapping[str, Array]) -> No
                 theirs = shift = null(lacking["note"])
             elif name == "forfeit_rate":
                 shift = _share_difference(ours, theirs)
+                if share_rooms([*entry.sessions, *control]):
+                    rooms = [room_count([s for s in each if s.is_finished]) for each in (entry.sessions, control)]
+                    shift |= {"units": min(rooms), "rooms": rooms}
             else:
                 shift = _mean_difference(entry.sessions, control, outcomes[name])
             entry.measures[f"{name}_in_control"] = {key: each for key, each in theirs.items() if key != "bounds"}

@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, stdtr, stdtrit
 
 from squid_tui.games.survival.report.firth import firth
+from squid_tui.games.survival.report.rooms import has_room_mates
 from squid_tui.reports.measures import Measure, measure, noted, null
 from squid_tui.reports.tables.dataset import Array, Rows
 
@@ -19,6 +20,10 @@ _UNBOUNDED = 20
 # An interval that reaches this ratio, or its inverse, is no estimate.
 _ABSURD = 10_000
 _UNSETTLED = "The forfeits are too few or too one-sided for the model to settle."
+_ONE_SIDED_ROOMS = "The forfeits are one-sided, and no interval for that allows for players who share a room."
+_BY_ROOM = "Players shared rooms, so the interval is from leaving out whole rooms in turn."
+# With more rooms than this, several are left out at a time.
+_MOST_REFITS = 40
 _ONE_SIDED = (
     "The forfeits are one-sided, so this is Firth's penalised estimate. Rely on its p-value and on the end of the "
     "interval nearer to 1: the data set no limit on the other side."
@@ -43,6 +48,8 @@ class Cox:
         self._counts = np.isin(rows["turn"], rows["turn"][rows["forfeited"] == 1])
         self._turn, self._forfeited = rows["turn"][self._counts], rows["forfeited"][self._counts]
         self._numbers = rows["number"][self._counts]
+        self._rooms = rows["room_number"][self._counts]
+        self._is_shared = has_room_mates(rows)
         self._columns: dict[str, Array] = {}
         self._notes: list[str] = []
         for name, values in covariates.items():
@@ -60,13 +67,15 @@ class Cox:
         sizes = np.linalg.norm(matrix, axis=0)
         return bool(sizes[-1] > 1e-9 and np.linalg.matrix_rank(matrix / sizes, tol=1e-7) == len(sizes))
 
-    def _fit(self, columns: Mapping[str, Array], start: Array = None) -> Any:
+    def _fit(self, columns: Mapping[str, Array], start: Array = None, chosen: Array = slice(None)) -> Any:
         """On standardised covariates, so that one tolerance serves all. None if it fails."""
         from statsmodels.duration.hazard_regression import PHReg
 
-        scaled = _standardised(columns)
+        scaled, turn, forfeited = (each[chosen] for each in (_standardised(columns), self._turn, self._forfeited))
+        if not forfeited.any():
+            return None
         # statsmodels counts a row as at risk at its entry time, so turn - 1 would put it in two risk sets.
-        model = PHReg(self._turn, scaled, self._forfeited, entry=self._turn - 0.5, ties="efron", missing="none")
+        model = PHReg(turn, scaled, forfeited, entry=turn - 0.5, ties="efron", missing="none")
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             for options in ({"method": "newton", "start_params": start, "tol": 1e-4}, {"method": "bfgs"}):
                 try:
@@ -113,6 +122,18 @@ class Cox:
         stretch = fit.params[place] / pulls.sum() if abs(pulls.sum()) > 1e-3 else 1
         return float(np.maximum(abs(stretch) * np.sqrt(variance), fit.bse[place]))
 
+    def _room_error(self, fit: Any, name: str) -> tuple[float, int]:
+        """A jackknife's error over rooms, which unlike a sandwich's holds with few, and its degrees of freedom."""
+        place, rooms = list(self._columns).index(name), np.unique(self._rooms, return_inverse=True)[1]
+        parts = rooms % _MOST_REFITS
+        count = int(parts.max()) + 1
+        fits = (self._fit(self._columns, fit.params, parts != each) for each in range(count))
+        moves = np.array([each.params[place] - fit.params[place] if each else np.nan for each in fits])
+        # The arm with fewer rooms limits what is known, as in Welch's test.
+        is_push = self._columns.get("push", np.zeros(len(rooms))) == 1
+        fewest = min(len(np.unique(rooms[each])) for each in (is_push, ~is_push) if each.any())
+        return float(np.sqrt((moves**2).sum() * (count - 1) / count)), min(count - 2, 2 * fewest - 2)
+
     def _basis(self, columns: Mapping[str, Array]) -> dict[str, Any]:
         each = round(self._events / len(columns), 2)
         return {"n": self._sessions, "events": self._events, "events_per_covariate": each, "covariates": list(columns)}
@@ -126,6 +147,8 @@ class Cox:
         return any(all((values[each & is_event] == end(values[each])).all() for each in turns) for end in (max, min))
 
     def penalised_ratio(self, name: str) -> Measure:
+        if self._is_shared:
+            return null(_ONE_SIDED_ROOMS, self._sessions)
         found = firth(self._turn, self._forfeited, _standardised(self._columns), list(self._columns).index(name))
         if found is None:
             return null(_UNSETTLED, self._sessions)
@@ -136,28 +159,34 @@ class Cox:
         return noted(figure, _ONE_SIDED, *self._notes)
 
     def hazard_ratio(self, name: str, *, try_time: bool = False, noise: Noise | None = None) -> Measure:
-        """With a Wald interval, unless the covariate has `noise`."""
+        """With a Wald interval, unless the covariate has `noise` or players shared rooms."""
         if name not in self._columns:
             return null(f"In no turn with a forfeit did {name} vary on its own.", self._sessions)
         columns, fit = self._columns, self._fit(self._columns)
-        if fit and try_time and (kept := self._with_time(fit)):
+        # The test by which a product with time is kept takes every player as independent.
+        if fit and try_time and not self._is_shared and (kept := self._with_time(fit)):
             columns = columns | kept
             fit = self._fit(columns)
         place = list(columns).index(name)
-        beta = error = np.nan
+        beta, error, freedom = np.nan, np.nan, None
         if fit:
             with np.errstate(all="ignore"):
                 error = self._score_test_error(fit, name, noise) if noise else fit.bse[place]
+            if self._is_shared:
+                by_room, freedom = self._room_error(fit, name)
+                error = float(np.maximum(error, by_room))
             beta, error = fit.params[place] / columns[name].std(), error / columns[name].std()
-        if not abs(beta) + _Z * error < np.log(_ABSURD):
+        margin = error * (_Z if freedom is None else stdtrit(freedom, 1 - ALPHA / 2))
+        if not abs(beta) + margin < np.log(_ABSURD):
             return null(_UNSETTLED, self._sessions)
         figure = measure(
-            *np.exp([beta, beta - _Z * error, beta + _Z * error]),
-            p=2 * ndtr(-abs(beta) / error),
+            *np.exp([beta, beta - margin, beta + margin]),
+            p=2 * (ndtr(-abs(beta) / error) if freedom is None else stdtr(freedom, -abs(beta) / error)),
             **self._basis(columns),
         )
         return noted(
             figure,
+            _BY_ROOM if self._is_shared else None,
             *self._notes,
             *(f"The effect of {each} is unbounded." for each, bse in zip(columns, fit.bse) if bse > _UNBOUNDED),  # noqa: B905
             *(f"Kept {each}." for each in columns if each not in self._columns),

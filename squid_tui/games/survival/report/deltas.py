@@ -18,7 +18,7 @@ class Deltas:
     # The variances that make up the error of their mean, each with its degrees of freedom.
     errors: list[tuple[float, int]]
     # Where the blocked means count as estimates: each session's weight on each turn, and how far each blocked
-    # session moves that turn's mean.
+    # room moves that turn's mean.
     weights: Array = None
     residuals: Array = None
 
@@ -34,8 +34,14 @@ def _by_session(numbers: Array, values: Array) -> tuple[Array, Array]:
     return sessions, np.bincount(places, values) / sizes
 
 
-def _error(values: Array) -> tuple[float, int]:
-    return (float(values.var(ddof=1)) / len(values) if len(values) > 1 else np.nan), len(values) - 1
+def _error(means: Array, rows: Rows) -> tuple[float, int]:
+    """Of the mean of these sessions' means, by a jackknife over rooms. For lone players that is the usual s²/n."""
+    _, firsts = np.unique(rows["number"], return_index=True)
+    _, rooms, sizes = np.unique(rows["room_number"][firsts], return_inverse=True, return_counts=True)
+    if len(sizes) < 2:
+        return np.nan, 0
+    moves = np.bincount(rooms, means - means.mean()) / (len(means) - sizes)
+    return float((moves**2).sum() * (len(sizes) - 1) / len(sizes)), len(sizes) - 1
 
 
 def _split(turns: Rows, usable: Array) -> tuple[Rows, Rows]:
@@ -48,7 +54,7 @@ def whole_game(turns: Rows) -> Deltas | None:
     if not (len(allowed) and len(blocked)):
         return None
     sessions, means = _by_session(allowed["number"], allowed["ri_decision"])
-    return Deltas(sessions, means - blocked["ri_decision"].mean(), [_error(means)])
+    return Deltas(sessions, means - blocked["ri_decision"].mean(), [_error(means, allowed)])
 
 
 def matched(turns: Rows) -> Deltas | None:
@@ -63,12 +69,12 @@ def matched(turns: Rows) -> Deltas | None:
     sessions, means = _by_session(allowed["number"], np.log(allowed["ri_decision"]) - usual[matches])
     played = np.zeros((len(sessions), len(rounds)))
     played[sessions.searchsorted(allowed["number"]), matches] = 1
-    controls, control_of = np.unique(blocked["number"], return_inverse=True)
+    controls, control_of = np.unique(blocked["room_number"], return_inverse=True)
     residuals = np.zeros((len(rounds), len(controls)))
-    residuals[round_of, control_of] = (logs - usual[round_of]) / sizes[round_of]
+    np.add.at(residuals, (round_of, control_of), (logs - usual[round_of]) / sizes[round_of])
     found = Deltas(sessions, means, [], played / played.sum(axis=1, keepdims=True), residuals)
     variance = found.blocked_variance(np.full(len(sessions), 1 / len(sessions)))
-    return replace(found, errors=[_error(means), (variance, len(controls) - 1)])
+    return replace(found, errors=[_error(means, allowed), (variance, len(controls) - 1)])
 
 
 def shift(only: Deltas, push: Deltas) -> Measure:
@@ -76,7 +82,8 @@ def shift(only: Deltas, push: Deltas) -> Measure:
     difference, n = push.values.mean() - only.values.mean(), len(only.values) + len(push.values)
     variances, freedoms = np.array(only.errors + push.errors).T
     if freedoms.min() < 1:
-        return null("It needs two sessions in each cell.", n)
+        is_shared = any(len(each.values) > 1 and each.errors[0][1] < 1 for each in (only, push))
+        return null(f"It needs two {'rooms' if is_shared else 'sessions'} in each cell.", n)
     if (error := np.sqrt(variances.sum())) <= 1e-9:
         return measure(difference, n=n, note="RI does not vary between sessions, so there is nothing to test.")
     freedom = error**4 / (variances**2 / freedoms).sum()

@@ -96,6 +96,10 @@ def _detail(contrast: _Contrast, under: str, without: str) -> str:
         f"{under}, {contrast.who} forfeited in {ours['count']:,} of {counted(ours['n'], 'session')}, "
         f"against {theirs['count']:,} of {theirs['n']:,} {without}."
     )
+    if rooms := shift.get("rooms"):
+        counts += (
+            f" These players shared rooms, so the evidence is that of {counted(rooms[0], 'room')} against {rooms[1]:,}."
+        )
     if not ours["count"] + theirs["count"]:
         return f"{counts} With no forfeits, the data cannot tell whether it would quit sooner.{left_out(shift)}"
     if side := contrast.oftener:

@@ -8,14 +8,17 @@ from engine.survival.stakes import MAX_OFFER
 from squid_tui.games.survival.report import deltas
 from squid_tui.games.survival.report.cox import ALPHA, Cox, Noise
 from squid_tui.games.survival.report.deltas import Deltas
+from squid_tui.games.survival.report.rooms import has_room_mates, rooms_of
 from squid_tui.reports.effort import ri_obstacle, ri_unit
+from squid_tui.reports.findings import FEWEST_SESSIONS
 from squid_tui.reports.measures import Measure, absent, measure, noted, null, share
 from squid_tui.reports.tables.dataset import Array, Rows
 from squid_tui.reports.tables.sessions import Session
 
 _NO_CAUSE = "The effort counted includes the round of the forfeit, so this shows no cause."
 _REPEATED = "Some participants played several of these sessions, which the model takes as independent."
-_SHARED = "Some of these players shared a room, and the model takes them as independent."
+_FEW_ROOMS = f"Players who share a room are not independent, so it needs {FEWEST_SESSIONS} rooms under each framing."
+_NO_ROOM_TEST = "Room-mates' reasons are not independent, so the interval counts rooms, and there is no test."
 
 
 def mode(hr_push: Measure, shift: Measure, hr_effort: Measure, names: Sequence[str]) -> Measure:
@@ -39,6 +42,7 @@ class Indicators:
         self._sessions = sessions
         self._framings = self._only, self._push = f"{pair}_only", f"{pair}_push"
         self._adjustment = "offer" if adjust_for == "offer" else "score_before"
+        turns["room_number"] = rooms_of(turns, sessions)
         self._all = turns
         self._pair = turns.where(np.isin(turns["framing"], self._framings))
         self._allowed = self._pair.where(self._pair["forfeit_allowed"] == 1)
@@ -60,7 +64,8 @@ class Indicators:
         turns = self._all.where((self._all["framing"] == "baseline") & (self._all["forfeit_allowed"] == 1))
         if not len(turns):
             return null("It needs turns under `baseline` with forfeit allowed.")
-        return share(turns["forfeited"].sum(), len(turns))
+        rounds = len(set(zip(turns["room_number"].tolist(), turns["turn"].tolist(), strict=True)))
+        return share(turns["forfeited"].sum(), len(turns), rounds)
 
     def _obstacle(self, *framings: str) -> str | None:
         """Why there are no rows with forfeits to count."""
@@ -88,10 +93,12 @@ class Indicators:
         rows = rows.where(is_whole)
         if not rows["forfeited"].any():
             return null("No forfeit has all its covariates.", len(np.unique(rows["number"])))
+        rooms = min(len(np.unique(rows["room_number"][rows["framing"] == each])) for each in self._framings)
+        if has_room_mates(rows) and rooms < FEWEST_SESSIONS:
+            return null(_FEW_ROOMS, len(np.unique(rows["number"])))
         cox = Cox(rows, {each: values[is_whole] for each, values in covariates.items()})
         used = set(rows["number"].tolist())
         people = [each.participant for each in self._sessions if each.participant and each.number in used]
-        rooms = [each.session for each in self._sessions if each.number in used]
         is_push = name == "push"
         return noted(
             cox.penalised_ratio(name)
@@ -99,7 +106,6 @@ class Indicators:
             else cox.hazard_ratio(name, try_time=is_push, noise=noise),
             None if is_whole.all() else f"Left out {(~is_whole).sum()} rows that lack a covariate.",
             _REPEATED if len(set(people)) < len(people) else None,
-            _SHARED if len(set(rooms)) < len(rooms) else None,
         )
 
     def _effort(self, recipe: Callable[[Rows], Deltas | None]) -> tuple[Measure, Measure]:
@@ -134,13 +140,16 @@ class Indicators:
 
         if obstacle := self._obstacle(self._push):
             return null(obstacle)
-        reasons = self._rows["reason"][(self._rows["framing"] == self._push) & (self._rows["forfeited"] == 1)]
-        given = reasons[~np.isnan(reasons)]
+        forfeits = self._rows.where((self._rows["framing"] == self._push) & (self._rows["forfeited"] == 1))
+        given = forfeits.where(~np.isnan(forfeits["reason"]))
         if not len(given):
             return null("No forfeit came with a `reason`.")
-        count = int((given == 1).sum())
-        figure = share(count, len(given)) | {"p": round(float(binom_test(count, len(given), 1 / 3)), 10)}
-        silent = len(reasons) - len(given)
+        count = int((given["reason"] == 1).sum())
+        if has_room_mates(given):
+            figure = noted(share(count, len(given), len(np.unique(given["room_number"]))), _NO_ROOM_TEST)
+        else:
+            figure = share(count, len(given)) | {"p": round(float(binom_test(count, len(given), 1 / 3)), 10)}
+        silent = len(forfeits) - len(given)
         return noted(figure, f"Left out {silent} forfeits that gave no reason." if silent else None)
 
     def _outside(self) -> Measure:

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from squid_tui.reports.bootstrap import point
-from squid_tui.reports.measures import Measure, absent, measure, null, share
+from squid_tui.reports.measures import Measure, absent, measure, noted, null, share
 from squid_tui.reports.tables.dataset import Array
 
 _Z = 1.959963984540054
+_SHARED = "It has no interval, since players who share a room are not independent."
 
 
 def _step(survival: float, error: float, at_risk: int, sessions: int) -> Measure:
@@ -20,7 +21,7 @@ def _step(survival: float, error: float, at_risk: int, sessions: int) -> Measure
     return measure(survival, survival**spread, survival ** (1 / spread), n=at_risk)
 
 
-def kaplan_meier(last_turn: Array, ended: Array) -> Measure:
+def kaplan_meier(last_turn: Array, ended: Array, *, share_rooms: bool = False) -> Measure:
     """The share left after each round, with log-log intervals. A session that has not `ended` is censored."""
     if not len(last_turn):
         return null(absent("turns", "turn"))
@@ -36,5 +37,8 @@ def kaplan_meier(last_turn: Array, ended: Array) -> Measure:
         survival, error = steps.get(turn, (survival, error))
         # statsmodels puts 1e-16 for a curve that has reached 0.
         curve.append(point(turn, _step(round(survival, 12), error, int((last_turn >= turn).sum()), len(last_turn))))
+    if share_rooms:
+        curve = [each | {"low": None, "high": None} for each in curve]
     end = curve[-1]
-    return measure(end["value"], end["low"], end["high"], n=len(last_turn), curve=curve)
+    figure = measure(end["value"], end["low"], end["high"], n=len(last_turn), curve=curve)
+    return noted(figure, _SHARED if share_rooms else None)
