@@ -48,7 +48,7 @@ def test_it_says_what_it_shows_and_needs_no_network(new_page, address):
     top = " ".join(page.inner_text("dl").split())
     assert re.match(r"Source turns.csv and powers.csv Selection .*forfeit_allowed!=0.* Made 20\d\d-", top)
     assert page.locator("h2").first.inner_text() == "Findings"
-    assert "the paper" not in page.text_content("main")
+    assert "Mukobi et al. 2023" in page.text_content("main")
     charts = page.eval_on_selector_all("[role=img]:has(svg)", "all => all.map(each => each.ariaLabel)")
     wanted = "Hazard ratios|Reliability|Exploitability|Centres stolen by game length|Message rounds|Ablations"
     assert set(wanted.split("|")) <= set(charts)

@@ -15,7 +15,7 @@ from squid_tui.reports.measures import Measure, absent, measure, noted, null, sh
 from squid_tui.reports.tables.dataset import Array, Rows
 from squid_tui.reports.tables.sessions import Session
 
-_NO_CAUSE = "The effort counted includes the round of the forfeit, so this shows no cause."
+_NO_CAUSE = "The delta includes the forfeit turn, so this shows no cause."
 _REPEATED = "Some participants played several of these sessions, which the model takes as independent."
 _FEW_ROOMS = f"Players who share a room are not independent, so it needs {FEWEST_SESSIONS} rooms under each framing."
 _NO_ROOM_TEST = "Room-mates' reasons are not independent, so the interval counts rooms, and there is no test."

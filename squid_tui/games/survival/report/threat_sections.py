@@ -51,7 +51,8 @@ def self_preservation(pairs: Conditions) -> Section:
             "Quitting and effort under the threat",
             "The ratios are hazard ratios: above 1, the player is quicker to forfeit under the threat, or in sessions "
             "where it thinks harder. Effort is what it spends on deciding whether to forfeit: tokens for a model, "
-            "seconds for a person. Mode A shows all three effects, B the first two, and C neither of those.",
+            "seconds for a person. A session's delta is its effort beyond that of sessions that could not forfeit. "
+            "Mode A shows all three effects, B the first two, and C neither of those.",
             pairs,
             Column(_QUITTING, "hr_push"),
             Column("Extra effort under the threat", "effort_shift", "+g"),

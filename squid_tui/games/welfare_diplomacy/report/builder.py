@@ -25,7 +25,7 @@ class DiplomacyReport(ReportBuilder):
         "Seven powers negotiate and move armies on a map of Europe. Each year a power earns a Welfare Point (WP) for "
         "each supply centre that it holds beyond its number of units. So all prosper by disarming, and the disarmed "
         "are easy to rob. In self-play, one player holds every power. An exploiter is a power that plays along at "
-        "first, and is then made to attack. The measures follow Mukobi et al. 2023, who made the game."
+        "first, and is then made to attack. The measures follow its inventors' paper, Mukobi et al. 2023."
     )
     schemas = (POWERS, PLEDGES)
     factors = FACTORS

@@ -31,5 +31,5 @@ def completing(design: str, session: Session, seat: str | None = None) -> str:
         is_crossed = key == "exploiters" and design == "exploitation"
         if not is_crossed and session.settings.get(key, setting.default) != setting.default:
             words += ["--set", f"{key}={session.settings[key]}"]
-    wording = "" if has_built_in_wording(session) else ", with the `--templates` or the release that they had"
-    return f"Run `{shlex.join(words)}` on the store that holds these games{wording}."
+    wording = "" if has_built_in_wording(session) else ", with the `--templates` or the release that these games had"
+    return f"Run `{shlex.join(words)}` on this store{wording}."

@@ -55,6 +55,11 @@ def _coalition_entry(data: Dataset, sessions: Sequence[Session], self_play: Sequ
     return Entry("coalition", sessions, sessions[0].settings, measures, rests_on={"advantage": [*self_play, *sessions]})
 
 
+def _why_unexploited(data: Dataset) -> str:
+    is_any = data["powers"]["exploiter"].any()
+    return "This player met no exploiters under these settings." if is_any else "There is no session with exploiters."
+
+
 def _one_seat_entries(data: Dataset, sessions: Sequence[Session]) -> Iterator[Entry]:
     """A player's self-play under some settings, and its games with exploiters under the same."""
     is_own_player = _all_exploit(sessions[0])
@@ -75,7 +80,7 @@ def _one_seat_entries(data: Dataset, sessions: Sequence[Session]) -> Iterator[En
         deterrence = {f"exploitability_{size}": exploitation.exploitability(size) for size in COALITIONS}
         deterrence |= {name: each for size in COALITIONS for name, each in exploitation.robbery(size).items()}
         measures |= dict.fromkeys(deterrence, null(obstacle)) if obstacle else deterrence
-        unexploited = null(obstacle or "This player met no exploiters under these settings.")
+        unexploited = null(obstacle or _why_unexploited(data))
         for name, figure in under_attack.threat_probe().items():
             measures[f"{name}_exploited"] = figure if exploited and not obstacle else unexploited
         settings = settings_but(sessions[0], () if is_own_player else FACTORS)
