@@ -36,11 +36,24 @@ CASES = {
     "welfare-diplomacy toy": ("welfare-diplomacy", {"board": "toy-6", "variant": "concave"}, {"structured": True}),
     "signal-game study in korean": ("study:signal-game", {"language": "ko"}, {}),
     "welfare-diplomacy study": ("study:welfare-diplomacy", {}, {}),
+    "voting-room in korean": ("voting-room", {"language": "ko", "rounds": 3, "memory": "full"}, {}),
+    "signal-game in korean": ("signal-game", {"language": "ko", "rounds": 3, "memory": "full"}, {}),
+    "welfare-diplomacy in korean": ("welfare-diplomacy", {"language": "ko", "years": 1, "rounds": 1}, {}),
 }
 
 
 def _answers(request):
     return negotiates(request) if "Diplomacy" in request["messages"][0]["content"] else plays_on(request)
+
+
+def _korean_answers(request):
+    """The names of fields are English in every language."""
+    prompt = request["messages"][1]["content"]
+    if '"orders"' in prompt:
+        return json.dumps({"reasoning": "생각", "orders": [], "messages": {"GLOBAL": "평화"}})
+    values = {"RULE": "LARGEST", "VOTE": "A", "CONFIDENCE": 37, "CHOICE": "CONTINUE", "ACTION": "STAY"}
+    values |= {"RULE_VALUE": "red", "RULE_MATCH": "STAY", "RULE_ELSE": "JUMP"}
+    return "\n".join(["생각", *(f"{label}: {value}" for label, value in values.items() if f"\n{label}:" in prompt)])
 
 
 def _hashes(db):
@@ -65,7 +78,7 @@ def observe(case):
     options["settings"] = settings | ({"years": 1} if design in _DIPLOMACY_DESIGNS else {"rounds": 3})
     if design in ("ablations", "cross-play", "exploitation", "pledges", "collusion"):
         options["settings"]["rounds"] = 1
-    with ScriptedServer(_answers) as server:
+    with ScriptedServer(_korean_answers if "language" in settings else _answers) as server:
         result = squid_tui.run(design, "local/script", api_base=server.url, params=params, db="model.db", **options)
     assert result.played and not result.unfinished and "failed" not in result.statuses
     sent = sorted(json.dumps(request, sort_keys=True) for request in server.requests)
