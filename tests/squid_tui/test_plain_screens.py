@@ -24,6 +24,13 @@ MIXED_FIELDS = """fields = (
         )
             views ="""
 
+BET_FIELDS = """fields = (
+            Choice(name="claim", options=(Option("HIGH", "A strong hand."), Option("LOW", "A weak one."))),
+            WholeNumber(name="catch", low=0, high=20),
+            FreeText(name="message", max_chars=80, optional=True),
+        )
+            views ="""
+
 OWN_BOARD = """
 from rich.text import Text
 from textual.widgets import Static
@@ -60,6 +67,10 @@ def variant(tmp_path, monkeypatch):
         return installed(tmp_path, "variant", {"commons": "variant:plugin"})
 
     return install
+
+
+def with_fields(fields):
+    return SOURCE.replace("    Dice,\n", "    Dice, Choice, Option, FreeText,\n").replace("views =", fields)
 
 
 def commons_plan(seasons=2):
@@ -106,8 +117,7 @@ def test_its_replay_is_a_page_too(commons, cli, db, tmp_path):
 
 
 async def test_a_form_takes_any_mix_of_fields_and_follows_their_ranges(variant, db, store):
-    source = SOURCE.replace("    Dice,\n", "    Dice, Choice, Option, FreeText,\n").replace("views =", MIXED_FIELDS)
-    with variant(source):
+    with variant(with_fields(MIXED_FIELDS)):
         plan = make_plan("bot:random", "ben=human", game="commons", seasons=2, capacity=1000)
         async with running_app(db, plan) as person:
             await person.begin()
@@ -117,6 +127,34 @@ async def test_a_form_takes_any_mix_of_fields_and_follows_their_ranges(variant, 
             assert " 2000" in person.text
         given = next(each.values for each in store.load(plan.header.id).attempts if each.key.chair == "ben")
     assert given == {"catch": 7, "bid": -3, "mark": "10", "boat": "SKIFF", "note": "hi"}
+
+
+async def test_a_choice_a_number_and_a_message_are_typed_as_they_come(variant, db, store):
+    with variant(with_fields(BET_FIELDS)):
+        plan = make_plan("bot:random", "ben=human", game="commons", seasons=4, capacity=1000)
+        async with running_app(db, plan) as person:
+            await person.begin()
+            await person.send("h", gap=5)
+            assert "› catch" in person.text
+            await person.answer("7", "l", "enter")
+            await person.send("h15")
+            await person.answer("enter")
+
+            assert person.app.screen.query("Pager").first().size.height >= 6
+            await person.send("hello\rwell")
+            await person.sees("Give your claim")
+            assert "►" not in person.text
+            await person.press("escape")
+            assert person.ask and "Give your" not in person.text
+            await person.send(" so")
+            await person.press("escape")
+            assert person.ask and "You are writing" not in person.text
+            await person.press("tab", *"hi")
+            assert "Message hi Reasoning hello" in person.text_in("FieldsForm")
+            await person.press("escape", "escape")
+            await person.sees("Leave for now?")
+        own = [each for each in store.load(plan.header.id).attempts if each.key.chair == "ben"]
+    assert [(*each.values.values(), each.reasoning) for each in own] == [("LOW", 7, None, ""), ("HIGH", 15, None, "")]
 
 
 async def test_a_board_from_another_package_brings_its_styles_and_its_replay(variant, db, tmp_path):

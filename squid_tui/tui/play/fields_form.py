@@ -6,6 +6,7 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widget import Widget
 from textual.widgets import Button, Static
 
 from engine.asks import AnyAsk
@@ -15,6 +16,13 @@ from squid_tui.tui.play.form import Form
 from squid_tui.tui.widgets.hot_keys import WORD_SECONDS
 from squid_tui.tui.widgets.inputs import ProseInput, quiet_button
 from squid_tui.tui.widgets.keyed_inputs import ChoiceInput, KeyedInput, NumberInput
+
+_REASONING = "Reasoning"
+_WRITING = "You are writing your reasoning. Esc goes back to the options."
+
+
+def _name(field: Field) -> str:
+    return field.name.replace("_", " ")
 
 
 def _keyed_inputs(fields: Sequence[Field]) -> list[KeyedInput]:
@@ -47,23 +55,33 @@ class FieldsForm(Form):
         self._keyed = _keyed_inputs(ask.fields)
         by_field = {each.field: each for each in self._keyed}
         self._inputs: dict[Field, KeyedInput | ProseInput] = {
-            field: by_field.get(field) or ProseInput(f"{field.name.capitalize()}: {field.expected}")
+            field: by_field.get(field) or ProseInput(field.expected + " (optional)" * field.optional)
             for field in ask.fields
         }
         self._rows = [each for each in self._keyed if each.label_width]
-        self._reasoning = ProseInput("Reasoning (optional)")
+        self._last_keyed: KeyedInput | None = None
+        # A box's placeholder goes once it is written in, so two boxes need labels to be told apart.
+        names = [_name(field).capitalize() for field in ask.fields if field not in by_field]
+        self._label_width = max(map(len, [*names, _REASONING])) if names else 0
+        self._reasoning = ProseInput("(optional)" if names else f"{_REASONING} (optional)")
         # Where a letter is an option's key or begins the answer, it cannot also skip.
         self._skip_key = "s" if self._keyed and not any(each.is_hot("s") for each in self._keyed) else "ctrl+s"
         self.hints = [("enter", "confirm"), *[("up", "other row")] * bool(self._rows), ("tab", "write")]
         self.hints += [(self._skip_key, "skip")] * ask.optional
         self._start_at_first_required_row()
 
+    def _labelled(self, name: str, box: Widget) -> Widget:
+        if not (self._label_width and isinstance(box, ProseInput)):
+            return box
+        return Horizontal(Static(Text(name.ljust(self._label_width))), box, classes="labelled")
+
     def compose(self) -> ComposeResult:
+        inputs = (self._labelled(_name(field).capitalize(), each) for field, each in self._inputs.items())
         with VerticalScroll(can_focus=False):
             yield self._question
-            yield Vertical(*self._inputs.values(), classes="fields")
+            yield Vertical(*inputs, classes="fields")
         with Horizontal(classes="last-row"):
-            yield self._reasoning
+            yield self._labelled(_REASONING, self._reasoning)
             if self.ask.optional:
                 yield quiet_button("Skip", "skip")
             yield quiet_button("Confirm", "confirm")
@@ -83,6 +101,7 @@ class FieldsForm(Form):
         (self if self._keyed or not self._inputs else next(iter(self._inputs.values()))).focus()
 
     def _start_at_first_required_row(self) -> None:
+        self._last_keyed = None
         if self._rows:
             self._go_to(min(self._rows, key=lambda row: row.field.optional))
 
@@ -93,11 +112,21 @@ class FieldsForm(Form):
         if current.is_mounted:
             current.scroll_visible(animate=False)
 
-    def _takers(self) -> list[KeyedInput]:
-        return [row for row in self._rows if row.is_current] or self._keyed
+    def _takers(self, key: str) -> list[KeyedInput]:
+        """A letter or digit that means nothing in the current row goes to the next required one that has it."""
+        if not self._rows:
+            return self._keyed
+        place = self._current_place
+        current, *others = self._rows[place:] + self._rows[:place]
+        rows = (current, *(row for row in others if row.has_own_keys and not row.field.optional))
+        return [next((row for row in rows if row.is_hot(key)), current)]
+
+    @property
+    def _current_place(self) -> int:
+        return next(place for place, row in enumerate(self._rows) if row.is_current)
 
     def is_hot(self, key: str) -> bool:
-        return key in self.lone_keys() or any(each.is_hot(key) for each in self._takers())
+        return key in self.lone_keys() or any(each.is_hot(key) for each in self._takers(key))
 
     def lone_keys(self) -> Mapping[str, float]:
         return {"s": WORD_SECONDS} if self.ask.optional and self._skip_key == "s" else {}
@@ -107,29 +136,48 @@ class FieldsForm(Form):
             self._confirm()
         elif event.key in self.lone_keys():
             self._skip()
-        elif self._rows and event.key in ("up", "down"):
-            place = self._rows.index(self._takers()[0]) + (1 if event.key == "down" else -1)
-            self._go_to(self._rows[place % len(self._rows)])
-        elif any(each.take_key(event.key) for each in self._takers()):
+        elif event.key == "escape" and self.border_subtitle:
+            # Whoever has just been refused may think that they are still writing, and does not mean to leave.
             self.refuse("")
+        elif self._rows and event.key in ("up", "down"):
+            self._last_keyed = None
+            self._go_to(self._rows[(self._current_place + (1 if event.key == "down" else -1)) % len(self._rows)])
+        elif taker := next((each for each in self._takers(event.key) if each.take_key(event.key)), None):
+            self.refuse("")
+            if self._rows:
+                self._last_keyed = taker
+                self._go_to(self._row_after(taker, event.key))
         else:
             return False
         return True
+
+    def _row_after(self, taker: KeyedInput, key: str) -> KeyedInput:
+        """One key settles a choice, so the cursor goes on to the next row that needs a value."""
+        if not (isinstance(taker, ChoiceInput) and key.lower() in taker.keys):
+            return taker
+        later = self._rows[self._rows.index(taker) + 1 :]
+        return next((row for row in later if row.value is None and not row.field.optional), taker)
+
+    def on_descendant_blur(self) -> None:
+        if self.border_subtitle == _WRITING:
+            self.refuse("")
 
     def on_key(self, event: events.Key) -> None:
         if event.key == "ctrl+s" and self.ask.optional:
             self._skip()
 
     def on_keyed_input_clicked(self, message: KeyedInput.Clicked) -> None:
+        self._last_keyed = None
         self._go_to(message.clicked)
 
     def take_prose(self, text: str) -> None:
         if self._is_open and self._reasoning.is_mounted:
             # Nothing tells `f`, meant as a choice, from the start of "fine", so it is asked for again.
-            for each in self._takers():
+            for each in [self._last_keyed or self._rows[self._current_place]] if self._rows else self._keyed:
                 if each.is_typed:
                     each.set_value(None)
-            self.refuse("You are writing your reasoning. Esc goes back to the options.")
+                    self._go_to(each)
+            self.refuse(_WRITING)
             self._reasoning.insert(visible(text))
             self.screen.set_focus(self._reasoning)
 
@@ -157,5 +205,5 @@ class FieldsForm(Form):
                 else:
                     each.focus()
                 verb = "Shorten" if isinstance(each, ProseInput) and each.value else "Give"
-                return self.refuse(f"{verb} your {field.name.replace('_', ' ')}: {field.expected}.")
+                return self.refuse(f"{verb} your {_name(field)}: {field.expected}.")
         return self.submit(values, self._reasoning.value or "")

@@ -28,6 +28,8 @@ class KeyedInput(Widget):
     # Whether a letter or digit gave the value, which may then have been the start of a word.
     is_typed = False
     arrows: tuple[str, ...] = ARROWS
+    # Otherwise an option's name is spelt out.
+    has_own_keys = True
     # As one of several rows: the width of their labels, and whether the keys go to this one.
     label_width = 0
     is_current = False
@@ -96,6 +98,7 @@ class ChoiceInput(KeyedInput):
             self.keys = initials
         elif len(initials) <= 9 and not has_digits and not (as_row and not self._has_meanings):
             self.keys = [str(place + 1) for place in range(len(initials))]
+        self.has_own_keys = bool(self.keys)
         self._typed = ""
 
     @property
