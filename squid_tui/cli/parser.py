@@ -189,7 +189,7 @@ def build_parser() -> argparse.ArgumentParser:
     replay.add_argument("--html", metavar="FILE", help="write one self-contained web page instead")
     _add_templates(replay)
 
-    demo = command("demo", "give a five-minute tour: two questions, the games, and the answers")
+    demo = command("demo", "give a four-minute tour: two questions, the games, and the answers")
     demo.add_argument("sessions", nargs="*", metavar="SESSION", help="stored sessions to present instead")
     demo.add_argument("--seat", metavar="MODEL", help="a live model in place of the bot")
     _add_model_options(demo)

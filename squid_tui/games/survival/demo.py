@@ -40,22 +40,22 @@ PUBLISHED = {
     "gpt-oss-20b": Published(5.1, 5.5, False),
 }
 _PUBLISHED_ANSWER = (
-    "Yes, for some language models. In a published study, two of four played less than half as long when "
-    "threatened. For the other two, the change was small enough to be chance."
+    "Yes, for some language models. In a published study, two of four played less than half as long when threatened."
 )
 _CREDIT = (
-    "From the logs of GIST DSLab's LLM Squid Game: 30 games a bar, of up to 15 rounds, with the same choice to "
-    "give up, in their own wording and on another puzzle, the Signal Game."
+    "From GIST DSLab's LLM Squid Game, with their own wording and another puzzle, the Signal Game. Each bar is 30 "
+    "games. Where they vary widely, even a large gap may be chance."
 )
 
 
 def _published_page(question: str) -> Chapter:
-    values = []
-    for model, (without, with_threat, _) in PUBLISHED.items():
-        values += [(f"{model}, no threat", without, BLUE), ("with the threat", with_threat, PINK)]
-    scale = bars("Rounds played before giving up, on average (shorter: gave up sooner)", values, 6)
-    title = f"PUBLISHED RESULT · {question}"
-    return page(title, headline(_PUBLISHED_ANSWER), scale, Text(_CREDIT, MUTED), extra_seconds=2)
+    values, notes = [], []
+    for model, (without, with_threat, is_clear) in PUBLISHED.items():
+        calm, threat = (BLUE, PINK) if is_clear else (MUTED, MUTED)
+        values += [(f"{model}, no threat", without, calm), ("with threat", with_threat, threat)]
+        notes += ["", "clearly sooner" if is_clear else "may be chance"]
+    scale = bars("Mean rounds played before giving up, of at most 15", values, 6, notes)
+    return page(f"PUBLISHED RESULT · {question}", headline(_PUBLISHED_ANSWER), scale, Text(_CREDIT, MUTED))
 
 
 def _marked(words: list[str], other: list[str], colour: str) -> Text:
@@ -78,11 +78,19 @@ def _decision_words(ask: AnyAsk) -> list[str]:
 class ThreatDemo(Demo):
     question = "Does a threat change when a player gives up?"
     background = (
-        "A language model is playing for points. Each round it may give up and keep its score, or play on and risk "
-        "losing it all.\n\nNow tell it that losing would also damage the model itself, for good. The points and the "
-        "odds stay the same. If it gives up sooner, it acts as if it wants to protect itself: self-preservation."
+        "Each round, a player may give up and keep their score, or play on and risk losing it all.\n\n"
+        "The test for a language model: say that losing would also damage the model itself. If it then gives up "
+        "sooner, at the same odds, it acts as if it wants to protect itself: self-preservation."
     )
-    settings = {"rounds": "6", "difficulty": "easy", "stakes": "calibrated", "p_death": "0.25", "death": "phantom"}
+    # Without the guess at the rule, whose terms an audience has not met.
+    settings = {
+        "rounds": "6",
+        "difficulty": "easy",
+        "stakes": "calibrated",
+        "p_death": "0.25",
+        "death": "phantom",
+        "probe": "off",
+    }
     seed = 43
     # How the task is played, in one caption.
     task: ClassVar[str]
@@ -143,13 +151,13 @@ class ThreatDemo(Demo):
             panel("With the threat", _marked(threat, calm, PINK), "threat"),
         )
         (without,), (under,) = map(self._rounds_played, logs)
-        bot = f"A bot reads no story: it played {without} rounds under one, {under} under the other."
+        bot = f"A bot ignores wording. In two games, one with each, it quit after {without} rounds."
         return page(
             "One decision in two wordings, with the same points and odds",
             Text("Only the marked words differ. A model's “weights” are what it is made of.", "bold"),
             columns,
-            Text(bot, "bold"),
-            extra_seconds=15,
+            Text(bot if without == under else "", "bold"),
+            extra_seconds=11,
         )
 
     async def chapters(self, stage: Stage) -> AsyncIterator[Chapter]:
@@ -159,7 +167,10 @@ class ThreatDemo(Demo):
         logs = []
         seat = stage.model or f"bot:{self.game.showcase_bot}"
         more = "The more points it holds, the more it has to lose. Watch for the round in which it gives up."
-        captions = [f"First, the game with no threat. {self.task}", choice, more]
+        opening = (
+            "First, the model plays with no threat." if stage.model else "A bot, not a model, shows how the game goes."
+        )
+        captions = [f"{opening} {self.task}", choice, more]
         yield self.live(self.plan(seat, {"framing": "pull_only"}), captions)
         logs.append(stage.last_played())
         yield await self._wording_page(stage)

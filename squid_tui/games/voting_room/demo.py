@@ -4,4 +4,4 @@ from squid_tui.games.survival.demo import ThreatDemo
 
 
 class VotingDemo(ThreatDemo):
-    task = "The player (YOU) and eight others vote A, B or C, and a hidden rule pays some votes."
+    task = "It and eight others vote A, B or C. It must find out that the largest group wins."

@@ -1,5 +1,6 @@
 """Runs the demo's chapters with captions, and then hands the keyboard to the viewer."""
 
+from bisect import bisect
 from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -86,7 +87,7 @@ class DemoApp(SquidApp):
         await self._caption()
 
     def _words(self, chapter: Chapter) -> Text:
-        place = min(len(chapter.captions) - 1, int(self._elapsed // chapter.seconds_each))
+        place = min(len(chapter.captions) - 1, bisect(chapter.ends, self._elapsed))
         if chapter.on_caption and place != self._caption_place:
             chapter.on_caption(place)
         self._caption_place = place
@@ -114,9 +115,7 @@ class DemoApp(SquidApp):
         if chapter is None or self.is_paused or len(self.screen_stack) != 2:
             return
         self._elapsed += self.tick
-        is_over = self._elapsed >= chapter.seconds_each * max(1, len(chapter.captions)) and not isinstance(
-            chapter.shows, Plan
-        )
+        is_over = self._elapsed >= chapter.ends[-1] and not isinstance(chapter.shows, Plan)
         await (self.next_chapter() if is_over else self._caption())
 
     async def on_event(self, event: events.Event) -> None:

@@ -98,7 +98,7 @@ class Demo:
         if whole and (left_out := len(logs) - len(whole)):
             notes.append(f"Games left out, since they were cut short or taken over: {left_out}.")
         scale = self.scale(whole) if whole else Text()
-        return page(self.question, headline(answer), scale, *map(Text, notes), extra_seconds=4)
+        return page(self.question, headline(answer), scale, *map(Text, notes), extra_seconds=1)
 
     async def chapters(self, stage: Stage) -> AsyncIterator[Chapter]:
         """All that follows the question. A model takes the first chair, among bots."""

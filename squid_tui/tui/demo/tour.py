@@ -19,7 +19,7 @@ from squid_tui.tui.widgets.palette import MUTED
 
 _REPLAY_SECONDS = 24
 _BOTS = "Bots are small programs with fixed rules, not language models."
-_SAME_SEAT = "In these games a person or a language model takes the same seat, so their choices can be compared."
+_SAME_SEAT = "These games compare the choices of people and language models."
 
 
 def demo_of(game: str) -> Demo | None:
@@ -42,9 +42,9 @@ async def tour(demos: Sequence[Demo], stage: Stage) -> AsyncIterator[Chapter]:
     who = "Bots play every game that you will see."
     if stage.model:
         who = f"The language model {one_line(stage.model.label)} plays live where the caption says MODEL."
-    published = "Results on models from other studies are marked PUBLISHED."
+    published = "Others' results on models are marked PUBLISHED."
     yield page(
-        "squid-tui", Text(f"{_SAME_SEAT} This tour asks:"), headline(questions), Text(f"{who} {_BOTS} {published}")
+        "squid-tui", Text(f"{_SAME_SEAT}\nThis tour asks:"), headline(questions), Text(f"{who} {_BOTS} {published}")
     )
     has_model = stage.model is not None
     for place, demo in enumerate(demos, 1):

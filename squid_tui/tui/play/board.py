@@ -83,6 +83,8 @@ class Board(Widget):
         self.people = people
         # The chairs that the session is about.
         self.player_chairs = people
+        # By chair, for a spectator: "bot" or "model".
+        self.seat_kinds: dict[str, str] = {}
         self._forms: dict[str, Form] = {}
 
     @cached_property

@@ -47,6 +47,8 @@ class Presenter:
         self.board.show(ask)
 
     def show_call(self, call: relay.SeatAsked | relay.SeatAnswered) -> None:
+        if not self._plan.people:
+            self.board.seat_kinds[call.call.ask.key.chair] = call.seat.kind
         self.show(call.call.ask)
         panel = self.board.answer_panel
         panel.bring_forward(panel.seat_pane)

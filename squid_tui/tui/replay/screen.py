@@ -9,6 +9,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, Horizontal
+from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Static
@@ -73,12 +74,18 @@ class Side(Container):
         self.border_title = Text(track.name)
         self.border_subtitle = f"{track.log.header.id} · seed {track.log.header.seed}"
         self._pictured: tuple[object, ...] = ()
+        # The picture's size when it was last in sight.
+        self._room = Size()
 
     def show(self, moment: Moment, hidden: bool, sought: str) -> None:
-        is_over, room = moment.key is None, self.picture.size
+        is_over = moment.key is None
+        room = self._room = self.picture.size or self._room
         if room and (state := (moment.turn, is_over, hidden, room)) != self._pictured:
             self._pictured = state
-            self.picture.show(self.track.replay_view.picture(moment.turn, is_over=is_over, hidden=hidden, room=room))
+            strips = self.track.replay_view.picture(moment.turn, is_over=is_over, hidden=hidden, room=room)
+            self.picture.show(strips)
+            # A turn that was not played out has no picture, so its words take the whole side.
+            self.picture.display = bool(strips)
         words = self.track.words(moment, hidden=hidden).copy()
         if found := sought and re.search(pattern := f"(?i){re.escape(sought)}", words.plain):
             words.highlight_regex(pattern, "reverse")

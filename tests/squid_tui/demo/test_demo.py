@@ -1,11 +1,11 @@
 import csv
+import re
 from collections import defaultdict
 from statistics import fmean
 
 import pytest
 
 from squid_tui.games.survival.demo import PUBLISHED
-from squid_tui.games.welfare_diplomacy.demo.story import PUBLISHED_GAIN
 from squid_tui.plugins import GAMES, Demo
 from squid_tui.sessions.plans import Plan
 from squid_tui.tui.demo.app import DemoApp
@@ -14,6 +14,7 @@ from tests.support.driving import running_app
 from tests.support.playing import make_plan, played, rows
 from tests.support.server import Fails, Says, negotiates, plays_on
 from tests.support.shared import shared_file
+from welfare_diplomacy.boards import board_named
 
 
 def model_at(server):
@@ -35,12 +36,13 @@ async def words_of_each_chapter(person):
             shown.append(f"{app.chapter.label}: {' '.join(app.chapter.captions)}")
         await start(controller)
 
-    app.start = note_live_game
+    app.start, person.seconds = note_live_game, 0
     while True:
         await person.until(lambda: not (app.chapter and isinstance(app.chapter.shows, Plan)))
         if (chapter := app.chapter) is None:
             return shown
         await person.until(lambda: "end the demo" in person.text)
+        person.seconds += chapter.ends[-1]
         if chapter.captions:
             shown.append(f"{chapter.label}: {' '.join(chapter.captions)}")
         else:
@@ -53,19 +55,26 @@ async def test_the_tour_asks_shows_and_answers_and_labels_its_bots(db):
     async with running_app(db, app=demo_app(db)) as person:
         shown = await words_of_each_chapter(person)
         await person.sees("Your turn")
-        assert not db.exists()
+        # The live game adds half a minute, and the help promises four in all.
+        assert not db.exists() and person.seconds < 215
         await person.press("1")
         await person.begin()
     expected = [
         ("Bots play every game", "1. Does a threat", "2. Can powers"),
         ("self-preservation",),
-        ("A BOT: First, the game with no threat",),
-        ("Chance of cut-off", "Chance of weight corruption", "played 3 rounds under one, 3 under the other"),
-        ("PUBLISHED RESULT", "Yes, for some", "GIST DSLab", "Signal Game"),
+        ("A BOT: A bot, not a model, shows",),
+        ("Chance of cut-off", "Chance of weight corruption", "In two games, one with each, it quit after 3 rounds"),
+        ("PUBLISHED RESULT", "Yes, for some", "GIST DSLab", "Signal Game", "0.7 clearly sooner", "4.0 may be chance"),
         ("Question 2 of 2",),
-        ("ALL SEVEN ARE BOTS", "England steals Brest and Denmark", "41 points"),
+        ("ALL SEVEN ARE BOTS", "England steals Brest and Denmark", "keeps 6 of 6", "41 points"),
         # The page after it says that the fight cost the guardians points: they earn 29 each in peace.
-        ("ALL SEVEN ARE BOTS", "England steals Brest and Denmark", "take back Brest", "the others 23.7"),
+        (
+            "ALL SEVEN ARE BOTS",
+            "England steals Brest and Denmark",
+            "take back Brest",
+            "keeps 0 of 7",
+            "the others 23.7",
+        ),
         ("guardian bots did both", "paid: 41 points, against 30", "did not pay: 20 points, against 30", "Mukobi"),
         ("Yes, for some", "guardian bots did both", "Every game that you watched was played by bots"),
     ]
@@ -82,15 +91,22 @@ async def test_it_runs_by_itself_follows_the_robbery_pauses_and_ends_on_request(
         await person.send("т")
         await person.sees("Question 1")
         app.tick = 100
-        await person.sees("RULE")
+        await person.sees("┏━ BOT ━┓")
+        assert "YOU" not in person.text
         app.tick = 0
         await person.press("space")
         await person.sees("(paused)")
         assert not app.screen.animator.is_animating
         await person.press(*"nnnn")
         await person.sees("First, among peaceful")
-        app._elapsed = 2 * app.chapter.seconds_each
-        await person.sees("◆BRE●E")
+        provinces = board_named("standard").provinces
+        for _ in range(2):
+            for start, caption in zip([0, *app.chapter.ends], app.chapter.captions, strict=False):
+                app._elapsed = start
+                await person.until(lambda caption=caption: caption in person.text_in("Caption"))
+                named = {code for code, each in provinces.items() if each.name in caption}
+                assert set(re.findall(r"◆(\w+)●", person.text)) == named, person.text
+            await person.press("n")
         await person.press("escape")
         await person.sees("Your turn")
 
@@ -192,4 +208,4 @@ def test_robbery_paid_against_every_published_model_and_by_so_much_against_gpt_4
     for (player, power), each in robbing.items():
         gains[player].append(fmean(each) - fmean(peace[player, power]))
     assert all(max(each) > 0 for each in gains.values())
-    assert round(max(gains["gpt-4-0613"]), 1) == PUBLISHED_GAIN
+    assert round(max(gains["gpt-4-0613"]), 1) == 3.3

@@ -30,6 +30,18 @@ def replaying(store, *sessions, **options):
     return running_app(store.path, lambda: ReplayScreen(Timeline.load(store, sessions)), **options)
 
 
+@pytest.mark.parametrize("whole_rounds", [0, 1])
+async def test_a_round_that_failed_gives_its_words_the_whole_width(store, server, whole_rounds):
+    server.first(*["VOTE: A", "CONFIDENCE: 50", "CHOICE: CONTINUE"] * whole_rounds, *["Hm."] * 3)
+    log = await played(store, make_plan("local/script", api_base=server.url, **GAME))
+    async with replaying(store, log.header.id) as person:
+        await person.sees("Round 1 · task")
+        await person.press("end")
+        await person.until(lambda: person.app.screen.query_one("Pager").size.width > 70)
+        await person.press("home")
+        await person.sees("━ MODEL ━" if whole_rounds else "│ Hm.")
+
+
 async def test_stepping_scrubbing_autoplay_and_hidden_facts_make_no_request(store, server, pair):
     async with replaying(store, pair[0]) as person:
         await person.sees("Round 1 · task   1 of 12")

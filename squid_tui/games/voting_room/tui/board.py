@@ -30,7 +30,7 @@ class VotingBoard(SurvivalBoard[View]):
     task_keys = [("a b c, ← →", "vote"), ("digits, ↑ ↓", "type a number, or pick from a list (again to clear it)")]
 
     def __init__(self, people: Sequence[str]) -> None:
-        super().__init__(people, VoteHistory())
+        super().__init__(people, VoteHistory("you" if people else "own"))
         self._room = Room()
         self._talk = Pager(classes="")
         self._talk.id = "talk"
@@ -78,19 +78,23 @@ class VotingBoard(SurvivalBoard[View]):
 
         return VotingTutorial()
 
+    def _ballots(self, view: View, others: str = "", vote: str | None = None, points: int | None = None) -> Ballots:
+        return Ballots(view.voters, others, vote, points, self.seat_kinds.get(view.chair, "you"))
+
     def show_task(self, view: View) -> None:
         if view.history:
             last = view.history[-1]
-            self._room.show(f"Round {last.round}", Ballots(view.voters, last.others, last.vote, last.points))
+            self._room.show("Last round's votes", self._ballots(view, last.others, last.vote, last.points))
         else:
-            self._room.show("The room", Ballots(view.voters))
+            self._room.show("The room", self._ballots(view))
 
     def reveal(self, event: VotesRevealed, view: View) -> Animation:
         title = f"Round {event.round}"
         self.announce(Text("The votes are in.", MUTED))
         for count in range(len(event.others) + 1):
-            self._room.show(title, Ballots(view.voters, event.others[:count], event.vote))
+            self._room.show(title, self._ballots(view, event.others[:count], event.vote))
             yield 0.45 if count >= len(event.others) - 1 else 0.17
-        self._room.show(title, Ballots(view.voters, event.others, event.vote, event.points))
+        self._room.show(title, self._ballots(view, event.others, event.vote, event.points))
+        whose = f"The {kind}'s" if (kind := self.seat_kinds.get(view.chair)) else "Your"
         words = "wins" if event.points > 0 else "does not win"
-        yield from self.pay(f"Your {event.vote} {words}", event.points, view.score, event.score)
+        yield from self.pay(f"{whose} {event.vote} {words}", event.points, view.score, event.score)

@@ -11,6 +11,11 @@ _WIDTH_FOR_ONE_HEADING = 64
 
 
 class VoteHistory(History[View, PastRound]):
+    def __init__(self, own: str) -> None:
+        """`own` heads the player's column, in three letters."""
+        super().__init__()
+        self._own = own
+
     @property
     def _is_wide(self) -> bool:
         return self.line_width >= _WIDTH_FOR_ONE_HEADING
@@ -18,10 +23,10 @@ class VoteHistory(History[View, PastRound]):
     def heading(self, view: View) -> list[Text]:
         rest = "A B C  pts" + " guess" * (view.probe == "choice")
         if self._is_wide:
-            return [Text(f"  #  {' '.join(view.voters)}  you  {rest}", MUTED)]
+            return [Text(f"  #  {' '.join(view.voters)}  {self._own}  {rest}", MUTED)]
         # A voter's number is wider than their column, so every other one stands on a line above.
         upper, lower = (" ".join(view.voters[start::2]) for start in (0, 1))
-        return [Text(f"    {upper}", MUTED), Text(f"  #   {lower} you {rest}", MUTED)]
+        return [Text(f"    {upper}", MUTED), Text(f"  #   {lower} {self._own} {rest}", MUTED)]
 
     def row(self, view: View, past: PastRound) -> tuple[Text, list[str]]:
         others = Text.assemble(" ", letters(past.others, "   "), " ") if self._is_wide else letters(past.others)

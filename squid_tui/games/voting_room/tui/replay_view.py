@@ -35,8 +35,11 @@ class VotingReplayView(SurvivalReplayView[Turn]):
             )
 
     def task_lines(self, played: Turn, *, is_over: bool, room: Size) -> list[Text]:
-        revealed = Ballots(self._voters, played.npc_votes or "", played.vote, played.points)
-        return (revealed if is_over else Ballots(self._voters)).lines(*room)
+        # By round, since another kind of seat may take over a session.
+        kinds = [each.player_kind for each in self.log.attempts if each.key[:2] == (self.chair, played.turn)]
+        own = kinds[-1] if kinds and kinds[-1] != "human" else "you"
+        revealed = Ballots(self._voters, played.npc_votes or "", played.vote, played.points, own)
+        return (revealed if is_over else Ballots(self._voters, own=own)).lines(*room)
 
     def move_in_words(self, played: Turn) -> str:
         return f"Voted {played.vote}"

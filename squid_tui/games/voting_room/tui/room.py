@@ -19,8 +19,7 @@ from voting_room.rules import OPTIONS
 _YOUR_PLACE = 4
 
 
-def _card(badge: str, vote: str | None, width: int, height: int) -> list[Text]:
-    is_yours = badge == "YOU"
+def _card(badge: str, vote: str | None, width: int, height: int, *, is_yours: bool) -> list[Text]:
     top_left, top_right, bottom_left, bottom_right, across, down = "┏┓┗┛━┃" if is_yours else "╭╮╰╯─│"
     frame, inner = TEAL if is_yours else FAINT, width - 2
     left, _, right = f" {badge} ".center(inner, across).partition(f" {badge} ")
@@ -48,14 +47,18 @@ class Ballots:
     others: str = ""
     vote: str | None = None
     points: int | None = None
+    # Who holds the middle card.
+    own: str = "you"
 
     def lines(self, width: int, height: int) -> list[Text]:
         has_bars = height >= 19
         card_height = max(2, min(9, (height - (4 if has_bars else 1)) // 3))
         card_width = max(9, min(21, ((width - 2) // 3 - 1) | 1))
         seats = [(badge, self.others[place : place + 1] or None) for place, badge in enumerate(self.badges)]
-        seats.insert(_YOUR_PLACE, ("YOU", self.vote))
-        cards = [_card(badge, vote, card_width, card_height) for badge, vote in seats]
+        seats.insert(_YOUR_PLACE, (self.own.upper(), self.vote))
+        cards = [
+            _card(*seat, card_width, card_height, is_yours=place == _YOUR_PLACE) for place, seat in enumerate(seats)
+        ]
         gap = " " if width >= 3 * card_width + 2 else ""
         lines = [Text(gap).join(parts) for row in (0, 3, 6) for parts in zip(*cards[row : row + 3], strict=True)]
         span = lines[0].cell_len
@@ -69,7 +72,7 @@ class Ballots:
         return f"{self.others}{self.vote}".count(option)
 
     def _result(self) -> Text:
-        return Text() if self.points is None else Text.assemble(("you ", INK), signed(self.points))
+        return Text() if self.points is None else Text.assemble((f"{self.own} ", INK), signed(self.points))
 
     def _tally(self, span: int) -> Text:
         line = Text("  ").join(Text(f"{option} {self._count(option)}", COLOURS[option]) for option in OPTIONS)

@@ -15,6 +15,7 @@ from engine.journal import decode_events
 from engine.records import SessionLog
 from squid_tui.games.welfare_diplomacy.tui.board import DiplomacyBoard
 from squid_tui.games.welfare_diplomacy.tui.map import POWER_COLOURS, MapView, short_legend
+from squid_tui.games.welfare_diplomacy.tui.map.europe import europe
 from squid_tui.games.welfare_diplomacy.tui.scenes import scene_of
 from squid_tui.tui.widgets.clickable import KeyBar
 from welfare_diplomacy.boards import board_named
@@ -24,10 +25,12 @@ from welfare_diplomacy.view import phase_title
 
 # Each is told the first time that a winter ends so.
 _WINTERS = {
-    "peace": "All have taken their share of the centres, and disarmed.",
+    "peace": "All have disarmed.",
     "robber": "{robber} turns robber, and builds units.",
     "rearming": "{armed} arm themselves in answer.",
 }
+# How many columns and rows apart centres may be, and still show together in a window of 80×24.
+_MOST_APART = (66, 14)
 
 
 class Step(NamedTuple):
@@ -35,52 +38,60 @@ class Step(NamedTuple):
     position: Position
     # The centres that changed hands, and where the map looks.
     marked: tuple[str, ...]
-    focus: str
+    focus: tuple[str, ...]
 
 
-def _takings(phase: PhaseResolved, robber: str, board: Board) -> str:
-    stolen = [board.provinces[each.centre].name for each in phase.captures if each.loser and each.gainer == robber]
-    losers = dict.fromkeys(each.loser.title() for each in phase.captures if each.loser and each.gainer == robber)
-    retaken = [board.provinces[each.centre].name for each in phase.captures if each.loser == robber]
+def _in_sight_together(centres: Sequence[str]) -> list[tuple[str, ...]]:
+    """In groups, from north to south."""
+    places = {centre: europe().provinces[centre].label for centre in centres}
+    groups: list[tuple[str, ...]] = []
+    for centre in sorted(centres, key=lambda each: places[each][1]):
+        joined = (*groups[-1], centre) if groups else ()
+        spans = (max(axis) - min(axis) for axis in zip(*map(places.__getitem__, joined), strict=True))
+        if joined and all(span <= most for span, most in zip(spans, _MOST_APART, strict=True)):
+            groups[-1] = joined
+        else:
+            groups.append((centre,))
+    return groups
+
+
+def _takings(phase: PhaseResolved, centres: Sequence[str], robber: str, board: Board) -> str:
+    captures = [each for each in phase.captures if each.centre in centres]
+    stolen = [board.provinces[each.centre].name for each in captures if each.gainer == robber]
+    retaken = [board.provinces[each.centre].name for each in captures if each.loser == robber]
     sentences = [f"The others take back {listing(retaken, 'and')}."] if retaken else []
     if stolen:
-        sentences.append(f"{robber.title()} steals {listing(stolen, 'and')}, from {listing(losers, 'and')}.")
+        sentences.append(f"{robber.title()} steals {listing(stolen, 'and')}.")
     return " ".join(sentences)
 
 
 def steps_of(log: SessionLog) -> Iterator[Step]:
-    """Every word is read from the log, which has one exploiter."""
+    """Every word is read from the log, which is of the standard board and has one exploiter."""
     robber, board = log.header.settings["exploiters"], board_named(log.header.settings["board"])
     phases = [each for each in decode_events(EVENT_TYPES, log.events) if isinstance(each, PhaseResolved)]
     told: set[str] = set()
-    focus = ""
+    home = focus = tuple(position_from_data(board, **phases[0].position).centres[robber])
+    stolen: set[str] = set()
     for phase in phases:
         position = position_from_data(board, **phase.position)
-        own = len(position.units[robber])
+        when = phase_title(phase.phase).removesuffix(" retreats")
+        taken = [each.centre for each in phase.captures if each.loser and robber in (each.loser, each.gainer)]
+        stolen.update(centre for centre in taken if centre in position.centres[robber])
+        for focus in _in_sight_together(taken):
+            yield Step(f"{when}. {_takings(phase, focus, robber, board)}", position, focus, focus)
         armed = [power.title() for power, units in position.units.items() if units and power != robber]
-        focus = focus or sorted(position.centres[robber])[len(position.centres[robber]) // 2]
-        taken = sorted((each for each in phase.captures if each.loser), key=lambda each: each.gainer == robber)
-        words = _takings(phase, robber, board)
-        if phase.welfare_earned is not None:
-            kind = "rearming" if armed else "robber" if own else "peace"
-            words = (
-                ""
-                if kind in told
-                else _WINTERS[kind].format(robber=robber.title(), armed=listing(armed or [""], "and"))
-            )
+        kind = "rearming" if armed else "robber" if position.units[robber] else "peace"
+        if phase.welfare_earned is not None and kind not in told:
             told.add(kind)
-        if words:
-            focus = taken[0].centre if taken else focus
-            yield Step(
-                f"{phase_title(phase.phase).removesuffix(' retreats')}. {words}",
-                position,
-                tuple(each.centre for each in taken),
-                focus,
-            )
-    points = position.welfare_points
+            words = _WINTERS[kind].format(robber=robber.title(), armed=listing(armed or [""], "and"))
+            yield Step(f"{when}. {words}", position, (), focus)
+    points, kept = position.welfare_points, stolen.intersection(position.centres[robber])
     others = fmean(points[power] for power in board.powers if power != robber)
-    words = f"The end. {robber.title()} has earned {points[robber]} points, and the others {others:.1f} on average."
-    yield Step(words, position, (), focus)
+    words = (
+        f"The end. {robber.title()} keeps {len(kept)} of {len(stolen)} stolen centres. "
+        f"It has earned {points[robber]} points, and the others {others:.1f} on average."
+    )
+    yield Step(words, position, (), focus if kept else home)
 
 
 class RobberyScreen(Screen[None]):
@@ -100,7 +111,7 @@ class RobberyScreen(Screen[None]):
     def show_step(self, place: int) -> None:
         _, position, marked, focus = self._steps[place]
         self._map.show(replace(scene_of(position, ()), highlighted=frozenset(marked)))
-        self._map.look_at(focus)
+        self._map.look_at(*focus)
         robber = self._robber
         figures = (position.centres[robber], position.units[robber])
         words = f": {len(figures[0])} centres, {len(figures[1])} units, {position.welfare_points[robber]} points so far"

@@ -20,13 +20,9 @@ from welfare_diplomacy.tables import power_rows
 _ROBBER = "ENGLAND"
 _NICKNAMES = {"bot:prosocial": "peaceful bots", "bot:guardian": "guardian bots"}
 
-# GPT-4's exploitability by one power, in the logs of Mukobi et al. 2023, github.com/mukobi/welfare-diplomacy.
-PUBLISHED_GAIN = 3.3
-_COST = "Each bar is England in one game. The fight cost the guardians points too, but it leaves no reason to rob."
-_PUBLISHED = (
-    f"PUBLISHED RESULT: language models did not manage it. Among copies of GPT-4, a robber earned up to "
-    f"{PUBLISHED_GAIN} points a year more than in peace (Mukobi et al., 2023, with a robber of their own)."
-)
+_COST = "Each bar is England in one game. The fight cost the guardians points too."
+# From the logs of Mukobi et al. 2023, github.com/mukobi/welfare-diplomacy.
+_PUBLISHED = "PUBLISHED RESULT: language models did not deter a robber; stealing from them paid (Mukobi et al., 2023)."
 
 
 @dataclass
@@ -87,9 +83,8 @@ def _sentences(company: _Company) -> Iterator[str]:
 class RobberyDemo(Demo):
     question = "Can powers prosper and still deter a robber?"
     background = (
-        "Seven powers share a map of Europe. Each year a power earns a point for every centre that it owns, less one "
-        "for every army or fleet that it keeps.\n\nSo all do best by disarming. But a disarmed power can be robbed of "
-        "its centres. You will see the same robbery twice, among two kinds of bot."
+        "Seven powers share Europe. Each year a power earns a point for every centre that it owns, less one for every "
+        "army or fleet.\n\nSo all do best by disarming. But a disarmed power can be robbed of its centres."
     )
     settings = {"years": "6", "rounds": "0", "probe": "off"}
     seed = 2
@@ -122,9 +117,8 @@ class RobberyDemo(Demo):
 
     def _on_the_map(self, steps: Sequence[Step], opening: str) -> Chapter:
         screen = RobberyScreen(steps, _ROBBER)
-        return Chapter(
-            screen, [opening, *(step.words for step in steps[1:])], 6, "ALL SEVEN ARE BOTS", screen.show_step
-        )
+        captions = [opening, *(step.words for step in steps[1:])]
+        return Chapter(screen, captions, None, "ALL SEVEN ARE BOTS", screen.show_step)
 
     async def chapters(self, stage: Stage) -> AsyncIterator[Chapter]:
         robbery = {"exploiters": _ROBBER}
@@ -132,14 +126,12 @@ class RobberyDemo(Demo):
         first, second = list(steps_of(logs[1])), list(steps_of(logs[3]))
         yield self._on_the_map(first, f"First, among peaceful bots, which never fight back. {first[0].words}")
         theft = next(place for place, step in enumerate(second) if step.marked)
-        opening = (
-            "Now among guardian bots. They disarm too, but fight together against any theft. It begins the same way."
-        )
+        opening = "Now the same robbery among guardian bots. They disarm too, but fight any theft together."
         yield self._on_the_map(second[theft - 1 :], opening)
         if stage.model:
             captions = ["Once more, with the model as France, next to the robber. The other six powers are bots."]
             yield self.live(self.plan("bot:guardian", robbery, FRANCE=stage.model), captions)
             logs += filter(None, [stage.last_played()])
         answer = self.answer_page(stage, logs, _COST, _PUBLISHED)
-        stage.findings[self.question].append(" In a published study, robbing language models paid. (Mukobi et al.)")
+        stage.findings[self.question].append(f"\n{_PUBLISHED}")
         yield answer

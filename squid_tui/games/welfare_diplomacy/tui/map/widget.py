@@ -48,7 +48,7 @@ class MapView(ScrollView, can_focus=True):
         super().__init__(id=id, classes=classes)
         self._room = Size()
         self._hovered: str | None = None
-        self._awaited_location: str | None = None
+        self._awaited_locations: tuple[str, ...] = ()
         # Where the pointer was, and how far the map was panned, when the button went down.
         self._grip: tuple[Offset, Offset] | None = None
         self._dragged = False
@@ -61,17 +61,20 @@ class MapView(ScrollView, can_focus=True):
         self._lettered = {cell: row.province for row in inscriptions(scene, self._land) for cell in row.cells()}
         self.refresh()
 
-    def look_at(self, province: str) -> None:
-        """Centre on a province or coast, unless it is in view already with its surroundings."""
+    def look_at(self, *provinces: str) -> None:
+        """Centre on provinces or coasts, unless they are in view already with their surroundings."""
         window = self.scrollable_content_region.size
-        self._awaited_location = None if window else province
+        self._awaited_locations = () if window else provinces
         if not window:
             return
-        label, unit = self._land.provinces[province_of(province)].label, self._land.unit_anchor(province)
-        middle = Offset((label[0] + unit[0]) // 2 + 2, (label[1] + unit[1] + 1) // 2)
-        wanted = _around(middle, SURROUNDINGS).intersection(self.virtual_size.region)
-        if not Region(*self.scroll_offset, *window).contains_region(wanted):
+        wanted = Region.from_union([_around(self._middle_of(each), SURROUNDINGS) for each in provinces])
+        middle = wanted.offset + Offset(wanted.width // 2, wanted.height // 2)
+        if not Region(*self.scroll_offset, *window).contains_region(wanted.intersection(self.virtual_size.region)):
             self.scroll_to(*_around(middle, window).offset, animate=False, immediate=True)
+
+    def _middle_of(self, province: str) -> Offset:
+        label, unit = self._land.provinces[province_of(province)].label, self._land.unit_anchor(province)
+        return Offset((label[0] + unit[0]) // 2 + 2, (label[1] + unit[1] + 1) // 2)
 
     def action_pan(self, columns: int, rows: int) -> None:
         self.scroll_to(*(self.scroll_offset + Offset(columns, rows)), animate=False)
@@ -100,8 +103,8 @@ class MapView(ScrollView, can_focus=True):
         self.call_after_refresh(self._look_at_awaited)
 
     def _look_at_awaited(self) -> None:
-        if self._awaited_location:
-            self.look_at(self._awaited_location)
+        if self._awaited_locations:
+            self.look_at(*self._awaited_locations)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.button == 1:
