@@ -10,6 +10,23 @@ DESKTOP = {"viewport": {"width": 1366, "height": 768}}
 NO_SCRIPTS = {**DESKTOP, "java_script_enabled": False}
 
 _WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+_FEATURES_OFF = (
+    # Each new window would load these hidden pages and a spare process, at about a second of CPU.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton",
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess",
+    # Chromium reads only the last list that it is given, so playwright's own is repeated.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable",
+    "LensOverlay,MediaRouter,PaintHolding,SuppressFullscreenFromUnfocusedView,ThirdPartyStoragePartitioning",
+    "AvoidCorsURLLoaderRestartOnRedirect,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch",
+    "SkipListAccountsWithoutGaiaCookies",
+)
+_FLAGS = [
+    "--disable-gpu",
+    "--disable-smooth-scrolling",
+    # No page lives long enough to repay an optimising compiler.
+    "--js-flags=--no-maglev --no-turbofan",
+    f"--disable-features={','.join(_FEATURES_OFF)}",
+]
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +36,7 @@ def chromium():
 
     path = shutil.which("chromium")
     assert path, "The tests of web pages need a chromium on PATH."
-    with sync_playwright() as driver, driver.chromium.launch(executable_path=path, args=["--disable-gpu"]) as browser:
+    with sync_playwright() as driver, driver.chromium.launch(executable_path=path, args=_FLAGS) as browser:
         yield browser
 
 
