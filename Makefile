@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
+# Otherwise every command that a test or a benchmark starts would compile the whole source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: play install test test-browser lint bench docs constraints
 
 play: $(INSTALLED)

@@ -1,3 +1,4 @@
+import gc
 import os
 from unittest.mock import patch
 
@@ -9,6 +10,9 @@ from squid_tui.cli.dispatch import dispatch
 from tests.support.browser import chromium, new_page  # noqa: F401
 from tests.support.plugins import commons_installed
 from tests.support.server import ScriptedServer
+
+# With litellm, pandas and Textual loaded, the usual rate of collection takes much of the suite's time.
+gc.set_threshold(100_000, 20, 20)
 
 
 @pytest.fixture(autouse=True)

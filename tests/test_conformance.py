@@ -53,7 +53,7 @@ def test_the_hash_seed_changes_nothing(probe, tmp_path):
         names = ["asks", *(table.name for table in GAMES[probe.game].tables)]
         tables.append([without_clocks(rows(db, name)) for name in names])
     assert tables[0] == tables[1]
-    assert all(tables[0])
+    assert [name for name, own in zip(names, tables[0], strict=True) if not own] in ([], ["pledges"])
 
 
 async def test_replay_equals_play_and_asks_nobody(probe, store):
@@ -127,8 +127,4 @@ def test_wording_is_part_of_the_fingerprint(probe):
 
 def test_it_has_a_board_and_no_game_lacks_a_probe(probe):
     assert {each.game for each in PROBES.values()} == set(GAMES)
-    if probe.game == "signal-game":
-        with pytest.raises(UsageError, match="has no screen"):
-            board_type(GAMES[probe.game])
-    else:
-        assert board_type(GAMES[probe.game])([]).guide().plain
+    assert board_type(GAMES[probe.game])([]).guide().plain

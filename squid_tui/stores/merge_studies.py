@@ -32,7 +32,8 @@ class MergedPeople:
 
 def _erasures(db: sqlite3.Connection) -> list[_Erasure]:
     """Format 1 has no hash."""
-    return [row if row[3:] else (*row, None) for row in db.execute("SELECT * FROM erasures ORDER BY rowid")]
+    rows = db.execute("SELECT * FROM erasures ORDER BY rowid")
+    return [(study, pilot, at, hashed[0] if hashed else None) for study, pilot, at, *hashed in rows]
 
 
 def _merge_erasures(db: sqlite3.Connection, theirs: sqlite3.Connection, merged: MergedPeople) -> None:
