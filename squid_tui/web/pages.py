@@ -42,6 +42,12 @@ class Pages:
     def render(self, template: str, /, **context: Any) -> str:
         return _environment(self).get_template(template).render(context)
 
+    def compile_all(self) -> None:
+        """Compiling takes most of a second, which the first visitor and all behind them would otherwise wait for."""
+        jinja = _environment(self)
+        for name in jinja.list_templates():
+            jinja.get_template(name)
+
     def respond(self, template: str, /, *, status: int = 200, **context: Any) -> web.Response:
         return web.Response(text=self.render(template, **context), status=status, content_type="text/html")
 

@@ -110,7 +110,7 @@ def _print_asks(games: Games) -> None:
     firsts: dict[str, AnyAsk] = {}
     for ask in (ask for game in games for ask in game):
         firsts.setdefault(ask.key.kind, ask)
-    print(f"  {_span(list(map(len, games)))} asks in {counted(len(games), 'game')} played by bots")
+    print(f"  {_span(list(map(len, games)))} asks a game, in {counted(len(games), 'game')} played by bots")
     rows = [
         (kind, _span([each[kind] for each in counts]), shorten(ask.question, 120, placeholder="…"))
         for kind, ask in firsts.items()

@@ -30,6 +30,7 @@ def serve(args: Namespace) -> int:
         sys.stdout.flush()
         keys = study.file.prolific and study.file.prolific.keys
         server = StudyServer(admission, address, args.file.parent / keys if keys else None)
+        server.warm_up()
         asyncio.run(serve_until_stopped(server.site, listener, _welcome(study, admission, address, links)))
     print("Stopped. Every answer is saved, and everyone can go on when the study is served again.", file=sys.stderr)
     return 0

@@ -19,6 +19,7 @@ from squid_tui.study.records import NoSuchParticipant
 from squid_tui.study.state import Participant
 from squid_tui.study.steps import Troubled
 from squid_tui.web.address import Address
+from squid_tui.web.board import board_folders, web_board_type
 from squid_tui.web.forms import read_form
 from squid_tui.web.site import WAIT_SECONDS, after_waiting, make_site, see_other
 from squid_tui.web.study.capacity import Capacity, QueueFull
@@ -57,6 +58,10 @@ class StudyServer:
             ("POST", "/withdraw", self._withdraw),
         ):
             self.site.router.add_route(method, path, self._for_participant(handler))
+
+    def warm_up(self) -> None:
+        self._pages.compile_all()
+        self._pages.with_folders(*board_folders(web_board_type(self._study.game.name))).compile_all()
 
     async def _running(self, _: web.Application) -> AsyncIterator[None]:
         sweeping = asyncio.create_task(self._sweep())
