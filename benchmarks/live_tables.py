@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 from collections import defaultdict
-from contextlib import chdir, suppress
+from contextlib import chdir
 from html import unescape
 from pathlib import Path
 from random import Random
@@ -27,7 +27,7 @@ Times = dict[tuple[str, int], tuple[float, float]]
 
 
 async def has_changed(visitor: Visitor) -> bool:
-    """The request that a page's script keeps open."""
+    """The request that a waiting page's script keeps open."""
     found = re.search(r'(?:data-wait="|url=)(wait\?[^"]+)', visitor.page.html)
     assert found, visitor.page.text
     address = visitor.url.join(URL(unescape(found[1])))
@@ -48,8 +48,8 @@ async def attend(pseudonym: str, visitor: Visitor, link: str, times: Times) -> N
     await next_ask(visitor)
     for number in range(1, ROUNDS + 1):
         for _ in ("task", "confidence", "decision"):
-            with suppress(TimeoutError):
-                await asyncio.wait_for(has_changed(visitor), dice.uniform(*THINKING_SECONDS))
+            assert "data-wait" not in visitor.page.html
+            await asyncio.sleep(dice.uniform(*THINKING_SECONDS))
             sent = time.perf_counter()
             await visitor.send(visitor.page.plain_answer())
             await next_ask(visitor)

@@ -139,7 +139,13 @@ class HostServer:
         ):
             return None
         return TablePage(
-            self._own_pages, table, guest.chair, layout="guest.html", guest=guest, closing="game_over.html"
+            self._own_pages,
+            table,
+            guest.chair,
+            layout="guest.html",
+            has_host=True,
+            guest=guest,
+            closing="game_over.html",
         )
 
     def _guest_version(self, guest: Guest | None) -> str:

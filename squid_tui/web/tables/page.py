@@ -17,9 +17,12 @@ FOLDER = Path(__file__).parent
 
 
 class TablePage(ChairPage):
-    def __init__(self, pages: Pages, table: LiveTable, chair: str, *, layout: str, **context: Any) -> None:
+    def __init__(
+        self, pages: Pages, table: LiveTable, chair: str, *, layout: str, has_host: bool = False, **context: Any
+    ) -> None:
         super().__init__(pages.with_folders(FOLDER), table, chair, layout="table.html", frame=layout, **context)
         self._table = table
+        self._has_host = has_host
 
     def takes(self, form: Form) -> bool:
         """Whether the form is for the table, as against an answer to the open ask."""
@@ -46,10 +49,14 @@ class TablePage(ChairPage):
         table, chair = self._table, self._chair
         is_over, deadline = table.is_over_for(chair), table.deadlines.get(chair)
         left = deadline.seconds_left if deadline and self._state.open_ask else None
+        wait_url = f"wait?after={table.version(chair)}"
+        # Without a host, only its deadline can close an open ask, so the page need not ask for news before then.
+        is_steady = self._state.open_ask and not self._has_host
         own = {
             "is_over": is_over,
             "is_waiting": not (is_over or self._state.open_ask),
-            "wait_url": None if is_over else f"wait?after={table.version(chair)}",
+            "wait_url": None if is_over or is_steady else wait_url,
+            "wait_url_at_deadline": wait_url if is_steady else None,
             "seconds_left": None if left is None else ceil(left),
             "answer_seconds": table.answer_seconds,
             "is_paused": table.is_paused,

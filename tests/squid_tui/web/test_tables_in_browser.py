@@ -111,3 +111,14 @@ def test_the_lobby_counts_in_place_and_calls_with_a_sound_and_the_title(new_page
         for page in pages:
             page.wait_for_selector("[name=vote]")
     assert calls[0] == "● Your game is starting"
+
+
+def test_a_page_goes_on_by_itself_at_the_deadline(new_page, store):
+    admission = open_admission(store, write_table_study(wait_minutes=0.001, answer_seconds=2, rounds=200))
+    with in_background(study_site(admission)) as site:
+        page, link = new_page(), site.invite()[1]
+        up_to_the_lobby(admission, link.query["link"])
+        page.goto(str(link))
+        for field in ("vote", "confidence"):
+            page.wait_for_selector(f"[name={field}]")
+        assert page.wait_for_selector("text=Time ran out")

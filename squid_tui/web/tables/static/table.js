@@ -39,6 +39,7 @@
       deadline.querySelector("progress").value = left;
       deadline.classList.toggle("soon", left <= 10);
     }, 250);
+    if (deadline.dataset.then) setTimeout(follow, 1000 * (deadline.dataset.seconds - 1), deadline.dataset.then);
   }
 
   // The lobby is never loaded anew, since a new page might no longer be allowed to make a sound.
