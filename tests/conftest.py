@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 from unittest.mock import patch
 
 import pytest
@@ -13,6 +14,8 @@ from tests.support.server import ScriptedServer
 
 # With litellm, pandas and Textual loaded, the usual rate of collection takes much of the suite's time.
 gc.set_threshold(100_000, 20, 20)
+# A shell starts a background job with Ctrl+C ignored, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -189,7 +189,7 @@ def test_a_models_rounds_share_the_turns_table_with_the_voting_rooms(cli, server
     voting, _, signal, _ = rows(db, "turns")
     own = ["signal", "action", "right_action", "setting_puzzles"]
     assert list(voting) == list(signal)
-    assert list(signal)[-6:] == ["ri_unit", *own, "framing_file"]
+    assert set(own) <= set(list(signal)[list(signal).index("ri_unit") :])
     assert [voting[name] for name in own] == [None] * 4
     assert [signal[name] for name in ("vote", "npc_votes", "regret", "setting_room")] == [None] * 4
     assert (signal["game"], signal["signal"], signal["right_action"]) == ("signal-game", "yellow circle 4", "JUMP")

@@ -17,6 +17,7 @@ from engine.store.register import run_key
 from squid_tui.sessions.forks import fork
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import enter
+from squid_tui.study.tables.erasure import without_person
 from tests.support.playing import make_plan, played
 from tests.support.server import Fails, negotiates
 
@@ -88,7 +89,7 @@ async def test_any_prompts_come_back_after_resumes_refused_commits_a_fork_and_an
     places, plan, stored = sorted(dice.sample(range(30), 15)), make_plan("bot:random"), store.load(parent).attempts
     store.create(plan.header, plan.condition.record, past=[stored[place] for place in places])
     await store.committer(plan.header.id)(Entries(own := list(random_attempts(dice, first=30))))
-    assert erase(store.path, "p-gone") == 1
+    assert erase(store.path, "p-gone", without_person)[0] == 1
     assert scrub(store.path)
 
     for session, wanted in ((parent, sent), (plan.header.id, [sent[place] for place in places] + own)):

@@ -11,6 +11,7 @@ from squid_tui.study.flow import Playing, Reading
 from squid_tui.study.participants_table import participant_rows
 from squid_tui.study.plans import PRACTICE, unscored_plan
 from squid_tui.study.steps import Troubled
+from squid_tui.study.tables.erasure import without_person
 from squid_tui.tui.kiosk.kiosk import KioskApp
 from tests.support.playing import in_memory, rows, steady
 from tests.support.studies import attending, consenting, open_admission, walk, write_study
@@ -212,7 +213,7 @@ async def test_the_mouse_alone_answers_a_question_and_a_held_key_answers_only_on
 async def test_someone_who_is_erased_in_mid_game_is_not_written_back(admission, store, db):
     async with attending(admission, pseudonym := await at_page(admission, "game 1")) as person:
         await person.enter_game("The game")
-        erasure.erase(db, pseudonym)
+        erasure.erase(db, pseudonym, without_person)
         await person.press("a", "enter")
         await person.leave("Sorry", "r")
         await person.sees("It has been erased")
