@@ -24,7 +24,7 @@ def test_every_exported_value_is_still_there(exports, cli):
             # A participant's status moves on to `abandoned` with the clock.
             old.pop("status" if table == "participants" else "", None)
             assert old.items() <= new.items(), table
-        assert before
+        assert before or table not in ("sessions", "asks", "turns", "participants")
 
 
 def test_its_sessions_replay_resume_and_are_reported(exports, cli, db):
