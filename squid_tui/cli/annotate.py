@@ -100,17 +100,19 @@ def _labels(table: DerivedTable[Label], found: Sequence[Item]) -> Labels:
 
 def _ask_user(table: DerivedTable[Label], rubric: Rubric, unlabelled: Sequence[Item]) -> int:
     """They see what the model saw, and not its label. Returns how many they left."""
-    by_number = dict(enumerate(rubric.labels, 1))
-    typed_forms = {label: label for label in rubric.labels} | {str(place): label for place, label in by_number.items()}
+    # A menu's numbers would be mistaken for labels that are numbers.
+    is_numbered = not any(label.isdigit() for label in rubric.labels)
+    keys = {label: str(place) if is_numbered else label for place, label in enumerate(rubric.labels, 1)}
+    typed_forms = {typed: label for label, key in keys.items() for typed in (label, key)}
     for done, item in enumerate(unlabelled):
         print(f"\n── {done + 1} of {len(unlabelled)} ──")
         print(*(f"{name.capitalize()}: {visible(text)}" for name, text in item.texts.items()), sep="\n")
         print(f"\n{visible(rubric.question)}")
-        print_columns([(place, label, rubric.labels[label]) for place, label in by_number.items()], "  ")
+        print_columns([(key * is_numbered, label, rubric.labels[label]) for label, key in keys.items()], "  ")
         typed = ""
         while typed not in typed_forms:
             try:
-                typed = input(f"Your label (1 to {len(by_number)}, or q to stop): ").strip().lower()
+                typed = input("Your label, or q to stop: ").strip().lower()
             except (EOFError, KeyboardInterrupt):
                 typed = "q"
             if typed == "q" and typed not in typed_forms:

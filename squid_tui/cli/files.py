@@ -8,6 +8,7 @@ import sys
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from mimetypes import guess_type
 from pathlib import Path
 from typing import TextIO
 
@@ -44,7 +45,12 @@ def page_path(name: str, store: Path, inputs: Sequence[str] = ()) -> Path:
     real = Path(os.path.realpath(page))
     is_input = any(os.path.realpath(os.path.expanduser(each)) == str(real) for each in inputs)
     is_data = is_input or _start(page).startswith((*_EXPORTS["csv"], *_EXPORTS["jsonl"]))
-    if is_data or not (real.suffix.lower() in _PAGES or _is_special(page)):
+    # A name of no known kind will do, such as a temporary file's, unless it holds something other than a page.
+    is_free = guess_type(real.name)[0] in (None, "application/xhtml+xml") and _start(page)[:14].lower() in (
+        b"",
+        b"<!doctype html",
+    )
+    if is_data or not (real.suffix.lower() in _PAGES or is_free or _is_special(page)):
         harm = f"and would overwrite {page}" if os.path.exists(page) else "whose name ends in .html or .htm"
         raise UsageError(f"--html names the web page to write, {harm}. Try --html page.html.")
     return page
@@ -74,10 +80,11 @@ def write_figures(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
 
 
 def check_export_path(target: Path, store: Path, form: str) -> None:
-    """An export may replace an earlier one in its format, and any file that is named for that format."""
+    """An export may replace any file that is named for its format, and an earlier export not named for the other."""
     _refuse_a_store(target, store)
-    start, is_named = _start(target), Path(os.path.realpath(target)).suffix.lower() == f".{form}"
-    if start and not (is_named or start.startswith(_EXPORTS[form])):
+    start, named = _start(target), Path(os.path.realpath(target)).suffix.lower()[1:]
+    earlier = _EXPORTS[form] if named in _EXPORTS else (*_EXPORTS["csv"], *_EXPORTS["jsonl"])
+    if start and not (named == form or start.startswith(earlier)):
         raise UsageError(f"{target} is no {form.upper()} export, and would be lost. Name another file, or delete it.")
 
 

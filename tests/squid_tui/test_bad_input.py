@@ -135,7 +135,7 @@ def test_a_flag_given_twice_is_warned_of_once(cli, tmp_path, args, flag, used):
         ("replay", "SESSION", "--html", "table.html"),
         ("report", "t.tsv", "--html", "t.tsv"),
         ("report", "t.htm", "--html", "./t.htm"),
-        ("report", "--html", "page"),
+        ("report", "--html", "page.csv"),
         ("export", "turns", "--output", "page.html"),
         ("export", "turns", "--output", "t.tsv"),
         ("export", "turns", "--format=jsonl", "--output", "turns.csv"),
@@ -169,7 +169,10 @@ def test_a_page_or_an_export_replaces_its_own_kind(cli):
     for name in ("out.txt", "out.jsonl", os.devnull):
         assert [cli("export", table, "--output", name)[0] for table in ("turns", "participants", "chairs")] == [0] * 3
     session = csv_rows(cli("export", "sessions")[1])[0]["session"]
-    assert [cli("replay", session, "--html", name)[0] for name in ("a.HTM", "a.HTM", os.devnull)] == [0] * 3
+    assert [cli("replay", session, "--html", name)[0] for name in ("a.HTM", "a.HTM", "page", "page", os.devnull)] == [
+        0
+    ] * 5
+    assert [cli("export", "turns", "--output=x.dat", f"--format={form}")[0] for form in ("csv", "jsonl")] == [0, 0]
 
 
 def test_a_module_of_the_users_that_hides_ours_is_named(tmp_path):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from msgspec import structs
 
@@ -22,10 +23,15 @@ from engine.template_files import language_folder, language_of, overlaid
 from engine.wording import Wording
 from squid_tui.experiments.calls import Job, has_peoples_text
 from squid_tui.plugins import GAMES
+from squid_tui.sessions.agents import INSPECT
+from squid_tui.sessions.config import named_seats
 from squid_tui.sessions.seating import SeatResolver
+
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 OLD_RULES = "older rules"
 NOT_INSTALLED = "a game that is not installed"
+THROUGH_INSPECT = "a model that Inspect called (--seat includes them)"
 PEOPLES_TEXT = "a person's answers"
 
 
@@ -114,7 +120,7 @@ class ReaskPlan:
             return
         for logged in firsts:
             own = log.header.seats[logged.key.chair]
-            has_control = self.has_control and own.kind == "model"
+            has_control = self.has_control and own.kind == "model" and not own.name.startswith(INSPECT)
             control = Variant(self._reached(own), old_asks[logged.key], True) if has_control else None
             yield Trial(logged, Variant(self._new_seat(new, own), asks[logged.key]), control)
 
@@ -128,10 +134,12 @@ class ReaskPlan:
     def _obstacle(self, log: SessionLog) -> str | None:
         header = log.header
         if header.fingerprint not in self._conditions:
-            if (game := GAMES.get(header.game)) is None:
+            if header.game not in GAMES:
                 return NOT_INSTALLED
-            if self.store.condition(header.fingerprint).rules_version != game.rules_version:
+            if self.store.condition(header.fingerprint).rules_version != GAMES[header.game].rules_version:
                 return OLD_RULES
+        if not self.who and any(seat.name.startswith(INSPECT) for seat in header.seats.values()):
+            return THROUGH_INSPECT
         return PEOPLES_TEXT if has_peoples_text(log) and not self.may_send_peoples_text else None
 
     def _worded(self, log: SessionLog) -> tuple[Condition, Condition]:
@@ -147,12 +155,24 @@ class ReaskPlan:
 
     def _reached(self, seat: SeatSpec) -> SeatSpec:
         """The logged model may have moved since. With --seat, the address is the new model's."""
-        return structs.replace(seat, api_base=self.api_base) if self.api_base and not self.who else seat
+        if self.api_base and not self.who:
+            return structs.replace(seat, api_base=self.api_base)
+        # A store may be someone else's, and must not decide where prompts and API keys are sent.
+        if seat.api_base and urlsplit(seat.api_base).hostname not in _THIS_MACHINE and seat.api_base not in self._named:
+            raise UsageError(
+                f"{seat.label} was called at {seat.api_base}. To send asks there again, give that address with "
+                "--api-base, or in a seat of squid.toml."
+            )
+        return seat
+
+    @cached_property
+    def _named(self) -> set[str | None]:
+        return {self.api_base, *(seat.api_base for seat in named_seats().values())}
 
     def _new_seat(self, condition: Condition, own: SeatSpec) -> SeatSpec:
         if (key := self.who or repr(own)) not in self._seats:
             resolver = SeatResolver(condition.game, self.api_base, self.params)
-            seat = resolver.resolve(self.who) if self.who else resolver.model(own)
+            seat = resolver.resolve(self.who) if self.who else resolver.model(self._reached(own))
             if seat.kind != "model":
                 raise UsageError(f"`reask` sends asks to a model, which {seat.label} is not.")
             self._seats[key] = seat

@@ -159,3 +159,10 @@ def test_a_persons_text_needs_a_flag_and_is_erased_with_all_made_from_it(cli, se
     assert not re.search(
         rb"(?i)zanzibar|qzx|search_index", b"".join(path.read_bytes() for path in tmp_path.glob("squid.db*"))
     )
+
+
+def test_labels_that_are_numbers_are_stored_as_typed(labeller, cli, db, tmp_path, monkeypatch):
+    (tmp_path / "scale.toml").write_text('question = "How much?"\nlabels = ["0", "1", "2"]')
+    monkeypatch.setattr("sys.stdin", io.StringIO("1\n2\n"))
+    assert cli("annotate", "scale.toml", "--seat=human", "--sample=2")[0] == 0
+    assert sorted(row["label"] for row in rows(db, "labels")) == ["1", "2"]

@@ -177,3 +177,24 @@ def test_the_screen_shows_old_and_new_side_by_side(run, edited, cli, db, monkeyp
     assert all(words in seen[0] for words in ("[4 broken]", "«50»", "I would rather not say."))
     assert "[4 fixed]" in seen[1]
     assert "+ MENDED" in seen[2]
+
+
+def stored_as(store, server, **changes):
+    """A session whose seat is logged otherwise than it was played."""
+    log = asyncio.run(played(store, make_plan("local/s", api_base=server.url, rounds=1)))
+    seats = {"agent": msgspec.structs.replace(log.header.seats["agent"], **changes)}
+    header = msgspec.structs.replace(log.header, id="elsewhere", seats=seats)
+    store.create(header, store.condition(header.fingerprint), past=log.attempts)
+
+
+def test_a_store_does_not_decide_which_host_is_called(store, server, cli):
+    stored_as(store, server, api_base="https://models.invalid/v1")
+    status, _, errors = cli("reask", "--dry-run")
+    assert (status, "give that address with --api-base" in errors) == (2, True)
+    assert cli("reask", "--api-base", server.url)[0] == 0
+
+
+def test_a_session_from_inspect_is_named_and_stops_no_other(store, server, cli):
+    stored_as(store, server, name="inspect/mockllm/model")
+    figures = json.loads(cli("reask", "--json")[1])
+    assert (figures["asks"], list(figures["left_out"].values())) == (3, [["elsewhere"]])
