@@ -12,7 +12,8 @@ from engine.stand_ins import stand_in_turns
 from engine.template_files import language_of
 from squid_tui.plugins import part_folders, plugin_part
 from squid_tui.sessions.languages import translations
-from squid_tui.study.definition import Study
+from squid_tui.study.definition import FOLDER, Study
+from squid_tui.study.file import StudyFile
 
 # A game with this setting gets as many chairs as a live table needs, unless it is set.
 PLAYERS = "players"
@@ -50,6 +51,13 @@ class StudySupport:
     def cautions(self, study: Study, name: str) -> Iterator[str]:
         """What a researcher should know before people play the condition of that name."""
         return iter(())
+
+    def others_were(self, file: StudyFile) -> str:
+        """What `${others_were}` stands for in the debrief."""
+        _ = translations(file.study.language, FOLDER).gettext
+        if file.table:
+            return _("Other participants could join your game. Computer programs took any remaining places.")
+        return _("The other players were computer programs, not people.")
 
     def host_settings(self) -> Mapping[str, str]:
         """What `host` changes besides the game's `quick_settings`, to suit a room."""

@@ -22,7 +22,7 @@ from squid_tui.study.file import MAX_PARTICIPANTS, About, Settings, StudyFile
 from squid_tui.study.game_support import PLAYERS, study_support
 from squid_tui.study.pay import incentive, money
 from squid_tui.study.prolific import read_keys
-from squid_tui.study.tables.texts import consent_paragraph
+from squid_tui.study.tables.texts import consent_paragraph, others_are
 from squid_tui.study.texts import counted
 from squid_tui.study.validation import check_file, check_name
 
@@ -67,8 +67,8 @@ def load_study(path: Path) -> Study:
             conditions={name: condition.record for name, condition in conditions.items()},
             seeds=seeds,
             sessions=sessions,
-            consent=_text(file, "consent", folder / about.consent),
-            debrief=_text(file, "debrief", folder / about.debrief),
+            consent=_text(file, game, "consent", folder / about.consent),
+            debrief=_text(file, game, "debrief", folder / about.debrief),
             company=company,
             chair=chair,
             stand_in=stand_in,
@@ -186,7 +186,7 @@ def _table(file: StudyFile, game: AnyGame, chairs: tuple[str, ...], folder: Path
     return company, chair
 
 
-def _text(file: StudyFile, key: str, path: Path) -> str:
+def _text(file: StudyFile, game: AnyGame, key: str, path: Path) -> str:
     """Lines that begin with # are the researcher's notes, and ${name} is filled from the study file."""
     with blaming(f"study.{key}"):
         try:
@@ -199,12 +199,13 @@ def _text(file: StudyFile, key: str, path: Path) -> str:
             raise UsageError(f"Cannot read {path}: {error.strerror}. Name a text file.") from None
         if not (text := re.sub(r"(?m)^#.*\n?", "", written).strip()):
             raise UsageError(f"{path} has no text for participants; write some on lines that do not begin with #.")
-        facts = _facts(file)
+        facts = _facts(file, game)
         for name in set(re.findall(r"\$\{([^{}\n]*)\}", text)) - set(facts):
             raise UsageError(f"{path} asks for {quoted(name)}; use {listing(f'${{{each}}}' for each in facts)}.")
     return Template(text if file.table else text.replace("\n\n${table}", "")).safe_substitute(facts)
 
 
-def _facts(file: StudyFile) -> Mapping[str, str]:
+def _facts(file: StudyFile, game: AnyGame) -> Mapping[str, str]:
     amounts = {key: money(getattr(file.pay, key) or 0, file.pay) for key in ("base", "per_point", "cap", "withdrawal")}
-    return {"contact": file.study.contact, **amounts, "table": consent_paragraph(file)}
+    others = {"others_are": others_are(file), "others_were": study_support(game).others_were(file)}
+    return {"contact": file.study.contact, **amounts, "table": consent_paragraph(file), **others}

@@ -41,6 +41,10 @@ def minutes_since(at: str) -> float:
     return (datetime.now(UTC) - datetime.fromisoformat(at)).total_seconds() / 60
 
 
+def _seconds_between(first: Step, last: Step) -> float:
+    return (datetime.fromisoformat(last.at) - datetime.fromisoformat(first.at)).total_seconds()
+
+
 def game_part(index: int) -> str:
     return f"game {index}"
 
@@ -126,16 +130,25 @@ class Participant:
             game._replace(seed=seat.seed) if (seat := self.seat_in(game_part(index))) else game for index, game in games
         ]
 
-    def _waits(self) -> Iterator[tuple[Queued, str | None]]:
-        """Each stay in the lobby, with the time at which it ended."""
+    def _waits(self) -> Iterator[tuple[Queued, Step | None]]:
+        """Each stay in the lobby, with the step that ended it."""
         steps = [step for step in self.steps if isinstance(step, Queued | Dequeued | Seated | Ended)]
         for step, following in zip_longest(steps, steps[1:]):
             if isinstance(step, Queued):
-                yield step, following.at if following else None
+                yield step, following
 
     @property
     def in_lobby(self) -> Queued | None:
         return next((step for step, until in self._waits() if until is None), None)
+
+    def seconds_before_restart(self, part: str) -> float:
+        """How long they had waited for that game when the server stopped, unless they have lost their place since."""
+        seconds = 0.0
+        for step, until in self._waits():
+            if step.part == part and until:
+                is_kept = isinstance(until, Dequeued) and until.server_stopped
+                seconds = seconds + _seconds_between(step, until) if is_kept else 0
+        return seconds
 
     @property
     def waiting_seconds(self) -> float | None:
@@ -144,9 +157,7 @@ class Participant:
             return None
         by_game: dict[str, float] = defaultdict(float)
         for step, until in self._waits():
-            by_game[step.part] += (
-                datetime.fromisoformat(until or step.at) - datetime.fromisoformat(step.at)
-            ).total_seconds()
+            by_game[step.part] += _seconds_between(step, until or step)
         return round(sum(min(each, 60 * table.wait_minutes) for each in by_game.values()), 3)
 
     @property
@@ -176,7 +187,7 @@ class Participant:
         """From consent to the outcome, breaks included."""
         if not (self.consent and (endings := self.steps_of(Ended))):
             return None
-        return (datetime.fromisoformat(endings[0].at) - datetime.fromisoformat(self.consent.at)).total_seconds()
+        return _seconds_between(self.consent, endings[0])
 
     @property
     def check_questions(self) -> list[CheckQuestion]:
@@ -203,7 +214,8 @@ class Participant:
 
     @property
     def bonus(self) -> Decimal | None:
-        if self.paid_outcome != "completed":
+        """Someone who is released keeps what their finished games earned, since they did not choose to stop."""
+        if self.paid_outcome not in ("completed", "released"):
             return Decimal(0) if self.outcome else None
         return pay.bonus(self.study.file.pay, (each.score for each in self.game_endings if each.score is not None))
 

@@ -44,13 +44,20 @@ class Passed(_Step, frozen=True):
 
 
 class Queued(_Step, frozen=True):
-    """They entered the lobby for a game. The wait ends at their next step."""
+    """They entered the lobby for a game. The wait ends when they are dequeued or seated, or their part ends."""
 
     part: str
 
 
+class StillQueued(_Step, frozen=True):
+    """Noted now and then during a wait, so that it has a known end if the server is killed."""
+
+
 class Dequeued(_Step, frozen=True):
-    """They were no longer there."""
+    """They were no longer there, or the server was not."""
+
+    # If so, they keep their place.
+    server_stopped: bool = False
 
 
 class Seated(_Step, frozen=True):
@@ -90,7 +97,19 @@ class Reviewed(_Step, frozen=True):
 
 
 Step = (
-    Arrived | Opened | Consented | Passed | Ended | Left | Troubled | Reviewed | Queued | Dequeued | Seated | LeftTable
+    Arrived
+    | Opened
+    | Consented
+    | Passed
+    | Ended
+    | Left
+    | Troubled
+    | Reviewed
+    | Queued
+    | StillQueued
+    | Dequeued
+    | Seated
+    | LeftTable
 )
 
 decode_step = msgspec.json.Decoder(Step).decode

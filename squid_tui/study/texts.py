@@ -129,6 +129,8 @@ def _prolific_advice(participant: Participant) -> str:
     if participant.paid_outcome == "completed":
         return _("Go back to Prolific with the button below to complete your submission, or enter the code there.")
     advice = _("Please return your submission on Prolific. A returned submission does not count against you.")
+    if participant.completion_url:
+        advice += " " + _("The button below takes your code there, and Prolific then asks for the return.")
     return f"{advice} {_('Your pay will reach you there as a bonus payment.')}" if participant.owed else advice
 
 

@@ -37,6 +37,12 @@ def test_it_passes_the_checks_of_every_game():
     assert "answers stay private" in check_game("voting-room", settings, hidden={"difficulty": ("easy", "hard")})
 
 
+@pytest.mark.parametrize(("language", "words"), [("en", "A program may stand in"), ("ko", "프로그램이 대신할 수")])
+def test_the_brief_says_that_a_stand_in_is_not_announced(language, words):
+    texts = make_plan(players=2, language=language).condition.wording.texts
+    assert any(words in text for name, text in texts.items() if name.endswith("brief+players.j2"))
+
+
 def test_the_templates_of_a_setting_that_is_off_are_no_part_of_the_condition():
     alone, silent, talking = (
         set(make_plan(**settings).condition.wording.texts)

@@ -2,20 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from engine.records import SessionLog
 from engine.stand_ins import MISSES_BEFORE_AWAY, misses_in_a_row
 from engine.store.store import Store
 from squid_tui.cli.columns import print_columns
-from squid_tui.study.state import Participant, game_part
+from squid_tui.study.state import Participant, game_part, minutes_since
 from squid_tui.study.steps import LeftTable, Seated
 from squid_tui.study.tables.parts import shared_log
 from squid_tui.study.texts import counted
 
 
 def _minutes_since(at: str) -> str:
-    return f"{(datetime.now(UTC) - datetime.fromisoformat(at)).total_seconds() / 60:.1f}"
+    return f"{minutes_since(at):.1f}"
 
 
 def _condition(participant: Participant, part: str) -> str:
@@ -32,18 +31,17 @@ def _doing(participant: Participant, seat: Seated, log: SessionLog) -> str:
 
 
 def print_tables(store: Store, everyone: Sequence[Participant]) -> None:
-    lobbies: dict[str, list[tuple[str, int]]] = defaultdict(list)
+    lobbies: dict[str, list[tuple[float, int]]] = defaultdict(list)
     tables: dict[str, list[tuple[Participant, Seated]]] = defaultdict(list)
     for each in everyone:
         if (queued := each.in_lobby) and each.status == "active":
-            lobbies[_condition(each, queued.part)].append((queued.at, each.study.table_size))
+            minutes = minutes_since(queued.at) + each.seconds_before_restart(queued.part) / 60
+            lobbies[_condition(each, queued.part)].append((minutes, each.study.table_size))
         for seat in each.steps_of(Seated):
             tables[seat.session].append((each, seat))
     print()
     if lobbies:
-        waiting = (
-            (name, f"{len(here)} of {here[0][1]}", _minutes_since(min(here)[0])) for name, here in lobbies.items()
-        )
+        waiting = ((name, f"{len(here)} of {here[0][1]}", f"{max(here)[0]:.1f}") for name, here in lobbies.items())
         print_columns([("lobby", "waiting", "longest wait in minutes"), *waiting])
     else:
         print("Nobody is in a lobby.")

@@ -18,6 +18,14 @@ def consent_paragraph(file: StudyFile) -> str:
     )
 
 
+def others_are(file: StudyFile) -> str:
+    """What `${others_are}` stands for in the consent text."""
+    _ = translations(file.study.language, FOLDER).gettext
+    if file.table:
+        return _("Computer programs take any places that participants do not.")
+    return _("The other players are computer programs.")
+
+
 def overview(file: StudyFile) -> str:
     table, _ = file.table, translations(file.study.language, FOLDER).gettext
     assert table
@@ -33,6 +41,8 @@ def overview(file: StudyFile) -> str:
         _("If too few come, computer programs take the empty places.")
         if table.short == "fill"
         else _("If too few come, the study ends, and you are paid %(pay)s."),
+        *[_("You then also keep the bonus of any game that you have finished.")]
+        * (table.short == "release" and bool(file.pay.per_point)),
         *[_("Waiting pays %(rate)s a minute.")] * bool(table.waiting_pay),
     ]
     deadline = _(

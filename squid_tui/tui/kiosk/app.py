@@ -180,7 +180,8 @@ async def _text_of(stop: Reading) -> Text:
 def _last_page(participant: Participant) -> TextPage:
     text = Text(visible(texts.farewell(participant)))
     if participant.code:
-        text.append("\n\nYour completion code:  ").append(f" {one_line(participant.code)} ", f"bold {NIGHT} on {TEAL}")
+        name = "completion code" if participant.paid_outcome == "completed" else "code"
+        text.append(f"\n\nYour {name}:  ").append(f" {one_line(participant.code)} ", f"bold {NIGHT} on {TEAL}")
     if participant.entrance == "lab":
         text.append("\n\nPlease show this page to the researcher before you close it.")
     return TextPage("Thank you", text, [_CLOSE], can_withdraw=False)

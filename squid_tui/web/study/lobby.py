@@ -1,7 +1,6 @@
 """Where a study's people wait for each other. Who is there now is known here; the store has how long they waited."""
 
 import asyncio
-from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
 from typing import NamedTuple
@@ -11,10 +10,10 @@ from aiohttp import web
 from squid_tui.study.admission import Admission
 from squid_tui.study.file import Table
 from squid_tui.study.flow import AtTable
-from squid_tui.study.records import NoSuchParticipant
 from squid_tui.study.state import Participant
-from squid_tui.study.steps import Dequeued, Queued
+from squid_tui.study.steps import Dequeued, Queued, StillQueued
 from squid_tui.study.tables.seating import lobby_of, release, seat_together
+from squid_tui.study.tables.waits import note_for_all
 from squid_tui.web.live import Notifier
 
 # A waiting page always has a request open, or is about to make the next one.
@@ -23,6 +22,10 @@ BETWEEN_REQUESTS_SECONDS = 3.0
 HOLD_SECONDS = 10.0
 # After so long without a request, they lose their place, and their paid wait ends.
 GONE_SECONDS = 10.0
+# How often the store is told who still waits, and so the most of a wait that a killed server loses.
+NOTE_SECONDS = 10.0
+# After a restart everyone has at least this long, for the others' pages to come back.
+REJOIN_SECONDS = 10.0
 
 
 class LobbyState(NamedTuple):
@@ -37,7 +40,7 @@ class _Waiter:
     lobby: str
     index: int
     table: Table
-    since: float = field(default_factory=monotonic)
+    since: float
     heard: float = field(default_factory=monotonic)
     request: web.Request | None = None
     has_hung_up: bool = False
@@ -63,9 +66,9 @@ class Lobby(Notifier):
     def __init__(self, admission: Admission) -> None:
         super().__init__()
         self._admission = admission
-        # In the order of their coming.
         self._waiters: dict[str, _Waiter] = {}
         self._lock = asyncio.Lock()
+        self._noted = monotonic()
 
     async def join(self, participant: Participant, stop: AtTable) -> None:
         """Seats a table at once, if they make it full."""
@@ -75,7 +78,9 @@ class Lobby(Notifier):
             if waiter := self._waiters.get(pseudonym):
                 waiter.heard, waiter.request, waiter.has_hung_up = monotonic(), None, False
             elif await asyncio.to_thread(self._queue, pseudonym, stop.part):
-                self._waiters[pseudonym] = _Waiter(lobby_of(participant, stop.index), stop.index, table)
+                most = max(0, 60 * table.wait_minutes - REJOIN_SECONDS)
+                since = monotonic() - min(participant.seconds_before_restart(stop.part), most)
+                self._waiters[pseudonym] = _Waiter(lobby_of(participant, stop.index), stop.index, table, since)
             await self._seat()
 
     def _queue(self, pseudonym: str, part: str) -> bool:
@@ -119,13 +124,23 @@ class Lobby(Notifier):
 
     async def tick(self) -> None:
         """Ends the waits that have run out, and those of people who have gone."""
+        store = self._admission.store
         async with self._lock:
             for pseudonym, waiter in list(self._waiters.items()):
                 if not waiter.request and monotonic() - waiter.heard > GONE_SECONDS:
                     self.leave(pseudonym)
-                    with suppress(NoSuchParticipant):
-                        await asyncio.to_thread(self._admission.note, pseudonym, Dequeued())
+                    await asyncio.to_thread(note_for_all, store, [pseudonym], Dequeued())
             await self._seat()
+            if self._waiters and monotonic() - self._noted > NOTE_SECONDS:
+                self._noted = monotonic()
+                await asyncio.to_thread(note_for_all, store, list(self._waiters), StillQueued())
+
+    async def close(self) -> None:
+        """Ends every wait. A page that stays open joins again when the server is back."""
+        async with self._lock:
+            waiting, self._waiters = list(self._waiters), {}
+            if waiting:
+                await asyncio.to_thread(note_for_all, self._admission.store, waiting, Dequeued(server_stopped=True))
 
     async def _seat(self) -> None:
         for lobby in dict.fromkeys(each.lobby for each in self._waiters.values()):
@@ -135,7 +150,8 @@ class Lobby(Notifier):
 
     async def _seat_next(self, lobby: str) -> bool:
         """Returns whether anyone left the lobby."""
-        here = {name: each for name, each in self._waiters.items() if each.lobby == lobby and each.is_here}
+        in_order = sorted(self._waiters.items(), key=lambda item: item[1].since)
+        here = {name: each for name, each in in_order if each.lobby == lobby and each.is_here}
         if not here:
             return False
         (name, first), store = next(iter(here.items())), self._admission.store

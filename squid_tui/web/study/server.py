@@ -18,6 +18,7 @@ from squid_tui.study.admission import Admission, Refused, refusal_text
 from squid_tui.study.records import NoSuchParticipant
 from squid_tui.study.state import Participant
 from squid_tui.study.steps import Troubled
+from squid_tui.study.tables.waits import close_open_waits
 from squid_tui.web.address import Address
 from squid_tui.web.board import board_folders, web_board_type
 from squid_tui.web.forms import read_form
@@ -64,6 +65,8 @@ class StudyServer:
         self._pages.with_folders(*board_folders(web_board_type(self._study.game.name))).compile_all()
 
     async def _running(self, _: web.Application) -> AsyncIterator[None]:
+        if self._study.file.table:
+            await asyncio.to_thread(close_open_waits, self._shared.admission)
         sweeping = asyncio.create_task(self._sweep())
         seating = asyncio.create_task(self._tables.run())
         yield

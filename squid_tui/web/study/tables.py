@@ -71,6 +71,10 @@ class Tables:
                     log.warning("The lobby could not go on, and will try again. %s", error)
         finally:
             await asyncio.gather(*(table.stop() for table in self._open.values()))
+            try:
+                await self.lobby.close()
+            except SquidError as error:
+                log.warning("The lobby's waits will be ended at the next start. %s", error)
 
     def _count_erasures(self) -> int:
         with self._shared.reader.store.reading() as db:

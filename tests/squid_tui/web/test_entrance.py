@@ -91,6 +91,8 @@ async def test_each_ending_gives_its_code_and_its_advice(admission, ending):
     code = getattr(admission.study.file.codes, paid_as)
     assert f'href="https://app.prolific.com/submissions/complete?cc={code}"' in page.html and code in page.text
     assert ("Please return your submission" in page.text) == (paid_as != "completed")
+    assert ("Return your submission on Prolific</a>" in page.html) == (paid_as != "completed")
+    assert ("completion code" in page.text) == ("Go back to Prolific</a>" in page.html) == (paid_as == "completed")
     assert ("as a bonus payment" in page.text) == (paid_as in ("withdrawn", "screened_out"))
 
 

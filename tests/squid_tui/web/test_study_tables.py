@@ -12,12 +12,16 @@ from yarl import URL
 from engine.errors import UsageError
 from engine.store import erasure
 from squid_tui import report
+from squid_tui.plugins import find_game
 from squid_tui.study.admission import Admission
 from squid_tui.study.loading import load_study
 from squid_tui.study.slots import assigned_games
-from squid_tui.study.steps import Queued, Seated
+from squid_tui.study.starter_files import starter_texts
+from squid_tui.study.steps import Dequeued, LeftTable, Queued, Seated, StillQueued
 from squid_tui.study.tables.erasure import without_person
-from squid_tui.study.tables.seating import seat_together
+from squid_tui.study.tables.seating import release, seat_together
+from squid_tui.study.tables.texts import overview
+from squid_tui.study.texts import farewell
 from squid_tui.study.twins import twin_cells
 from squid_tui.study.warnings import cautions
 from squid_tui.web.study import lobby, tables
@@ -151,6 +155,62 @@ async def test_when_the_wait_runs_out(store, cli, short):
         assert cli("study", "bonuses")[1] == f"{pseudonym},{participant.bonus + Decimal('0.50')}\n"
 
 
+async def test_someone_released_from_a_second_lobby_keeps_the_first_games_bonus(store, cli):
+    path = write_table_study(wait_minutes=0.005, short='"release"', start=50)
+    path.write_text(path.read_text().replace("[pay]", "sessions = 2\n[pay]"))
+    admission = open_admission(store, path)
+    assert "keep the bonus of any game that you have finished" in overview(admission.study.file)
+    one, two = (consenting(admission).pseudonym for _ in range(2))
+    seat_together(store, [one, two], 1)
+    admission.note(one, LeftTable("game 1", "completed", 45))
+    release(store, one, 2)
+    assert "Your pay is £1.90, with a bonus of £0.90" in farewell(admission.participant(one))
+    assert cli("study", "bonuses")[1] == f"{one},1.90\n"
+
+
+async def test_a_wait_is_noted_as_it_goes_and_ends_when_the_server_stops(store, monkeypatch):
+    monkeypatch.setattr(lobby, "NOTE_SECONDS", 0)
+    admission = open_admission(store, write_table_study())
+    async with study_site(admission) as site, asyncio.timeout(30):
+        pseudonym, _ = await site.newcomer(LOBBY)
+        while not admission.participant(pseudonym).steps_of(StillQueued):
+            await asyncio.sleep(0.02)
+    stopped = admission.participant(pseudonym)
+    assert not stopped.in_lobby and stopped.steps_of(Dequeued)[-1].server_stopped
+    admission.end(pseudonym, "withdrawn")
+    assert admission.participant(pseudonym).waiting_seconds == stopped.waiting_seconds > 0
+
+
+async def test_downtime_after_a_kill_is_not_waiting_and_an_open_page_keeps_its_place(store):
+    admission = open_admission(store, write_table_study(waiting_pay=0.5))
+    ((pseudonym, token),) = admission.issue_links(1).items()
+    up_to_the_lobby(admission, token)
+    admission.note(pseudonym, Queued("game 1", at="2020-01-01T00:00:00.000+00:00"))
+    admission.note(pseudonym, StillQueued(at="2020-01-01T00:02:00.000+00:00"))
+    async with study_site(admission) as site:
+        closed = admission.participant(pseudonym)
+        assert (closed.in_lobby, closed.waiting_seconds, closed.waiting_pay) == (None, 120, Decimal("1.00"))
+        visitor = await site.visit(site.url.with_query(link=token))
+        assert 120 <= int(re.search(r'id="longest" data-seconds="(\d+)', visitor.page.html)[1]) < 180
+    admission.note(pseudonym, Queued("game 1"))
+    admission.note(pseudonym, Dequeued())
+    assert admission.participant(pseudonym).seconds_before_restart("game 1") == 0
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+@pytest.mark.parametrize("game", ["voting-room", "welfare-diplomacy", "commons"])
+def test_a_starter_calls_the_others_programs_only_without_a_table(commons, db, game, language):
+    for name, text in starter_texts(find_game(game), language).items():
+        Path(name).write_text(text, "utf-8")
+    path = Path("study.toml")
+    assert re.search("were (simple )?computer programs|컴퓨터 프로그램이었습니다", load_study(path).debrief)
+    path.write_text(path.read_text("utf-8") + "\n[table]\npeople = 2\n", "utf-8")
+    study = load_study(path)
+    assert re.search("Other participants could join|다른 참여자도", study.debrief)
+    assert bool(re.search("was scripted|정해진 규칙대로", study.debrief)) == (game == "voting-room")
+    assert not any("some will be people" in each for each in cautions(study, Path(), db))
+
+
 async def test_a_late_answer_is_refused_kindly_and_two_misses_hand_over_until_they_come_back(store, deadlines):
     admission = open_admission(store, write_table_study(rounds=3))
     async with seated(admission) as (_, (_, quick), (pseudonym, slow)):
@@ -221,13 +281,13 @@ async def test_a_killed_server_resumes_the_table_and_the_lobby(store):
             assert (await third.get(links[2])).title == LOBBY
             served.process.kill()
         with Served(path, port=served.url.port):
-            assert (await third.get()).title == LOBBY and (await first.get()).wait_url
+            assert (await third.get("wait?lobby=1")).title == LOBBY and (await first.get()).wait_url
             # The form from before the kill is still good.
             assert (await second.send({"vote": "B"})).has("confidence")
             await asyncio.gather(first.finish(), second.finish())
     asks = rows(store, "asks")
     assert [row["answer"]["vote"] for row in asks[:2]] == ["C", "B"] and len(asks) == 6
-    assert len(admission.participants()[2].steps_of(Queued)) == 1
+    assert len(admission.participants()[2].steps_of(Queued)) == 2
 
 
 async def test_erasing_someone_in_the_middle_of_a_game_holds_nobody_up(store):
@@ -265,7 +325,8 @@ def test_the_starter_takes_a_table_and_its_consent_then_says_what_erasure_leaves
     )
     study = load_study(path)
     assert "Your moves stay as an unnamed player's" in study.consent
-    assert sum("some will be people" in each for each in cautions(study, Path(), db)) == 2
+    Path("debrief.txt").write_text("The other six powers were played by computer programs, not by people.")
+    assert sum("some will be people" in each for each in cautions(load_study(path), Path(), db)) == 1
     assert "study serve" in cli("study", "lab")[2]
 
 

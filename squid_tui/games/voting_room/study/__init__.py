@@ -9,6 +9,9 @@ from engine.records import SessionLog
 from engine.survival.wording import opening_view
 from engine.wording import Wording
 from squid_tui.games.survival.study import SurvivalStudy, unscored
+from squid_tui.plugins import part_folders
+from squid_tui.sessions.languages import translations
+from squid_tui.study.file import StudyFile
 from voting_room.events import EVENT_TYPES, RoomOpened, RoundClosed
 from voting_room.settings import PRACTICE, Settings
 
@@ -22,6 +25,12 @@ class VotingStudy(SurvivalStudy):
         plain = super().practice(real, length)
         texts = plain.wording.texts
         return replace(plain, wording=Wording(texts | {"brief.j2": texts["practice.j2"]}))
+
+    def others_were(self, file: StudyFile) -> str:
+        _ = translations(file.study.language, *part_folders(type(self))).gettext
+        if file.table:
+            return _("Other participants could join your game as voters. Any voter who was not a player was scripted.")
+        return _("The other voters were simple computer programs.")
 
     def host_settings(self) -> Mapping[str, str]:
         return {"talk": "1", "rounds": "6"}

@@ -16,6 +16,8 @@ class Voter(NamedTuple):
     badge: str | None
     vote: str | None
     is_own: bool = False
+    # Who holds the own card. Only a replay shows a bot's or a model's.
+    kind: str = "human"
 
 
 class Room(NamedTuple):
@@ -51,10 +53,13 @@ class VotingWebBoard(SurvivalWebBoard):
         counted = next((each for each in events if isinstance(each, VotesCounted)), None)
         everyone = counted.badges if counted else (*opened.badges, *opened.player_badges[:1])
         others = [badge for badge in everyone if badge != own]
+        # By round, since another kind of seat may take over a session.
+        kinds = {each.key.turn: each.player_kind for each in log.attempts if each.key.chair == chair}
 
         def room(turn: Turn, is_over: bool) -> Room:
             votes = turn.npc_votes if is_over else None
-            return Room.of(others, votes, Voter(own, turn.vote if is_over else None, True), turn.turn)
+            voter = Voter(own, turn.vote if is_over else None, True, kinds.get(turn.turn, log.header.seats[chair].kind))
+            return Room.of(others, votes, voter, turn.turn)
 
         turns = (each.turn for each in events if isinstance(each, RoundClosed) and each.chair == chair)
         return scenes_of(turns, opened.terms, opened.has_risk, room)
