@@ -3,7 +3,11 @@
 import shlex
 from pathlib import Path
 
+import pytest
+
 from tests.test_tutorials import BLOCK
+
+pytestmark = pytest.mark.long
 
 PAGE = (Path(__file__).parents[1] / "docs/findings.md").read_text("utf-8")
 

@@ -14,6 +14,8 @@ import pytest
 
 from tests.support.server import plays_on
 
+pytestmark = pytest.mark.long
+
 TUTORIALS = sorted((Path(__file__).parents[1] / "docs/tutorials").glob("*.md"))
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.M | re.S)
 

@@ -91,6 +91,7 @@ def sorted_rows(db, table):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.long
 def test_a_kill_at_any_moment_loses_no_committed_answer(db, tmp_path, how):
     chance, reached = random.Random(3), threading.Event()
 

@@ -15,7 +15,7 @@ import pytest
 from tests.support.playing import COMMAND, rows
 from tests.support.studies import write_study
 
-pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux")
+pytestmark = [pytest.mark.long, pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs Linux")]
 
 
 class Window:

@@ -143,6 +143,7 @@ async def points(bot, count, **options):
 
 
 @pytest.mark.parametrize(("room", "bot"), CALIBRATION)
+@pytest.mark.long
 async def test_bots_match_an_independent_simulation(room, bot):
     for level, expected in zip(LEVELS, CALIBRATION[room, bot], strict=True):
         sums = await points(bot, 300, room=room, difficulty=level)

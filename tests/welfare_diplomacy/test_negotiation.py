@@ -47,6 +47,7 @@ async def test_prosocial_self_play(store):
     assert all("deeds, not words" in row["text"] for row in rows(store, "messages"))
 
 
+@pytest.mark.long
 async def test_random_self_play():
     plan, welfare = plan_for(years=10, rounds=0, probe="off"), []
     for seed in range(1, 201):

@@ -12,7 +12,7 @@ from squid_tui import SquidError, Stepper
 from squid_tui.adapters.inspect_logs import as_store
 from tests.support.same_answers import scripted
 
-pytestmark = pytest.mark.xdist_group("inspect")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("inspect")]
 
 
 @pytest.fixture(autouse=True)

@@ -13,6 +13,8 @@ import pytest
 from tests.support.playing import COMMAND, rows, squid, without_clocks
 from tests.support.server import Fails, plays_on
 
+pytestmark = pytest.mark.long
+
 SESSIONS, CALLS = 6, 6 * 12
 
 

@@ -43,6 +43,7 @@ def test_the_methods_count_everyone_and_the_measures_only_those_who_stay(study, 
     assert "1 excluded (took part twice)" in output
 
 
+@pytest.mark.long
 def test_the_methods_say_whether_a_model_met_the_same_games(study, server, cli):
     assert whole(report())["equal_fingerprints"]["note"] == "No model has finished this game."
     squid_tui.run("voting-room", "local/s", seeds="1", settings={"rounds": 1}, api_base=server.url)

@@ -68,6 +68,7 @@ def test_a_table_that_no_person_can_join_is_refused(cli, db, values, named):
     assert status == 2 and named in errors and not db.exists()
 
 
+@pytest.mark.long
 async def test_a_person_among_bots_meets_the_chair_and_company_of_their_twin(store):
     path = write_study(GAME, years=1, seeds=3)
     async with attending(open_admission(store, path)) as person:

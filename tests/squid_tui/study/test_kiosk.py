@@ -34,6 +34,7 @@ def kiosk(admission):
     return attending(admission, app=KioskApp(admission))
 
 
+@pytest.mark.long
 async def test_a_whole_study_in_the_kiosk_and_then_the_next_person(store):
     admission = open_admission(store, write_study(rounds="3\nstart = 40\np_death = 0", practice=1, completed='"DONE"'))
     async with kiosk(admission) as person:
