@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 # Otherwise every command that a test or a benchmark starts would compile the whole source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: play install test test-browser lint bench docs constraints
+.PHONY: play install test test-long lint bench docs constraints
 
 play: $(INSTALLED)
 	@$(BIN)/squid-tui
@@ -16,9 +16,9 @@ test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 # These need chromium, nginx and openssl on PATH.
-test-browser: $(INSTALLED)
+test-long: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[browser]'
-	$(BIN)/pytest -q -n auto --maxprocesses 4 -m browser
+	$(BIN)/pytest -q -n auto --maxprocesses 4 -m "browser or long"
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
