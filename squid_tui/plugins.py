@@ -8,7 +8,7 @@ import logging
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, distributions, entry_points
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal
@@ -161,12 +161,15 @@ def game_names() -> list[str]:
 
 @cache
 def plugin(name: str) -> GamePlugin:
-    if name not in _entry_points():
+    # Ours win any clash of names, so a game of ours can start without a look at every installed package.
+    ours = (each for package in distributions(name=_OUR_PACKAGE) for each in package.entry_points)
+    entry = next((each for each in ours if (each.group, each.name) == (ENTRY_POINT_GROUP, name)), None)
+    if (entry := entry or _entry_points().get(name)) is None:
         raise unknown("game", name, game_names())
     try:
-        found = _entry_points()[name].load()
+        found = entry.load()
         if not isinstance(found, GamePlugin):
-            raise TypeError(f"{_entry_points()[name].value} is not a GamePlugin")
+            raise TypeError(f"{entry.value} is not a GamePlugin")
     except (Exception, SystemExit) as error:
         raise _broken(name, error) from error
     return found
@@ -230,7 +233,7 @@ class _Games(Mapping[str, AnyGame]):
     """The rules of each installed game. Looking one up imports only that one, and iterating imports them all."""
 
     def __getitem__(self, name: str) -> AnyGame:
-        if name not in _entry_points():
+        if name != DEFAULT_GAME and name not in _entry_points():
             raise KeyError(name)
         return _rules(name)
 

@@ -62,6 +62,8 @@ class _Parser(argparse.ArgumentParser):
         # Worked out only here, since it loads every game.
         flags = {flag for action in self._actions for flag in action.option_strings}
         self.epilog = _games_help() if "--set" in flags else _tables_help() if "--output" in flags else None
+        if "--game" in flags:
+            self.epilog = f"games: {', '.join(game_names())}"
         if "--seeds" in flags:
             self.epilog = f"{_designs_help()}\n\n{self.epilog}"
         return super().format_help()
@@ -159,7 +161,7 @@ def build_parser() -> argparse.ArgumentParser:
         return subparser
 
     play = command("play", "play a game, or watch a model or bot play it")
-    play.add_argument("game", nargs="?", default=DEFAULT_GAME, metavar="GAME", help=", ".join(game_names()))
+    play.add_argument("game", nargs="?", default=DEFAULT_GAME, metavar="GAME", help="see below")
     play.add_argument("--tutorial", action="store_true", help="learn the game in a few guided turns")
     play.add_argument("--seed", metavar="N", help="decides every random draw (default: a fresh one)")
     play.add_argument("--beside", metavar="WHO", help="another seat plays the same seed, hidden until the end")

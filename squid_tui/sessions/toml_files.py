@@ -1,7 +1,6 @@
 """Reads the TOML files that users write, and says what is wrong with one by its key."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,6 +37,9 @@ def blaming(place: object) -> Iterator[None]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    # Most games start with no file to read.
+    import tomllib
+
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"{path} is larger than {MAX_BYTES:,} bytes.")

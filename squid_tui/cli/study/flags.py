@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from engine.template_files import ENGLISH, LANGUAGES
-from squid_tui.plugins import DEFAULT_GAME, game_names
+from squid_tui.plugins import DEFAULT_GAME
 
 
 def add_address(parser: ArgumentParser, visitors: str) -> None:
@@ -29,7 +29,7 @@ def add_study_commands(study: ArgumentParser, add_store: Callable[[ArgumentParse
         parser.add_argument("--pilot", action="store_true", help="those who begin now count for nothing")
 
     init = command("init", "write a study file, and consent and debrief texts, to start from")
-    init.add_argument("--game", default=DEFAULT_GAME, metavar="GAME", help=", ".join(game_names()))
+    init.add_argument("--game", default=DEFAULT_GAME, metavar="GAME", help=f"default: {DEFAULT_GAME}")
     init.add_argument("--language", default=ENGLISH, choices=LANGUAGES, help="what participants read (default: en)")
 
     command("check", "validate a study, play it through with bots, and show what a person will face")
