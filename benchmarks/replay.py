@@ -50,7 +50,7 @@ def huge_reply(db: Path, session: str) -> None:
 
 def demo(db: Path) -> None:
     with Terminal([*SQUID, "demo", f"--db={db}"]) as terminal:
-        print(f"demo, to the first answer on the board: {terminal.until('VOTE: '):.2f} s (target: 3 s)")
+        print(f"demo, to its first question: {terminal.until('threat'):.2f} s (target: 3 s)")
         print(f"demo, to its invitation: {terminal.until('Your turn'):.0f} s")
 
 

@@ -76,11 +76,17 @@ def opening_view(settings: SurvivalSettings, wording: Wording) -> SurvivalView:
     return view(replace(default, **own))
 
 
+@lru_cache(maxsize=256)
+def _option_meanings(view: SurvivalView, wording: Wording) -> dict[str, object]:
+    """The same for every seed of a run, and slow to render."""
+    return wording.definitions("options.j2", view)
+
+
 def explained_choice(
     name: str, values: tuple[str, ...], view: SurvivalView, wording: Wording, *, optional: bool = False
 ) -> Choice:
     """Its options have the meanings that `options.j2` sets under its name, if any."""
-    said = wording.definitions("options.j2", view).get(name)
+    said = _option_meanings(view, wording).get(name)
     meanings = said if isinstance(said, dict) else {}
     options = tuple(Option(value, one_line(str(meanings.get(value, "")))) for value in values)
     return Choice(name=name, options=options, optional=optional)
