@@ -52,7 +52,7 @@ class Terminal:
         """Seconds from the start, or from the last key, until the words are drawn."""
         seen = b""
         while not re.search(words, _ESCAPES.sub(b"", seen).decode(errors="replace")):
-            if not select.select([self._ours], [], [], 20)[0]:
+            if not select.select([self._ours], [], [], 40)[0]:
                 raise TimeoutError(f"{words!r} was never drawn")
             seen += os.read(self._ours, 1 << 16)
         return time.perf_counter() - self._since
