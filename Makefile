@@ -15,7 +15,7 @@ install: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
-# These need chromium, nginx and openssl on PATH.
+# These need chromium, nginx, openssl and pdftotext on PATH.
 test-long: $(INSTALLED)
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[browser]'
 	$(BIN)/pytest -q -n auto --maxprocesses 4 -m "browser or long"
