@@ -57,13 +57,21 @@ async def test_a_replay_marks_each_breach_and_hides_those_between_others(store, 
     log = await played(store, plan_for("bot:prosocial", "FRANCE=bot:raider", pledges=mode, years=3))
     broken = [row for row in rows(store, "pledges") if row["verdict"] == "broken"]
 
-    def breaches(*chairs):
+    def seen_by(*chairs):
         view = DiplomacyReplayView(log)
         view._own = chairs
-        return [each for each in view.key_moments() if "breaks its pledge" in each.text]
+        return view
+
+    def breaches(*chairs):
+        return [each for each in seen_by(*chairs).key_moments() if "breaks its pledge" in each.text]
 
     assert [each.turn for each in breaches("TURKEY")] == [row["judged_in"] for row in broken] != []
     assert {each.is_hidden for each in breaches("TURKEY")} == {mode == "cheap"}
     first = breaches(broken[0]["recipient"])[0]
-    assert not first.is_hidden and "Pledge: keep out of" in first.text and broken[0]["broken_by"] in first.text
+    assert not first.is_hidden
+    heading, row = seen_by(broken[0]["recipient"]).outcome(first.turn, hidden=False).plain.split("\n")[1:3]
+    assert heading.split() == ["Pledge", "Instead"] and row.startswith("keep out of")
+    assert row[heading.index("Instead") :] == broken[0]["broken_by"].split(", ")[0]
+    shown = [first.text in seen_by("TURKEY").outcome(first.turn, hidden=hidden).plain for hidden in (False, True)]
+    assert shown == [mode == "public", True]
     assert "Pledge to " in replay_page(Timeline.load(store, [log.header.id]))

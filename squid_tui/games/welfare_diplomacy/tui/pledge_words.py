@@ -1,5 +1,8 @@
 """Pledges and breaches in words, for the terminal."""
 
+from itertools import zip_longest
+from textwrap import wrap
+
 from rich.text import Text
 
 from engine.text import one_line
@@ -8,6 +11,9 @@ from squid_tui.games.welfare_diplomacy.tui.scenes import power_name
 from squid_tui.tui.widgets.palette import GOLD, MUTED, PINK, TEAL
 from welfare_diplomacy.events import GLOBAL, Pledge, PledgeJudged
 from welfare_diplomacy.view import phase_title, terms_in_words
+
+# With the gap between them, they fit beside a replay's map.
+_PLEDGE_WIDTH, _DEED_WIDTH = 16, 14
 
 
 def addressee(recipient: str) -> str:
@@ -35,10 +41,18 @@ def breach_lines(phase: str, pledge: Pledge, deed: str) -> Text:
 def breach_sentence(judged: PledgeJudged, *, tells_lie: bool) -> str:
     pledge = judged.pledge
     lie = ", which was a lie when it was made" * (judged.lie and tells_lie)
-    return (
-        f"{pledge.sender.title()} breaks its pledge to {addressee(pledge.recipient)}{lie}. "
-        f"Pledge: {terms_in_words(pledge)}. Instead: {judged.deed}."
+    return f"{pledge.sender.title()} breaks its pledge to {addressee(pledge.recipient)}{lie}."
+
+
+def breach_columns(judged: PledgeJudged) -> Text:
+    """The pledge, and beside it what was done, an order to a line."""
+    pledged = wrap(terms_in_words(judged.pledge), _PLEDGE_WIDTH)
+    done = [line for order in judged.deed.split(", ") for line in wrap(order, _DEED_WIDTH, subsequent_indent=" ")]
+    rows = (
+        Text.assemble(f"{left:<{_PLEDGE_WIDTH}}   ", (right, PINK))
+        for left, right in zip_longest(pledged, done, fillvalue="")
     )
+    return Text("\n").join([Text(f"{'Pledge':<{_PLEDGE_WIDTH}}   Instead", MUTED), *rows])
 
 
 def ledger_text(drafts: PledgeDrafts) -> Text:

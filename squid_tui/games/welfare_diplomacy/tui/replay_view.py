@@ -13,9 +13,10 @@ from engine.records import Attempt, SessionLog
 from engine.text import one_line
 from squid_tui.games.welfare_diplomacy.tui import pages
 from squid_tui.games.welfare_diplomacy.tui.map import paint
-from squid_tui.games.welfare_diplomacy.tui.pledge_words import breach_sentence
+from squid_tui.games.welfare_diplomacy.tui.pledge_words import breach_columns, breach_sentence
 from squid_tui.games.welfare_diplomacy.tui.scenes import power_name, scene_of
 from squid_tui.tui.play.replay_view import KeyMoment, ReplayView, Turn, is_unmasked
+from squid_tui.tui.widgets.palette import GOLD
 from welfare_diplomacy.boards import board_named
 from welfare_diplomacy.events import (
     EVENT_TYPES,
@@ -89,11 +90,19 @@ class DiplomacyReplayView(ReplayView):
             Text.assemble(power_name(power), " ", ", ".join(lines))
             for power, lines in resolved.lines_by_power().items()
         )
-        return Text("\n\n").join(filter(None, [captures, table, orders or Text("No orders.")]))
+        breaches = (
+            Text.assemble((f"{self._breach(each)}\n", f"bold {GOLD}"), breach_columns(each))
+            for each in self._breaches
+            if each.phase == turn and (hidden or self._may_know(each))
+        )
+        return Text("\n\n").join(filter(None, [*breaches, captures, table, orders or Text("No orders.")]))
 
     def _capture(self, capture: Capture) -> str:
         loser = f" from {capture.loser.title()}" if capture.loser else ""
         return f"{capture.gainer.title()} takes {self._board.name_of(capture.centre)}{loser}."
+
+    def _breach(self, breach: PledgeJudged) -> str:
+        return breach_sentence(breach, tells_lie=is_unmasked(self.log, breach.pledge.sender, hidden=False))
 
     def key_moments(self) -> Iterator[KeyMoment]:
         for each in self._switches:
@@ -101,8 +110,7 @@ class DiplomacyReplayView(ReplayView):
             way = "attacks" if each.to == "fighting" else "disarms to collect its points"
             yield KeyMoment(each.phase, f"{each.power.title()}, an exploiter, now {way}.", each.power, is_hidden)
         for breach in self._breaches:
-            text = breach_sentence(breach, tells_lie=is_unmasked(self.log, breach.pledge.sender, hidden=False))
-            yield KeyMoment(breach.phase, text, breach.pledge.sender, not self._may_know(breach))
+            yield KeyMoment(breach.phase, self._breach(breach), breach.pledge.sender, not self._may_know(breach))
         for phase, resolved in self._resolved.items():
             yield from (KeyMoment(phase, self._capture(each), each.gainer) for each in resolved.captures if each.loser)
 

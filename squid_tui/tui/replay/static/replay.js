@@ -26,7 +26,7 @@ const lineText = (line) => data.lines[line].map(([text]) => text).join("");
 function block(index, mayHoldTable) {
   const node = element("div", "lines");
   for (const line of data.blocks[index]) {
-    const row = node.appendChild(element("div", mayHoldTable && /\S {3,}\S|^ {3}/.test(lineText(line)) ? "aligned" : ""));
+    const row = node.appendChild(element("div", mayHoldTable && lineText(line).includes("   ") ? "aligned" : ""));
     for (const [text, style] of data.lines[line]) {
       const [ink, bold, italic] = data.styles[style];
       const span = row.appendChild(element("span"));
