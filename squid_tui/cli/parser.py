@@ -117,6 +117,10 @@ def _add_table_options(parser: argparse.ArgumentParser, settings_form: str) -> N
     _add_model_options(parser)
 
 
+def _add_agents(parser: argparse.ArgumentParser, about: str) -> None:
+    parser.add_argument("--seat", action="append", default=[], metavar="py:FILE.py:NAME", help=about)
+
+
 def _add_templates(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--templates", metavar="DIR", help="templates of your own; see the `templates` command")
 
@@ -178,7 +182,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     resume = command("resume", "go on with an unfinished session")
     resume.add_argument("session", metavar="SESSION", help="its id, or any unique start of it")
-    resume.add_argument("--seat", action="append", default=[], metavar="py:FILE.py:NAME", help="its agent, again")
+    _add_agents(resume, "its agent, again")
 
     listing = command("list", "list the stored sessions, or find asks in them")
     listing.add_argument("--search", metavar="TEXT", help="find it in replies, thinking, reasoning and messages")
@@ -190,6 +194,7 @@ def build_parser() -> argparse.ArgumentParser:
     replay.add_argument("--at", metavar="ASK", help="open at this ask, such as agent:3:task, or at this turn")
     replay.add_argument("--html", metavar="FILE", help="write one self-contained web page instead")
     _add_templates(replay)
+    _add_agents(replay, "its agent, again, for a fork to go on with")
 
     demo = command("demo", "give a four-minute tour: two questions, the games, and the answers")
     demo.add_argument("sessions", nargs="*", metavar="SESSION", help="stored sessions to present instead")

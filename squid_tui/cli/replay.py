@@ -8,6 +8,7 @@ from squid_tui.cli import arguments
 from squid_tui.cli.files import page_path, replacing
 from squid_tui.cli.screens import need_terminal, run_app
 from squid_tui.plugins import DEFAULT_GAME, GAMES
+from squid_tui.sessions.agents import supply_again
 from squid_tui.sessions.template_folder import checked_folder
 
 
@@ -18,6 +19,7 @@ def replay(args: Namespace) -> int:
     page = page_path(args.html, path) if args.html else None
     with Store(path, write=False) as store:
         timeline = Timeline.load(store, [args.session, *filter(None, [args.other])])
+    supply_again(args.seat, [seat for track in timeline.tracks for seat in track.log.header.seats.values()])
     place = None if args.at is None else timeline.find(args.at)
     if page:
         from squid_tui.tui.replay.page import replay_page

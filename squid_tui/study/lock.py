@@ -6,6 +6,7 @@ from pathlib import Path
 from engine.errors import UsageError, listing, quoted
 from engine.records import ConditionRecord
 from engine.store.store import Store
+from squid_tui.sessions.agents import is_agent
 from squid_tui.study.definition import Study
 from squid_tui.study.records import Records
 
@@ -50,7 +51,8 @@ def _changes(begun: Study, wanted: Study) -> Iterator[str]:
         if was != now:
             yield f"{key} changed from {was} to {now}"
     if begun.company and wanted.company and begun.company.identity != wanted.company.identity:
-        yield f"study.company no longer has the model, endpoint and parameters of {begun.company.label}"
+        parts = "source code" if is_agent(begun.company) else "model, endpoint and parameters"
+        yield f"study.company no longer has the {parts} of {begun.company.label}"
     if wanted.seeds[: len(begun.seeds)] != begun.seeds:
         yield "study.seeds lost or reordered seeds, and may only gain them at the end"
     for name, record in begun.conditions.items():

@@ -1,5 +1,6 @@
 """Agents from a file: `--seat py:FILE.py:NAME`."""
 
+import asyncio
 import signal
 import sqlite3
 import sys
@@ -8,9 +9,16 @@ from pathlib import Path
 import pytest
 
 import squid_tui
+from engine.asks import Answer
+from engine.errors import UsageError
 from engine.store.store import Store
 from squid_tui.sessions import agents
+from squid_tui.tui.replay.screen import ReplayScreen
+from squid_tui.tui.replay.timeline import Timeline
+from tests.squid_tui.debugger.test_debugger import fill_in, stopped_at
+from tests.support.driving import running_app
 from tests.support.playing import rows, squid
+from tests.support.studies import finished, open_admission, write_study
 
 SHORT = ("--set", "rounds=2", "--set", "death=phantom")
 COUNTER = """\
@@ -174,3 +182,54 @@ def test_two_agents_of_one_name_cannot_share_a_table(cli, commons):
     Path("other.py").write_text(COUNTER + "# edited")
     seats = ("--seat", "py:agent.py:Counter", "--seat", "ada=py:other.py:Counter")
     assert "rename one" in cli("run", "commons", *seats)[2]
+
+
+def forked_in_round_2(db, *seats):
+    """Types each seat into the fork's dialog. The last is taken. Returns the screens that the others brought."""
+
+    async def fork():
+        with Store(db, write=False) as store:
+            timeline = Timeline.load(store, [rows(db, "sessions")[0]["session"]])
+        screens = []
+        async with running_app(db, lambda: ReplayScreen(timeline, place=timeline.find("2"))) as person:
+            await person.sees("Round 2")
+            await person.press("i")
+            await stopped_at(person, "agent 2 task")
+            await person.press("f")
+            for seat in seats[:-1]:
+                await fill_in(person, seat)
+                screens.append(person.text)
+            await fill_in(person, seats[-1])
+            await person.until(lambda: person.app.controllers and person.app.controllers[-1].ending)
+        return screens
+
+    return asyncio.run(fork())
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_fork_goes_on_with_the_agents_state(cli, db, store, is_edited):
+    cli("run", "voting-room", *SHORT, "--seat", "py:agent.py:Counter", "--seeds", 1)
+    agents._loaded.clear()
+    if is_edited:
+        Path("agent.py").write_text(COUNTER.replace("+= 1", "+= 10"))
+        assert "py:FILE.py:NAME, as in" in forked_in_round_2(db, None, "py:agent.py:Counter")[0]
+    else:
+        session = rows(db, "sessions")[0]["session"]
+        assert "needs a terminal" in cli("replay", session, "--seat", "py:agent.py:Counter")[2]
+        forked_in_round_2(db, None)
+    fork = store.load(next(store.sessions(newest_first=True))[0].id)
+    counts = [1, 2, 3, 13, 23, 33] if is_edited else [1, 2, 3, 4, 5, 6]
+    assert fork.header.forked_from and [each.state["count"] for each in fork.attempts] == counts
+
+
+def test_an_agent_keeps_a_study_company_until_its_file_is_edited(cli, store, commons):
+    path = write_study("commons", seasons=2, company='"py:agent.py:Counter"')
+    assert cli("study", "check")[0] == 0
+    finished(open_admission(store, path), policy=lambda ask: Answer({"catch": 0}))
+    assert cli("run", path, "--seat", "bot:sustainable")[0] == 0
+    persons, twins = (store.load(header.id) for header, _ in list(store.sessions())[:2])
+    for log in (persons, twins):
+        assert sorted(each.values["catch"] for each in log.attempts if each.state) == [1] * 4 + [2] * 4
+    Path("agent.py").write_text(COUNTER + "# edited")
+    with pytest.raises(UsageError, match="no longer has the source code of py:Counter"):
+        open_admission(store, path)

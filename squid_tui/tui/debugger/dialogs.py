@@ -14,6 +14,7 @@ from engine.errors import SquidError, UsageError
 from engine.game import AnyGame
 from engine.records import SeatSpec
 from engine.text import visible
+from squid_tui.sessions.agents import agent_key, loaded_agents
 from squid_tui.sessions.seating import SeatResolver
 from squid_tui.sessions.typed_values import params
 from squid_tui.tui.widgets.clickable import KeyBar
@@ -90,4 +91,6 @@ def typed_seat(game: AnyGame, typed: Mapping[str, str], current: SeatSpec) -> Se
         raise UsageError("params is KEY=VALUE pairs with spaces between; a quote is not closed.") from None
     if typed["seat"] == current.label and current.kind == "model":
         return resolver.model(current)
+    if typed["seat"] == current.label and agent_key(current) in loaded_agents():
+        return current
     return resolver.resolve(typed["seat"])

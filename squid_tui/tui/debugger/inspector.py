@@ -247,8 +247,8 @@ class Inspector(HotKeyScreen[bool]):
             self.app.post_message(PlanChosen(plan, steps="always" if self.is_stepping else "never"))
 
         about = (
-            "The seat plays this chair from here on: human, bot:NAME or a model. To answer this one ask yourself, "
-            "write the answer as a model would, such as VOTE: B. The original session stays as it is."
+            "The seat plays this chair from here on: human, bot:NAME, a model or py:FILE.py:NAME. To answer this one "
+            "ask yourself, write the answer as a model would, such as VOTE: B. The original session stays as it is."
         )
         self.app.push_screen(Questions("Fork from this ask", about, seat_lines(inspected.seat) | {"answer": ""}, start))
 
