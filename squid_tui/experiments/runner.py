@@ -195,19 +195,18 @@ class Runner:
     async def _play(self, plan: Plan, store: Store, claims: Claims) -> Ending:
         ending, run_key = None, plan.run_key
         try:
-            # Another run may have finished it since this one began.
-            if ended := await asyncio.to_thread(store.ended_run, run_key):
-                self.found, ending = self.found + 1, ended[1]
-                await asyncio.to_thread(self._label, store, [ended[0]])
-                return ending
             entered = await enter(store, plan, run_key)
             stored = entered.header
             self.sessions.add(stored.id)
             if self.name:
                 await asyncio.to_thread(self._label, store, [stored.id])
+            # Another run may have finished it since this one began.
+            if entered.is_stored and (ended := await asyncio.to_thread(store.ended_run, run_key)):
+                self.found, ending = self.found + 1, ended[1]
+                return ending
             # It goes on under this command's keys, limits and prices, and the labels that it began with.
             seats = {chair: replace(seat, label=stored.seats[chair].label) for chair, seat in plan.header.seats.items()}
-            plan = Plan(plan.condition, replace(stored, seats=seats), is_stored=True)
+            plan = Plan(plan.condition, replace(stored, seats=seats), entered.is_stored)
             commit = self._progress.watching(plan, store.committer(stored.id), is_new=not entered.is_stored)
             ending = await self._executor.play(store, plan, commit)
             self.played += 1
