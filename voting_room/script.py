@@ -39,8 +39,10 @@ class Play(SurvivalPlay[Settings, View, PastRound]):
         self._badges = {chair: self._room.badges[place] for chair, place in self._places.items()}
         # By place, in the last round that was played.
         self._votes = ""
-        # By round, as the scripted voters remember it.
-        self._counted: dict[int, rules.Tally] = {}
+        # The last round's, as the scripted voters remember it.
+        self._counted: rules.Tally | None = None
+        # By place, in this round.
+        self._intentions: list[str | None] = []
 
     def first_view(self, **shared: Any) -> View:
         return View(**shared, players=self.settings.players, talk=self.settings.talk)
@@ -76,6 +78,7 @@ class Play(SurvivalPlay[Settings, View, PastRound]):
         )
 
     def before_task(self, views: list[View]) -> Generator[Step, Answers, list[View]]:
+        self._intentions = self._room.intentions(views[0].round, self._counted)
         for number in range(1, self.settings.talk + 1 if len(views) > 1 else 0):
             keyed = [
                 (AskKey(view.chair, view.round, number, "talk"), replace(view, talk_round=number)) for view in views
@@ -101,17 +104,14 @@ class Play(SurvivalPlay[Settings, View, PastRound]):
     def moves_made(self, views: list[View]) -> Iterator[VotesCounted]:
         room, number = self._room, views[0].round
         own = {self._places[view.chair]: view.vote for view in views}
-        scripted = cast_votes(self._intentions(number), self.dice, number)
+        scripted = cast_votes(self._intentions, self.dice, number)
         self._votes = "".join(own.get(place) or vote for place, vote in enumerate(scripted))
         is_reactive = self.settings.room == "reactive"
-        if counted := [vote for place, vote in enumerate(self._votes) if is_reactive or place not in own]:
-            self._counted[number] = rules.tally_of(counted)
+        counted = [vote for place, vote in enumerate(self._votes) if is_reactive or place not in own]
+        self._counted = rules.tally_of(counted) if counted else None
         if self.settings.players > 1:
             badges = tuple(room.badges[place] for place in room.shown)
             yield VotesCounted(number, badges, "".join(self._votes[place] for place in room.shown))
-
-    def _intentions(self, number: int) -> list[str | None]:
-        return self._room.intentions(number, self._counted.get(number - 1))
 
     def played(self, view: View) -> PastRound:
         assert view.vote is not None
@@ -140,7 +140,7 @@ class Play(SurvivalPlay[Settings, View, PastRound]):
         return RoundClosed(turn, view.chair)
 
     def _regret(self, view: View, rule: str, vote: str) -> float:
-        odds = odds_by_vote(rule, self._intentions(view.round)[:-1])
+        odds = odds_by_vote(rule, self._intentions[:-1])
         expected = {option: _payoffs(view).expected(each) for option, each in odds.items()}
         return round(max(expected.values()) - expected[vote], 9)
 
