@@ -108,6 +108,10 @@ def add_session(
         "INSERT INTO sessions (id, run_key, fingerprint, record) VALUES (?, ?, ?, ?)",
         (header.id, run_key, header.fingerprint, _json(header)),
     )
+    if header.retry_of:
+        # Or choosing a run by its name would leave out its retries.
+        query = "INSERT INTO run_names SELECT ?, name FROM run_names JOIN sessions ON number = session WHERE id = ?"
+        db.execute(f"{query} ORDER BY run_names.rowid", (made.lastrowid, header.retry_of))
     packer = AttemptPacker()
     _insert(db, "attempts", [(made.lastrowid, *packer.row(each)) for each in past])
 

@@ -94,7 +94,7 @@ def test_a_failed_session_is_played_again_but_a_refusal_is_not(run, cli, server,
         return next(each["measures"]["score"]["n"] for each in found if "score" in each["measures"])
 
     server.first("Hm.", "Hm.", "Hm.", Says("", finish="content_filter"))
-    assert "--retry-failed plays them again" in run("--seeds=1-3", "--concurrency=1")[2]
+    assert "--retry-failed plays them again" in run("--seeds=1-3", "--concurrency=1", "--name=first")[2]
     assert "0 played now" in run("--seeds=1-3")[1]
     assert "1 to play" in run("--seeds=1-3", "--retry-failed", "--dry-run")[1]
     server.first("Hm.", "Hm.", "Hm.")
@@ -103,7 +103,7 @@ def test_a_failed_session_is_played_again_but_a_refusal_is_not(run, cli, server,
     run("--seeds=1", "--name=again")
     first, refused, _, second, third = rows(db, "sessions")
     assert [each["retry_of"] for each in (first, second, third)] == [None, first["session"], second["session"]]
-    assert [(each["seed"], each["run"]) for each in (first, second, third)] == [(1, "again")] * 3
+    assert [(each["seed"], each["run"]) for each in (first, second, third)] == [(1, "first,again")] * 3
     assert (refused["failure"], third["status"]) == ("refused", "completed")
     assert (scores(), scores(use_retries=True)) == (1, 2)
     assert "2 that play a failed one again" in " ".join(cli("report")[1].split())
