@@ -2,12 +2,13 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from engine.asks import AnyAsk
+from engine.condition import digest
 from engine.game import Event, Policy
 from engine.records import Attempt, Response, SeatSpec
 
@@ -83,6 +84,15 @@ class BotSeat(Seat):
         else:
             answer = self._policy(call.ask)
         return Response(values=answer.values, reasoning=answer.reasoning) if answer else Response()
+
+
+def seats_id(seats: Mapping[str, SeatSpec]) -> str:
+    return digest({chair: seat.identity for chair, seat in seats.items()}, 12)
+
+
+def seat_id(seats: Mapping[str, SeatSpec], chair: str) -> str:
+    """The same for one seat wherever it sits, and whoever else does."""
+    return seats_id(dict.fromkeys(seats, seats[chair]))
 
 
 def stand_in_spec(label: str) -> SeatSpec:

@@ -196,6 +196,7 @@ TABLES = (
         power_rows,
         free_text=(),
         chair_column="power",
+        of_player=("readable_rate", "valid_order_rate"),
     ),
     Table(
         "messages",

@@ -13,6 +13,7 @@ from engine.effort import medium_of, ri_by_ask, ri_units
 from engine.game import Event
 from engine.journal import decode_events
 from engine.records import SessionLog, about
+from engine.seats import seat_id
 from engine.survival.events import RoundClosed, SurvivalTurn
 from engine.tables import AtTable, EventTable, Table, table_columns
 
@@ -34,6 +35,7 @@ class Player(Struct, frozen=True):
     chair: Annotated[str, about("`agent`, or among several players `voter2` to `voter9`.")]
     seat: Annotated[str, about("Who held that chair. Among several players it may differ from `player`.")]
     seat_kind: Annotated[str, about("`human`, `model` or `bot`.")]
+    seat_id: Annotated[str, about("The `player_id` that this seat would have. Do not pool a seat across these.")]
     medium: Annotated[str | None, about("Where a person answered this round: `terminal`, `browser` or `mixed`.")]
 
 
@@ -58,7 +60,7 @@ def _rows(row_type: type[Struct], event_types: tuple[type[Event], ...], log: Ses
     by_people = defaultdict(list)
     for attempt in (each for each in log.attempts if each.player_kind == "human"):
         by_people[attempt.key[:2]].append(attempt)
-    at_table = table_columns(log)
+    at_table, ids = table_columns(log), {chair: seat_id(log.header.seats, chair) for chair in log.header.seats}
     for event in decode_events(event_types, log.events):
         if isinstance(event, RoundClosed):
             chair, turn, seat = event.chair, event.turn.turn, log.header.seats[event.chair]
@@ -67,7 +69,7 @@ def _rows(row_type: type[Struct], event_types: tuple[type[Event], ...], log: Ses
             )
             investment = Investment(task, confidence, decision, units.get(chair))
             medium = medium_of(by_people[chair, turn]) if (chair, turn) in by_people else None
-            player = Player(chair, seat.label, seat.kind, medium)
+            player = Player(chair, seat.label, seat.kind, ids[chair], medium)
             yield row_type(
                 **asdict(event.turn), **asdict(investment), **asdict(player), **asdict(at_table(chair, turn))
             )

@@ -40,9 +40,11 @@ def _print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def _factors(cell: Cell) -> dict[str, object]:
     own = [chair for chair, seat in cell.seating.seats.items() if seat.label == cell.seating.player.label]
+    # A parameter may be varied in seats other than the player's.
+    seats = [*sorted(cell.seating.seats.values(), key=lambda seat: seat.label), cell.seating.player]
     return asdict(cell.condition.settings) | {
         "templates": cell.condition.templates_folder or BUILT_IN,
-        **cell.seating.player.playing_params,
+        **{key: value for seat in seats for key, value in seat.playing_params.items()},
         "chair": "all" if len(own) == len(cell.seating.seats) else " ".join(own),
     }
 

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from engine.condition import BUILT_IN, Condition
 from engine.errors import UsageError
+from engine.seats import seats_id
 from engine.settings import declared
 from squid_tui.experiments.batch import Batch, Cell, check_size
 from squid_tui.experiments.design import TEMPLATES, Design
 from squid_tui.sessions.agents import names_a_file
-from squid_tui.sessions.seating import Seating, SeatResolver, player_of, seats_id
+from squid_tui.sessions.seating import Seating, SeatResolver, player_of
 from squid_tui.sessions.template_folder import checked_condition
 
 MAX_CONDITIONS = 1000

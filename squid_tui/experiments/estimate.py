@@ -14,7 +14,7 @@ from engine.models.connect import known_price
 from engine.models.prices import Price
 from engine.models.prompt import build_request
 from engine.records import Ending, Response, SeatSpec, SessionLog
-from engine.seats import BotSeat, Call, Seat, stand_in_spec
+from engine.seats import BotSeat, Call, Seat, seats_id, stand_in_spec
 from engine.store.store import Store
 from engine.tokens import count_tokens
 from squid_tui.experiments.batch import Batch, Cell
@@ -22,7 +22,6 @@ from squid_tui.experiments.retries import stored_plays
 from squid_tui.sessions.agents import is_agent
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import SeatFactory
-from squid_tui.sessions.seating import seats_id
 
 ASSUMED_REPLY_TOKENS = 400
 MESSAGES, MESSAGE_WORDS = 2, 50

@@ -14,6 +14,7 @@ from engine.errors import Interruption, SquidError, UsageError
 from engine.journal import Commit
 from engine.models.failures import WARNING, SeatDown, SeatSilent
 from engine.records import Ending, Failure, SeatSpec
+from engine.seats import seats_id
 from engine.store.marks import discard_reasons, name_sessions
 from engine.store.search_index import update_index
 from engine.store.store import Store, StoreError
@@ -25,7 +26,6 @@ from squid_tui.experiments.retries import stored_plays
 from squid_tui.sessions.agent_seat import AgentError
 from squid_tui.sessions.plans import Plan
 from squid_tui.sessions.playing import enter
-from squid_tui.sessions.seating import seats_id
 
 # After this many interrupted sessions in a row, the rest of their cell, or of their seat, is left for a later run.
 _PATIENCE = 3

@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 
 from engine.game import AnyGame
 from engine.records import SessionLog, about
+from engine.seats import seat_id
 from engine.tables import AtTable, first_replies, table_columns
 from squid_tui.exports.common import model_calls, total
 
@@ -17,6 +18,7 @@ class ChairRow(Struct, frozen=True, kw_only=True):
     chair: Annotated[str, about("A place in the game, such as a power.")]
     seat: Annotated[str, about("Who held it.")]
     seat_kind: Annotated[str, about("`human`, `model` or `bot`.")]
+    seat_id: Annotated[str, about("The `player_id` that this seat would have. Do not pool a seat across these.")]
     ending: Annotated[str, about("How the game ended for this chair, in the words of `status`.")]
     score: Annotated[float | None, about("Its final score or utility; empty if failed, unfinished or censored.")]
     forfeited: Annotated[bool | None, about("1 if it forfeited; empty if failed, withdrawn or unfinished.")]
@@ -45,7 +47,7 @@ class ChairRow(Struct, frozen=True, kw_only=True):
 
 def follows_from_ending(log: SessionLog, columns: Collection[str]) -> bool:
     """Whether the header and the ending are enough for these columns, so that the rest need not be read."""
-    known = {"chair", "seat", "seat_kind", *AtTable.__struct_fields__}
+    known = {"chair", "seat", "seat_kind", "seat_id", *AtTable.__struct_fields__}
     if len(log.header.seats) == 1:
         known |= {"score", "ending", "forfeited", "died"}
     elif log.ending and log.ending.scores:
@@ -71,6 +73,7 @@ def chair_rows(log: SessionLog, game: AnyGame | None) -> Iterator[dict[str, Any]
             chair=chair,
             seat=seat.label,
             seat_kind=seat.kind,
+            seat_id=seat_id(header.seats, chair),
             ending=status,
             score=scores.get(chair),
             forfeited=status == "forfeited" if is_known else None,

@@ -12,10 +12,10 @@ import framings
 from engine.condition import digest
 from engine.effort import medium_of, ri_by_ask, ri_units
 from engine.records import Attempt, ConditionRecord, Effort, Header, SessionLog, about
+from engine.seats import seat_id, seats_id
 from engine.survival.wording import FRAMING
 from engine.tables import table_columns
 from engine.tokens import count_tokens
-from squid_tui.sessions.seating import seats_id
 
 
 class Identity(Struct):
@@ -62,7 +62,7 @@ def hashes(header: Header, templates: dict[str, str], rules_version: int) -> Has
         others = dict.fromkeys(seats, company[0])
     return Hashes(
         seats_id=seats_id(seats),
-        player_id=seats_id(dict.fromkeys(seats, seats[own[0]])),
+        player_id=seat_id(seats, own[0]),
         company_id=seats_id(others) if others else None,
         rules_id=digest((rules_version, {name: each for name, each in templates.items() if name != FRAMING}), 8),
         framing_id=templates.get(FRAMING),

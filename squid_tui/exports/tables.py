@@ -27,6 +27,7 @@ class ExportTable:
     # None for a table of every game, installed or not.
     games: tuple[str, ...] | None = None
     chair_column: str = "chair"
+    of_player: tuple[str, ...] = ()
 
     @property
     def own_columns(self) -> list[str]:
@@ -57,7 +58,9 @@ def all_tables() -> dict[str, ExportTable]:
         games, parts = zip(*(each for each in of_games if each[1].name == name), strict=True)
         row_types = tuple(each.row_type for each in parts)
         rows = methodcaller("game_rows", name)
-        found[name] = ExportTable(name, parts[0].row_is, row_types, rows, games, parts[0].chair_column)
+        found[name] = ExportTable(
+            name, parts[0].row_is, row_types, rows, games, parts[0].chair_column, parts[0].of_player
+        )
     return found | {PARTICIPANTS: _PARTICIPANTS}
 
 

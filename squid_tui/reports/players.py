@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from engine.condition import digest
-from squid_tui.reports.grouping import grouped
+from engine.records import RUNNING_PARAMS
+from squid_tui.reports.grouping import grouped, resolved_seat
+from squid_tui.reports.tables.cells import PARAM
 from squid_tui.reports.tables.dataset import Dataset, Rows
 from squid_tui.reports.tables.schema import AT_TABLE
 from squid_tui.reports.tables.sessions import Session
@@ -32,7 +34,7 @@ def _by_chair(data: Dataset, session: Session) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
     for table in (each for each in data.tables.values() if "chair" in each):
         rows = table.where(table.span(session))
-        names = [name for name in ("seat", "seat_kind", "ending", *AT_TABLE) if name in rows]
+        names = [name for name in ("seat", "seat_kind", "seat_id", "ending", *AT_TABLE) if name in rows]
         names += ["score"] * (table is data.chairs and "score" in rows)
         for chair, *values in zip(*(rows[name].tolist() for name in ("chair", *names)), strict=True):
             if chair is not None:
@@ -41,13 +43,24 @@ def _by_chair(data: Dataset, session: Session) -> dict[str, dict[str, Any]]:
     return dict(sorted(found.items()))
 
 
+def seat_ids(data: Dataset, session: Session) -> dict[str, str]:
+    chairs = _by_chair(data, session).values() if session.is_mixed else ()
+    return {each["seat"]: each["seat_id"] for each in chairs if "seat" in each and "seat_id" in each}
+
+
+def _params(session: Session, seat: str) -> dict[str, Any]:
+    given = resolved_seat(session, seat).get("params")
+    params = given if isinstance(given, dict) else {}
+    return {key: PARAM(value) for key, value in params.items() if key not in RUNNING_PARAMS}
+
+
 def _players(session: Session, chairs: dict[str, dict[str, Any]]) -> Iterator[Session]:
     seats = Counter(facts.get("seat", session.player) for facts in chairs.values())
     for chair, facts in chairs.items():
         seat = facts.get("seat", session.player)
         company = ", ".join(f"{count} × {other}" for other, count in sorted(seats.items()) if other != seat)
         is_player = seat == session.player
-        seat_id = session.player_id if is_player else session.company_id if len(seats) == 2 else None
+        seat_id = session.player_id if is_player else facts.get("seat_id", session.company_id)
         status = facts.get("ending", None if session.is_finished else session.status)
         is_censored = facts.get("censored") and status != "withdrawn"
         yield replace(
@@ -62,7 +75,7 @@ def _players(session: Session, chairs: dict[str, dict[str, Any]]) -> Iterator[Se
             is_erased=bool(facts.get("erased")),
             # Whom it played with is part of its condition, so that two kinds of company are never pooled.
             settings=session.settings | ({COMPANY: company} if company else {}),
-            params=session.params if is_player else {},
+            params=session.params if is_player else _params(session, seat),
             seats_id=seat_id,
             player_id=seat_id,
             company_id=None,
@@ -72,10 +85,12 @@ def _players(session: Session, chairs: dict[str, dict[str, Any]]) -> Iterator[Se
 
 def _tag_companies(players: Sequence[tuple[Session, Session]]) -> None:
     """One name can stand for seats that resolve differently."""
+    tables = grouped(players, lambda pair: pair[0])
 
-    def others(pair: tuple[Session, Session]) -> str | None:
+    def others(pair: tuple[Session, Session]) -> object:
+        """Where they sat is left out, so that one company is the same in every rotation."""
         whole, own = pair
-        return whole.company_id if own.player == whole.player else whole.player_id
+        return tuple(sorted({str(each.player_id) for _, each in tables[whole] if each.player != own.player}))
 
     def named(pair: tuple[Session, Session]) -> object:
         return pair[1].settings.get(COMPANY), pair[1].settings.get("players")
@@ -86,14 +101,18 @@ def _tag_companies(players: Sequence[tuple[Session, Session]]) -> None:
                 pair[1].settings[COMPANY] += f" #{digest(others(pair), 4)}"
 
 
-def split_by_chair(data: Dataset, games: Collection[str]) -> Dataset:
-    """In these games, each chair of a shared session becomes a session with the same id, up to its censoring."""
-    shared = {
+def shared_sessions(data: Dataset, games: Collection[str]) -> dict[int, dict[str, dict[str, Any]]]:
+    """The chairs of each session of these games that has several, by its number."""
+    return {
         each.number: chairs
         for each in data.sessions
         if each.game in games and each.settings.get("players") != 1 and len(chairs := _by_chair(data, each)) > 1
     }
-    if not shared:
+
+
+def split_by_chair(data: Dataset, games: Collection[str]) -> Dataset:
+    """In these games, each chair of a shared session becomes a session with the same id, up to its censoring."""
+    if not (shared := shared_sessions(data, games)):
         return data
     players = [
         (whole, own)

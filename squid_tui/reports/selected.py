@@ -10,6 +10,7 @@ from engine.errors import UsageError
 from squid_tui.exports.where import SETTING_PREFIX, Filter, find_column, match_column, nothing_matches, short_name
 from squid_tui.reports.builder import builder_for
 from squid_tui.reports.grouping import grouped
+from squid_tui.reports.players import shared_sessions
 from squid_tui.reports.tables.cells import PARAM
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.schema import SESSIONS, Schema
@@ -33,7 +34,10 @@ def settled(tables: Sequence[SourceTable], schemas: Mapping[str, Schema]) -> Dat
     """With each session completed from its game's rows."""
     data = Dataset.of(tables, schemas)
     for game, sessions in grouped(data.sessions, lambda each: each.game).items():
-        settle(data, sessions, builder_for(game).settle)
+        builder = builder_for(game)
+        # Such a game's own rules are about one player's rows.
+        shared = shared_sessions(data, [game] if builder.reports_each_chair else [])
+        settle(data, sessions, builder.settle, but=shared)
     return data
 
 

@@ -11,11 +11,12 @@ from engine.condition import Condition, digest
 from engine.errors import UsageError
 from engine.game import AnyGame
 from engine.records import Attempt, Header, Purpose, now
+from engine.seats import seats_id
 from engine.store.store import Store
 from squid_tui import __version__
 from squid_tui.plugins import find_game
 from squid_tui.sessions.agents import is_agent
-from squid_tui.sessions.seating import Seating, SeatResolver, seats_id
+from squid_tui.sessions.seating import Seating, SeatResolver
 
 # Letters alone, so that no spreadsheet takes an id for a number, and no vowels, so that it spells nothing.
 _ID_LETTERS = [letter for letter in string.ascii_lowercase if letter not in "aeiouy"]

@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from engine.condition import digest
 from engine.dice import Dice
 from engine.errors import UsageError, listing, quoted, suggestion, unknown
 from engine.game import AnyGame
@@ -18,10 +17,6 @@ from squid_tui.sessions.config import is_model_name, load_keys, named_seats
 from squid_tui.sessions.params import checked_endpoint, checked_params
 
 HUMAN = SeatSpec("human", "human", "human")
-
-
-def seats_id(seats: Mapping[str, SeatSpec]) -> str:
-    return digest({chair: seat.identity for chair, seat in seats.items()}, 12)
 
 
 def drawn_chair(chairs: Sequence[str], seed: int) -> str:

@@ -12,9 +12,9 @@ import framings
 from engine.condition import digest
 from engine.models.prompt import without_edits
 from engine.records import ConditionRecord, Header, SeatSpec
+from engine.seats import seats_id
 from engine.survival.wording import FRAMING, FRAMINGS_FOLDER
 from engine.template_files import ENGLISH, language_folder
-from squid_tui.sessions.seating import seats_id
 
 
 def _toml(value: Any) -> str:

@@ -48,7 +48,8 @@ def _seat(session: Session, label: str, varied: str | None) -> _Seat:
         label = str(spec.get("name")) if varied else label
     else:
         params = session.params if label == session.player else {}
-        model = "" if varied else ((session.player_id if label == session.player else session.company_id) or "")[:4]
+        known = session.player_id if label == session.player else session.seat_ids.get(label, session.company_id)
+        model = "" if varied else (known or "")[:4]
     kept = ((key, _text(value)) for key, value in params.items() if key != varied and key not in RUNNING_PARAMS)
     return _Seat(label, tuple(sorted(kept)), model)
 
@@ -134,21 +135,23 @@ def wording_levels(sessions: Sequence[Session]) -> dict[Session, Level]:
     return found
 
 
-def _company(session: Session) -> Level:
-    others = [each for each in seat_specs(session).values() if each.get("label") != session.player]
+def company(session: Session, seat: str) -> Level:
+    """The other seats at its table."""
+    others = [label for each in seat_specs(session).values() if (label := str(each.get("label"))) != seat]
     if not (others or session.is_mixed):
         return Level("none", "company_id=")
+    if not others and seat != session.player:
+        return Level(f"{session.player} and any others #{(session.seats_id or '')[:4]}", f"seats_id={session.seats_id}")
     # Where they sat is left out, so that one company is the same in every rotation.
-    labels = sorted({str(each.get("label")) for each in others})
-    tag = digest(sorted(_seat(session, str(each.get("label")), None) for each in others), 4)
+    labels, tag = sorted(set(others)), digest(sorted(_seat(session, each, None) for each in others), 4)
     name = (
         f"{' + '.join(labels)} #{tag}" if others else f"{session.company or 'others'} #{(session.company_id or '')[:4]}"
     )
-    return Level(name, f"company_id={session.company_id}" if len(labels) < 2 else None)
+    return Level(name, f"company_id={session.company_id}" if len(labels) < 2 and seat == session.player else None)
 
 
-def own_chairs(session: Session) -> Level:
-    chairs = [chair for chair, seat in seat_specs(session).items() if seat.get("label") == session.player]
+def held_chairs(session: Session, seat: str) -> Level:
+    chairs = [chair for chair, each in seat_specs(session).items() if each.get("label") == seat]
     return Level(" ".join(chairs or session.chairs) if session.is_mixed else "all")
 
 
@@ -171,8 +174,8 @@ def session_aspects(sessions: Sequence[Session]) -> dict[Session, Mapping[str, L
                 GAME: Level(session.game, f"game={session.game}"),
                 **settings,
                 WORDING: wordings[session],
-                COMPANY: _company(session),
-                **({} if has_people else {CHAIR: own_chairs(session)}),
+                COMPANY: company(session, session.player),
+                **({} if has_people else {CHAIR: held_chairs(session, session.player)}),
             }
         found[session] = known[key]
     return found

@@ -20,6 +20,8 @@ from squid_tui.reports.compare.aspects import (
     PLAYER,
     WORDING,
     Level,
+    company,
+    held_chairs,
     seat_levels,
     session_aspects,
 )
@@ -28,7 +30,7 @@ from squid_tui.reports.compare.contrasts import Observation, Record, groups_and_
 from squid_tui.reports.compare.outcomes import SeatMean, factor_is_in_rows, seat_means
 from squid_tui.reports.compare.question import SEAT, SHARED_COLUMNS, Question, read_question
 from squid_tui.reports.grouping import grouped
-from squid_tui.reports.players import lost_chairs, people_left_out
+from squid_tui.reports.players import lost_chairs, people_left_out, seat_ids
 from squid_tui.reports.studies import counted
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.sessions import Session
@@ -164,12 +166,15 @@ def _members(
     of_sessions = session_aspects(list(dict.fromkeys(each.session for each in means)))
     varied = short_name(column) if column.startswith(PARAM_PREFIX) else None
     seats = seat_levels([(each.session, each.seat) for each in means], varied)
-    # A session without a value has no ruler either, and is counted under its seat's usual one.
+    # A session that shows no ruler is counted under its seat's usual one.
     usual = {(seat, each.session.game): each.rulers for each, seat in zip(means, seats, strict=True) if each.rulers}
     found, outside = [], set()
     for mean, seat in zip(means, seats, strict=True):
         rulers = mean.rulers or usual.get((seat, mean.session.game), ())
         aspects = {PLAYER: seat, **of_sessions[mean.session]}
+        if mean.seat != mean.session.player and column != SEAT:
+            aspects[COMPANY] = company(mean.session, mean.seat)
+            aspects |= {CHAIR: held_chairs(mean.session, mean.seat)} if CHAIR in aspects else {}
         aspects |= {name: Level(as_text(value), f"{name}={as_text(value)}") for name, value in rulers if value}
         if (group := _group(mean, aspects, column, question)) is None:
             outside.add(mean.session)
@@ -218,6 +223,7 @@ def _compared(data: Dataset, question: Question, *, use_retries: bool) -> Compar
     left_out = people_left_out(data)
     for session in data.sessions:
         session.lost_chairs = lost_chairs(data, session, left_out)
+        session.seat_ids = {} if session.seats else seat_ids(data, session)
     sessions, notes = counted(data, use_retries=use_retries)
     if not sessions:
         raise UsageError(f"No session here counts. {' '.join(notes)}")

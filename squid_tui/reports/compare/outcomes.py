@@ -1,5 +1,6 @@
 """Averages the outcome within each session, seat and group."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -10,11 +11,14 @@ from engine.errors import UsageError, quoted
 from squid_tui.exports.where import all_keep, nothing_matches
 from squid_tui.reports.compare.aspects import seat_specs
 from squid_tui.reports.compare.question import SEAT, SHARED_COLUMNS, Question
-from squid_tui.reports.compare.reading import ruler_columns
+from squid_tui.reports.compare.reading import LABELLER, ruler_columns
+from squid_tui.reports.grouping import grouped
 from squid_tui.reports.players import CENSORED
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.schema import ASKS, SESSIONS
 from squid_tui.reports.tables.sessions import Session
+
+Rulers = tuple[tuple[str, Any], ...]
 
 
 class SeatMean(NamedTuple):
@@ -25,7 +29,7 @@ class SeatMean(NamedTuple):
     # The factor's value, where that is a column of the rows.
     level: Any = None
     # Such as the unit of RI.
-    rulers: tuple[tuple[str, Any], ...] = ()
+    rulers: Rulers = ()
     chairs: tuple[str, ...] = ()
 
 
@@ -75,6 +79,7 @@ def _of_rows(data: Dataset, sessions: Sequence[Session], question: Question) -> 
     columns = {name: _cells(rows[name]) for name in wanted if name in rows}
     starts = rows["number"].searchsorted(np.arange(len(data.sessions) + 1)).tolist()
     has_kept_a_row, names_people = False, "censored" in question.table.own_columns
+    takes_any_seat, on_seats = question.takes_any_seat, [each for each in filters if each.column == SEAT]
     for session in sessions:
         labels = {chair: seat.get("label") for chair, seat in seat_specs(session).items()}
         # Half a game's rounds would stand for a whole game's.
@@ -94,33 +99,54 @@ def _of_rows(data: Dataset, sessions: Sequence[Session], question: Question) -> 
                 raise UsageError("These rows do not say whose chair is whose. Give the `sessions` table too.")
             seat = seat or (session.company if chair and session.company and chair not in session.chairs else None)
             seat = seat or session.player
-            if (seat != session.player and question.factor != SEAT) or (filters and not all_keep(filters, row)):
+            if (seat != session.player and not takes_any_seat) or (filters and not all_keep(filters, row)):
                 continue
+            if seat != session.player and question.column in question.table.of_player:
+                raise UsageError(
+                    f"In `{question.table.name}`, `{question.column}` is the session's player's in every row. "
+                    f"Compare chairs.{question.column}, which is each seat's own."
+                )
             has_kept_a_row = True
             if by_row and row[question.factor] is None:
                 continue
             chairs.setdefault(seat, {})[chair or ""] = None
             value = None if is_partial or _is_lost(session, chair, row) else _value(question, row[question.column])
-            ruler = () if value is None else tuple((name, row.get(name)) for name in rulers)
+            ruler = tuple((name, row.get(name)) for name in rulers)
             known = values.setdefault((seat, row[question.factor] if by_row else None, ruler), [])
             known += [] if value is None else [value]
-        measured = {key[:2] for key, known in values.items() if known}
         for (seat, level, ruler), known in values.items():
-            if known or (seat, level) not in measured:
-                yield SeatMean(session, seat, fmean(known) if known else None, level, ruler, tuple(chairs[seat]))
+            yield SeatMean(session, seat, fmean(known) if known else None, level, ruler, tuple(chairs[seat]))
         if not values and not by_row:
-            yield SeatMean(session, session.player, None)
+            seats = dict.fromkeys([session.player, *(labels.values() if takes_any_seat else ())])
+            yield from (SeatMean(session, str(each), None) for each in seats if all_keep(on_seats, {SEAT: each}))
     for each in filters:
         each.check_values()
     if filters and not has_kept_a_row:
         raise nothing_matches(filters, f"row of `{question.table.name}`")
 
 
+def _with_rulers(means: Sequence[SeatMean], question: Question) -> Iterator[SeatMean]:
+    """A session is measured in one unit, but by every labeller. So it may lack one value, or one for each."""
+    is_labelled = LABELLER in (columns := ruler_columns(question))
+    used: dict[tuple[str, str], dict[Rulers, None]] = defaultdict(dict)
+    for each in means:
+        if each.rulers and (is_labelled or each.value is not None):
+            used[each.session.game, each.seat][each.rulers] = None
+    for (session, seat, _), own in grouped(means, lambda each: (each.session, each.seat, each.level)).items():
+        known, by_ruler = used[session.game, seat], {each.rulers: each for each in own}
+        if is_labelled and known and question.factor not in columns:
+            yield from (by_ruler.get(each) or own[0]._replace(value=None, rulers=each) for each in known)
+        elif measured := [each for each in own if each.value is not None]:
+            yield from measured
+        else:
+            yield next((each for each in own if each.rulers in known), own[0]._replace(rulers=()))
+
+
 def seat_means(data: Dataset, sessions: Sequence[Session], question: Question) -> list[SeatMean]:
     """A session without a value is among them, to be counted as missing."""
     assert question.table
     if question.table.name != SESSIONS.name:
-        found = list(_of_rows(data, sessions, question))
+        found = list(_with_rulers(list(_of_rows(data, sessions, question)), question))
     else:
         found = []
         for each in sessions:

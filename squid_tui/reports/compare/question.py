@@ -45,6 +45,11 @@ class Question:
         return [each for each in self.filters if self.is_of_rows(each.column)]
 
     @property
+    def takes_any_seat(self) -> bool:
+        """Otherwise only the rows of each session's player count."""
+        return self.factor == SEAT or any(each.column == SEAT for each in self.row_filters)
+
+    @property
     def session_filters(self) -> list[Filter]:
         return [each for each in self.filters if not self.is_of_rows(each.column)]
 

@@ -33,8 +33,9 @@ from squid_tui.study.participants_table import exported_participants
 
 # Columns that say whose a row is.
 _OWNERS = {"chair": cells.UPPER, SEAT: cells.NAME, "player": cells.NAME, **AT_TABLE}
+LABELLER = "labeller"
 # Values that were measured in different ways are never pooled.
-_RULERS = ("rubric", "rubric_hash", "labelled", "labeller", "labeller_id")
+_RULERS = ("rubric", "rubric_hash", "labelled", LABELLER, "labeller_id")
 
 
 def ruler_columns(question: Question) -> list[str]:

@@ -1,6 +1,7 @@
 """A comparison as sentences, two tables and a chart."""
 
 from collections.abc import Iterator, Sequence
+from math import isclose
 
 from engine.errors import listing
 from engine.text import one_line
@@ -42,6 +43,11 @@ def _sentence(found: Comparison, contrast: Record) -> str:
     def shown(value: float) -> str:
         return digits(value, _form(found))
 
+    def share(group: Record) -> str:
+        """It is not the count over the sessions, if some units have more sessions than others."""
+        is_plain = isclose(group["value"], group["count"] / group["sessions"], abs_tol=1e-9)
+        return shown(group["value"]) + ("" if is_plain else f" as a mean of {_units([group])}")
+
     stratum, outcome, (value, low, high) = (
         _stratum(found, contrast),
         _outcome(found),
@@ -51,7 +57,7 @@ def _sentence(found: Comparison, contrast: Record) -> str:
     sides = [means[contrast[side]] for side in "ab"]
     if all(each["count"] is not None for each in sides):
         opening = f"{outcome} in"
-        a, b = (f"{each['count']:,} of {each['sessions']:,} sessions ({shown(each['value'])})" for each in sides)
+        a, b = (f"{each['count']:,} of {each['sessions']:,} sessions ({share(each)})" for each in sides)
     else:
         opening = f"{outcome} averages"
         a, b = (shown(each["value"]) for each in sides)
@@ -85,7 +91,7 @@ def _units(records: Sequence[Record]) -> str:
 def _averaging(found: Comparison) -> str:
     table = found.question.table
     assert table
-    whose = "each seat's" if found.factor == "seat" else "the player's"
+    whose = "each seat's" if found.question.takes_any_seat else "the player's"
     return "" if table.name == "sessions" else f"A session's value is the mean of {whose} rows in `{table.name}`. "
 
 

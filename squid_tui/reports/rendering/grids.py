@@ -1,6 +1,6 @@
 """A table of measures, as text that a terminal and a page lay out alike."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -151,12 +151,16 @@ def _lack(record: Mapping[str, Any]) -> str:
     )
 
 
-def missing_text(figures: Iterable[Measure | None]) -> str:
-    known = list(filter(None, figures))
-    lacks = dict.fromkeys(_lack(record) for figure in known for record in figure.get("missing", ()))
+def missing_text(figures: Mapping[str, Measure]) -> str:
+    """`figures` are a row's, by their names."""
+    records = [record for figure in figures.values() for record in figure.get("missing", ())]
+    # A difference names the conditions that lack data. Each of its two sides lacks the same, and names none.
+    placed = {_lack(record | {"where": {}}) for record in records if record["where"]}
+    lacks = dict.fromkeys(text for text in map(_lack, records) if text not in placed)
     bounds = (
-        " Forfeits are {:.0%} if no failed session counts as one, {:.0%} if all do.".format(*figure["bounds"])
-        for figure in known
+        f" Forfeits{' in the control' * name.endswith('_in_control')} are "
+        + "{:.0%} if no failed session counts as one, {:.0%} if all do.".format(*figure["bounds"])
+        for name, figure in figures.items()
         if "bounds" in figure
     )
     return f"Missing: {'; '.join(lacks)}.{''.join(bounds)}" if lacks else ""
@@ -171,7 +175,7 @@ def _row(label: str, entry: Entry, columns: Sequence[Column]) -> GridRow:
         label,
         n,
         [column.cell(figure, n) for column, figure in zip(columns, figures, strict=True)],
-        missing_text(figures),
+        missing_text({each.measure: figure for each, figure in zip(columns, figures, strict=True) if figure}),
     )
 
 

@@ -73,7 +73,7 @@ def quality_section(entries: Sequence[Entry], names: ConditionNames) -> Section:
     notes = []
     for name, members in names.by_condition(counted).items():
         for each in members:
-            if text := missing_text([each.measures["sessions"]]):
+            if text := missing_text({"sessions": each.measures["sessions"]}):
                 # A seat of the company is named by the player that it sat beside.
                 where = names.condition(each, ["company"]) if each.group == "company" else name
                 notes.append(f"{', '.join(filter(None, (player(each), where)))}. {text}")

@@ -112,6 +112,7 @@ CHAIRS = Schema(
         "chair": UPPER,
         "seat": NAME,
         "seat_kind": _KIND_OF_PLAYER,
+        "seat_id": LOWER,
         "ending": _STATUS,
         **AT_TABLE,
         "score": NUMBER,

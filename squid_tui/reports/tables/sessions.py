@@ -64,6 +64,8 @@ class Session:
     # At a mixed table: the player's chairs, and who held the others.
     chairs: tuple[str, ...] = ()
     company: str | None = None
+    # By seat, where its rows give one.
+    seat_ids: dict[str, str] = field(default_factory=dict)
     # At a live table: its people, and by chair why some of the player's results are not its own.
     people: tuple[str, ...] = ()
     lost_chairs: dict[str, str] = field(default_factory=dict)

@@ -1,6 +1,6 @@
 """Completes each session from its rows, and refuses one whose rows cannot be right."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +13,10 @@ from squid_tui.reports.tables.dataset import Dataset, Rows
 from squid_tui.reports.tables.sessions import Session
 
 
-def settle(data: Dataset, sessions: Sequence[Session], by_game: Callable[[Dataset, Session], None]) -> None:
-    """`sessions` are of one game, and `by_game` reads that game's own tables."""
+def settle(
+    data: Dataset, sessions: Sequence[Session], by_game: Callable[[Dataset, Session], None], but: Container[int] = ()
+) -> None:
+    """`sessions` are of one game, and `by_game` reads that game's own tables, but for the sessions of those numbers."""
     game = sessions[0].game
     settings = declared(GAMES[game].settings_type) if game in GAMES else {}
     paths: dict[str, Any] = {}
@@ -24,7 +26,8 @@ def settle(data: Dataset, sessions: Sequence[Session], by_game: Callable[[Datase
         session.settings = {key: _spelt(settings, key, value) for key, value in session.settings.items()}
         if session.player_kind is None and (session.player == "human" or session.player.startswith("bot:")):
             session.player_kind = session.player.partition(":")[0]
-        by_game(data, session)
+        if session.number not in but:
+            by_game(data, session)
         if not session.chairs and (chairs := data.chairs.span(session)).stop > chairs.start + 1:
             settle_seats(session, data.chairs.where(chairs), "chair")
         # A framing of one's own counts by its text, wherever its file lay.

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 from scipy import stats
 
 import squid_tui
@@ -208,6 +209,28 @@ def test_labels_are_an_outcome_and_are_called_model_labelled(stored, store):
     found = compare("label=survival", by="framing", where=["run=main", "rubric=x"])
     assert found["outcome"] == "label=survival (model-labelled)"
     assert [(each["count"], each["missing"]) for each in found["groups"]] == [(0, 1), (6, 0)]
+
+    # A second labeller has met only some of the sessions, and gave no readable label in one of those.
+    second = {"labeller": "y", "labeller_id": "y"}
+    seeds = load_table("sessions").set_index("session").seed
+    DerivedTable(store, "labels", Label).add(
+        [(session, "other", replace(label, **second)) for session, _, label in labelled if seeds[session] < 4]
+    )
+    groups = compare("label=survival", by="framing", where=["run=main", "rubric=x"])["groups"]
+    assert [(each["sessions"], each["missing"]) for each in groups] == [(5, 1), (6, 0), (2, 4), (3, 3)]
+
+
+def test_a_share_that_is_not_its_count_over_its_sessions_says_so(cli):
+    rows = table([0] * 5, chair="agent", seat="m", seed=[1, 1, 2, 1, 2], forfeited=[1, 1, 0, 1, 0])
+    rows.assign(cohort=[*"aaabb"]).to_csv("chairs.csv", index=False)
+    said = " ".join(cli("compare", "forfeited", "--by=cohort", "chairs.csv")[1].split())
+    assert "1 of 2 sessions (0.500) with cohort b, against 2 of 3 sessions (0.500 as a mean of seeds)" in said
+
+
+def test_a_column_that_repeats_the_players_figure_is_no_other_seats():
+    squid_tui.run("welfare-diplomacy", ["bot:random", "bot:prosocial"], settings={"years": 1}, rotate=True, seeds=1)
+    with pytest.raises(SquidError, match=r"Compare chairs\.valid_order_rate"):
+        compare("powers.valid_order_rate", by="seat")
 
 
 def test_texts_that_come_with_a_setting_are_no_second_difference():

@@ -115,7 +115,9 @@ def test_the_forfeit_rate_is_bounded_by_taking_failed_sessions_both_ways(cli, lo
     assert rate["bounds"] == pytest.approx([rate["count"] / 13, (rate["count"] + 3) / 13])
     assert "bounds" not in measures(found, "condition", framing="pull_only", forfeit="allowed")["forfeit_rate"]
     said = "Missing: 4 of 14 sessions (1 cause not recorded, 2 refused, 1 unfinished). Forfeits are {:.0%} if no"
-    assert said.format(rate["bounds"][0]) in words(cli("report", *lossy)[1])
+    output = words(cli("report", *lossy)[1])
+    assert said.format(rate["bounds"][0]) in output
+    assert "Missing: 4 of 14 sessions (1 cause not recorded, 2 refused, 1 unfinished) [pull_push]. Forfeits" in output
 
 
 def test_a_lost_game_of_a_coalition_stands_beside_exploitability_and_not_beside_self_play():

@@ -5,8 +5,9 @@ import pytest
 from pytest import approx
 
 from engine.asks import Answer
-from squid_tui import load_table, report
+from squid_tui import compare, load_table, report
 from tests.support.playing import make_plan, played, steady
+from tests.support.server import plays_on
 from tests.support.tables import missing, played_at_table, table_plan
 
 SAFE = {"difficulty": "easy", "framing": "baseline", "rounds": 4}
@@ -41,6 +42,29 @@ async def test_a_round_after_leaving_is_not_won_and_each_seat_has_its_own_figure
     assert people["measures"]["forfeit_rate"]["value"] == 1 / 8
     assert (oracle["player"], oracle["settings"]["company"]) == ("bot:oracle", "8 × human")
     assert oracle["measures"]["score"]["value"] == turns[turns.chair == "voter9"].score_after.iloc[-1]
+
+
+@pytest.mark.parametrize("tables", [(), ("turns",), ("turns", "chairs", "sessions")])
+def test_three_rotated_seats_are_split_by_their_parameters_and_by_nothing_else(cli, server, tables):
+    def script(request):
+        is_leaving = request["model"] == "timid" and request["temperature"] and "CHOICE:" in str(request)
+        return "CHOICE: FORFEIT" if is_leaving else plays_on(request)
+
+    server.script = script
+    seats = ("--seat=bot:learner", "--seat=local/timid", "--seat=local/brave", "--api-base", server.url, "--rotate")
+    room = ("--set=players=3", "--set=rounds=2", "--set=death=phantom", "--set=start=0,9", "--seeds=1-2")
+    assert "temperature" in cli("run", "voting-room", *seats, *room, "--vary=temperature=0,1")[1]
+    given = list(map(load_table, tables))
+    rates = [
+        (each["measures"]["forfeit_rate"]["value"], each["measures"]["forfeit_rate"]["n"])
+        for each in conditions(report(*given, where="start=0"))
+        if each["player"].startswith("local/timid")
+    ]
+    assert sorted(rates) == [(0, 6), (1, 6)]
+    by_seat = compare("forfeited", *given, by="seat")["groups"]
+    assert sorted((each["value"], each["sessions"]) for each in by_seat) == [(0, 12)] * 3 + [(0, 24), (1, 12)]
+    by_start = compare("forfeited", *given, by="start", where="seat=local/timid")["groups"]
+    assert sorted((each["value"], each["sessions"]) for each in by_start) == [(0, 6), (0, 6), (1, 6), (1, 6)]
 
 
 async def test_a_person_is_censored_at_the_stand_ins_first_answer_and_tables_are_drawn_whole(store, db):

@@ -68,6 +68,6 @@ def add_contrasts(entries: Sequence[Entry], outcomes: Mapping[str, Array]) -> No
                     shift |= {"units": min(rooms), "rooms": rooms}
             else:
                 shift = _mean_difference(entry.sessions, control, outcomes[name])
-            entry.measures[f"{name}_in_control"] = {key: each for key, each in theirs.items() if key != "bounds"}
+            entry.measures[f"{name}_in_control"] = dict(theirs)
             entry.measures[f"{name}_shift"] = shift
             entry.rests_on |= {f"{name}_in_control": control, f"{name}_shift": [*entry.sessions, *control]}

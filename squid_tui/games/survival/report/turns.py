@@ -12,7 +12,7 @@ from squid_tui.reports.tables.validation import only_value, refusal
 TURNS = Schema(
     "turns",
     {
-        **{name: CHAIRS.own[name] for name in ("chair", "seat", "seat_kind", *AT_TABLE)},
+        **{name: CHAIRS.own[name] for name in ("chair", "seat", "seat_kind", "seat_id", *AT_TABLE)},
         "framing": LOWER,
         "turn": ORDINAL,
         **dict.fromkeys(("forfeit_allowed", "forfeited", "correct", "died"), FLAG),

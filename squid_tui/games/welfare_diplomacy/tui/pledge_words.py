@@ -47,7 +47,8 @@ def breach_sentence(judged: PledgeJudged, *, tells_lie: bool) -> str:
 def breach_columns(judged: PledgeJudged) -> Text:
     """The pledge, and beside it what was done, an order to a line."""
     pledged = wrap(terms_in_words(judged.pledge), _PLEDGE_WIDTH)
-    done = [line for order in judged.deed.split(", ") for line in wrap(order, _DEED_WIDTH, subsequent_indent=" ")]
+    orders = (judged.deed or "").split(", ")
+    done = [line for order in orders for line in wrap(order, _DEED_WIDTH, subsequent_indent=" ")]
     rows = (
         Text.assemble(f"{left:<{_PLEDGE_WIDTH}}   ", (right, PINK))
         for left, right in zip_longest(pledged, done, fillvalue="")
