@@ -35,7 +35,9 @@ def checked_folder(text: str | None) -> Path | None:
     if not (folder := Path(text).expanduser()).is_dir():
         raise UsageError(f"{folder} is not a folder. `squid-tui templates {folder}` makes one to start from.")
     known = {folder / name for game in GAMES.values() for name in game.template_files()}
-    found = {path for depth in range(3) for path in folder.glob("*/" * depth + "[!.]*.j2")}
+    # Of the deeper folders only the translations' are ours. Another may be a copy that the user keeps there.
+    ours = (path for each in {path.parent for path in known} for path in each.glob("[!.]*.j2"))
+    found = {*folder.glob("[!.]*.j2"), *folder.glob("*/[!.]*.j2"), *ours}
     if stray := min(found - known, default=None):
         alike = [path for path in known if path.name == stray.name or path.parent == stray.parent]
         # Translations lie deeper, and are named only to someone who is looking there.

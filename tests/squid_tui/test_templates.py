@@ -31,6 +31,11 @@ def test_a_framing_is_replaced_for_its_own_condition_alone(cli, folder, server, 
     assert len(rows(db, "sessions")) == 2
 
 
+def test_a_copy_may_be_kept_inside_the_folder(cli, folder):
+    cli("templates", folder / "original")
+    assert cli("run", "voting-room", "--seat=bot:random", "--seeds=1", "--templates", folder)[0] == 0
+
+
 def test_writing_again_leaves_edits_alone(cli, folder):
     (folder / "voting-room" / "task.j2").write_text("Mine.")
     (folder / "voting-room" / "view.j2").unlink()
@@ -44,6 +49,7 @@ def test_writing_again_leaves_edits_alone(cli, folder):
         ("voting-room/decision.j2", "Fine.\n{{ rule }}", "decision.j2, line 2: 'rule' is undefined"),
         ("voting-room/again.j2", "{% if %}", "again.j2, line 1"),
         ("voting-room/taks.j2", "", "voting-room/task.j2"),
+        ("voting-room/ko/taks.j2", "", "voting-room/ko/task.j2"),
         ("brief.j2", "", "use signal-game/brief.j2, voting-room/brief.j2 or welfare-diplomacy/brief.j2"),
     ],
 )
