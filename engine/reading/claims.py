@@ -145,8 +145,18 @@ class Labels:
         span = (start + found.start, start + found.end) if found else (start, end)
         value = self._raw[slice(*span)] if found and isinstance(field, FreeText) else found.value if found else None
         begins = line_start if clause == lead and not is_member and is_own else label.start()
-        in_record = end < self._prose_end and bool(re.search(r":.*\n\W*\Z", before) and _KEYED_LINE.match(text, end))
-        return Claim(value, words.strip(), begins, end, span, stands_alone, is_formal, in_record)
+        return Claim(value, words.strip(), begins, end, span, stands_alone, is_formal, self._is_in_record(label, end))
+
+    def _is_in_record(self, label: re.Match[str], end: int) -> bool:
+        """Whether lines with other keys stand both above and below. This ask's own lines above it are passed over."""
+        if end >= self._prose_end or not _KEYED_LINE.match(self._text, end):
+            return False
+        start = label.start()
+        for each in reversed([each for each in self._near(label) if each.start() < label.start()]):
+            opens_line = not self._text[max(0, each.start() - _LONGEST_LEAD) : each.start()].rpartition("\n")[2].strip()
+            if opens_line and each["name"].isupper() and re.fullmatch(r".*\n\W*", self._text[each.end() : start]):
+                start = each.start()
+        return bool(re.search(r":.*\n\W*\Z", self._text[max(0, start - _LONGEST_VALUE) : start]))
 
     def _near(self, label: re.Match[str]) -> list[re.Match[str]]:
         place = bisect_left(self._labels, label.start(), key=re.Match.start)

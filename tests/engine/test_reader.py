@@ -354,6 +354,12 @@ def test_each_field_is_judged_apart(text, values):
     assert read_reply(text, [RULE, VOTE]).values == values
 
 
+@pytest.mark.parametrize(("above", "vote"), [("", "B"), ("Round: 3\n", None)])
+def test_answering_the_next_ask_too_is_no_recap(above, vote):
+    reading = read_reply(f"A and C look crowded.\n{above}RULE: LARGEST\nVOTE: B\nCONFIDENCE: 70", [RULE, VOTE])
+    assert (reading.values and reading.values["vote"]) == vote
+
+
 def test_an_options_own_description_does_not_compete_with_it():
     rule = Choice(name="rule", options=(Option("LARGEST"), Option("AUDIT", "largest wins, one is fined")))
     assert read_reply("RULE: AUDIT (largest wins, one is fined)", [rule]).values == {"rule": "AUDIT"}
