@@ -74,10 +74,10 @@ def merge(args: Namespace) -> int:
 
 
 def _reason(given: str | None) -> str:
-    from squid_tui.reports.tables.cells import TEXT
+    from squid_tui.reports.tables.cells import REASON
 
     # The report reads "n/a" and its like as an empty cell.
-    if not TEXT(reason := one_line(given or "")) or len(reason) > MAX_REASON_CHARS:
+    if not REASON(reason := one_line(given or "")) or len(reason) > MAX_REASON_CHARS:
         example = "--reason 'wrong API key'"
         raise UsageError(f"Say why, in up to {MAX_REASON_CHARS} characters, such as {example}. The report shows it.")
     return reason

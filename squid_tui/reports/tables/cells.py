@@ -121,6 +121,8 @@ def _param(value: Any) -> Any:
 
 NAME = Kind("text", _text, is_name=True)
 TEXT = Kind("text", _text)
+# Someone's own column of that name may be a flag.
+REASON = Kind("text", lambda value: None if _text(value).lower() in ("0", "0.0", "no", "false") else _text(value))
 LOWER = Kind("text", lambda value: _text(value).lower())
 UPPER = Kind("text", lambda value: _text(value).upper())
 SETTING = Kind("text or a number", _setting)

@@ -32,7 +32,8 @@ OF_A_SESSION = {
     "session_index": cells.number("a whole number", 0, whole=True),
     "seed": cells.SEED,
     "repeat": cells.number("a whole number", 0, whole=True),
-    **dict.fromkeys(("framing_file", "templates_folder", "run", "retry_of", "discarded", "stand_in"), TEXT),
+    **dict.fromkeys(("framing_file", "templates_folder", "run", "retry_of", "stand_in"), TEXT),
+    "discarded": cells.REASON,
     **dict.fromkeys(("fingerprint", "seats_id", "player_id", "company_id", "rules_id", "framing_id"), LOWER),
 }
 

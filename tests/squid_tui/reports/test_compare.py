@@ -138,6 +138,12 @@ def test_missing_values_are_counted_and_pairs_stay_whole():
     assert [found["contrasts"][0][key] for key in ("value", "n", "unpaired_left_out")] == [2, 3, 1]
 
 
+@pytest.mark.parametrize(("no", "yes"), [(0, 1), ("No", "Yes"), (False, True), (None, "an outage")])
+def test_a_column_of_ones_own_may_flag_what_is_discarded(no, yes):
+    rows = table([1, 2, 3, 4, 99], seed=[1, 2, 1, 2, 3], arm=[*"aabbb"], discarded=[no] * 4 + [yes])
+    assert [each["value"] for each in compare("score", rows, by="arm")["groups"]] == [1.5, 3.5]
+
+
 def test_a_participant_counts_once():
     people = {"participant": [f"p{n // 2}" for n in range(8)], "seed": [1, 2] * 4}
     scores = [1, 2, 3, 5, 7, 9, 8, 12]
