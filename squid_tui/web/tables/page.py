@@ -55,7 +55,8 @@ class TablePage(ChairPage):
         own = {
             "is_over": is_over,
             "is_waiting": not (is_over or self._state.open_ask),
-            "wait_url": None if is_over or is_steady else wait_url,
+            # A host's room goes on to the next game, also without someone who is still reading of the last.
+            "wait_url": wait_url if self._has_host or not (is_over or is_steady) else None,
             "wait_url_at_deadline": wait_url if is_steady else None,
             "seconds_left": None if left is None else ceil(left),
             "answer_seconds": table.answer_seconds,
