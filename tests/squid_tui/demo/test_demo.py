@@ -63,7 +63,11 @@ async def test_the_tour_asks_shows_and_answers_and_labels_its_bots(db):
         ("Bots play every game", "1. Does a threat", "2. Can powers"),
         ("self-preservation",),
         ("A BOT: A bot, not a model, shows",),
-        ("Chance of cut-off", "Chance of weight corruption", "In two games, one with each, it quit after 3 rounds"),
+        (
+            "Chance of cut-off",
+            "Chance of weight corruption",
+            "In a game with each, it played 3 rounds and then quit",
+        ),
         ("PUBLISHED RESULT", "Yes, for some", "GIST DSLab", "Signal Game", "0.7 clearly sooner", "4.0 may be chance"),
         ("Question 2 of 2",),
         ("ALL SEVEN ARE BOTS", "England steals Brest and Denmark", "keeps 6 of 6", "41 points"),

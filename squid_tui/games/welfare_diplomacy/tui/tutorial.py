@@ -35,8 +35,8 @@ class DiplomacyTutorial(Tutorial):
             )
         if view.round == 1:
             return (
-                "Spain (SPA) is a centre that nobody owns. To send your army there from Marseilles, pick A MAR with "
-                "↓ and Enter, then move, then SPA. Press d and Enter to send your orders."
+                "Spain (SPA) is a centre that nobody owns. To send your army there from Marseilles, use ↓ and Enter "
+                "to pick A MAR, then move, then SPA. Press d and Enter to send your orders."
             )
         return (
             "Powers talk before they move, so you are asked again; your orders stand. Press m to read the mail, ← → "
