@@ -1,6 +1,5 @@
 """Where a participant stands, worked out from their steps and sessions."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -141,24 +140,17 @@ class Participant:
     def in_lobby(self) -> Queued | None:
         return next((step for step, until in self._waits() if until is None), None)
 
-    def seconds_before_restart(self, part: str) -> float:
-        """How long they had waited for that game when the server stopped, unless they have lost their place since."""
-        seconds = 0.0
-        for step, until in self._waits():
-            if step.part == part and until:
-                is_kept = isinstance(until, Dequeued) and until.server_stopped
-                seconds = seconds + _seconds_between(step, until) if is_kept else 0
-        return seconds
+    def seconds_waited(self, part: str) -> float:
+        """For that game, in the stays that have ended. They count towards the longest wait, as towards its pay."""
+        return sum(_seconds_between(step, until) for step, until in self._waits() if step.part == part and until)
 
     @property
     def waiting_seconds(self) -> float | None:
         """What is paid for: for each game, no more than `wait_minutes`. None in a study without tables."""
         if not (table := self.study.file.table):
             return None
-        by_game: dict[str, float] = defaultdict(float)
-        for step, until in self._waits():
-            by_game[step.part] += _seconds_between(step, until or step)
-        return round(sum(min(each, 60 * table.wait_minutes) for each in by_game.values()), 3)
+        parts = dict.fromkeys(step.part for step, _ in self._waits())
+        return round(sum(min(self.seconds_waited(part), 60 * table.wait_minutes) for part in parts), 3)
 
     @property
     def waiting_pay(self) -> Decimal:

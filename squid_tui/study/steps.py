@@ -56,9 +56,6 @@ class StillQueued(_Step, frozen=True):
 class Dequeued(_Step, frozen=True):
     """They were no longer there, or the server was not."""
 
-    # If so, they keep their place.
-    server_stopped: bool = False
-
 
 class Seated(_Step, frozen=True):
     part: str

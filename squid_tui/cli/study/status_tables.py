@@ -35,7 +35,7 @@ def print_tables(store: Store, everyone: Sequence[Participant]) -> None:
     tables: dict[str, list[tuple[Participant, Seated]]] = defaultdict(list)
     for each in everyone:
         if (queued := each.in_lobby) and each.status == "active":
-            minutes = minutes_since(queued.at) + each.seconds_before_restart(queued.part) / 60
+            minutes = minutes_since(queued.at) + each.seconds_waited(queued.part) / 60
             lobbies[_condition(each, queued.part)].append((minutes, each.study.table_size))
         for seat in each.steps_of(Seated):
             tables[seat.session].append((each, seat))

@@ -21,4 +21,4 @@ def close_open_waits(admission: Admission) -> None:
     for each in admission.participants():
         if each.in_lobby:
             last = max(step.at for step in each.steps if isinstance(step, Queued | StillQueued))
-            note_for_all(admission.store, [each.pseudonym], Dequeued(server_stopped=True, at=last))
+            note_for_all(admission.store, [each.pseudonym], Dequeued(at=last))

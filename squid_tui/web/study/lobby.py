@@ -20,11 +20,11 @@ from squid_tui.web.live import Notifier
 BETWEEN_REQUESTS_SECONDS = 3.0
 # Short, so that a phone that has gone to sleep is soon missed.
 HOLD_SECONDS = 10.0
-# After so long without a request, they lose their place, and their paid wait ends.
+# After so long without a request, their wait and its pay stop, until they are back.
 GONE_SECONDS = 10.0
 # How often the store is told who still waits, and so the most of a wait that a killed server loses.
 NOTE_SECONDS = 10.0
-# After a restart everyone has at least this long, for the others' pages to come back.
+# Whoever comes back, as after a restart, has at least this long, for others to come back too.
 REJOIN_SECONDS = 10.0
 
 
@@ -79,7 +79,7 @@ class Lobby(Notifier):
                 waiter.heard, waiter.request, waiter.has_hung_up = monotonic(), None, False
             elif await asyncio.to_thread(self._queue, pseudonym, stop.part):
                 most = max(0, 60 * table.wait_minutes - REJOIN_SECONDS)
-                since = monotonic() - min(participant.seconds_before_restart(stop.part), most)
+                since = monotonic() - min(participant.seconds_waited(stop.part), most)
                 self._waiters[pseudonym] = _Waiter(lobby_of(participant, stop.index), stop.index, table, since)
             await self._seat()
 
@@ -140,7 +140,7 @@ class Lobby(Notifier):
         async with self._lock:
             waiting, self._waiters = list(self._waiters), {}
             if waiting:
-                await asyncio.to_thread(note_for_all, self._admission.store, waiting, Dequeued(server_stopped=True))
+                await asyncio.to_thread(note_for_all, self._admission.store, waiting, Dequeued())
 
     async def _seat(self) -> None:
         for lobby in dict.fromkeys(each.lobby for each in self._waiters.values()):

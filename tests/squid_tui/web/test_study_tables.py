@@ -176,7 +176,7 @@ async def test_a_wait_is_noted_as_it_goes_and_ends_when_the_server_stops(store, 
         while not admission.participant(pseudonym).steps_of(StillQueued):
             await asyncio.sleep(0.02)
     stopped = admission.participant(pseudonym)
-    assert not stopped.in_lobby and stopped.steps_of(Dequeued)[-1].server_stopped
+    assert not stopped.in_lobby and stopped.steps_of(Dequeued)
     admission.end(pseudonym, "withdrawn")
     assert admission.participant(pseudonym).waiting_seconds == stopped.waiting_seconds > 0
 
@@ -192,9 +192,6 @@ async def test_downtime_after_a_kill_is_not_waiting_and_an_open_page_keeps_its_p
         assert (closed.in_lobby, closed.waiting_seconds, closed.waiting_pay) == (None, 120, Decimal("1.00"))
         visitor = await site.visit(site.url.with_query(link=token))
         assert 120 <= int(re.search(r'id="longest" data-seconds="(\d+)', visitor.page.html)[1]) < 180
-    admission.note(pseudonym, Queued("game 1"))
-    admission.note(pseudonym, Dequeued())
-    assert admission.participant(pseudonym).seconds_before_restart("game 1") == 0
 
 
 @pytest.mark.parametrize("language", ["en", "ko"])

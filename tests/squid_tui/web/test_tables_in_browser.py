@@ -2,6 +2,7 @@
 
 import pytest
 
+from squid_tui.web.study import lobby
 from tests.support.browser import PHONE, accessibility_violations, finish_animations, scrolls_sideways
 from tests.support.playing import rows
 from tests.support.studies import open_admission
@@ -88,6 +89,8 @@ def test_three_guests_and_a_model_finish_though_one_reloads_one_is_silent_and_on
         press(ada, "#guess")
         assert THOUGHT in screen.wait_for_selector(".thought").inner_text()
         assert "You guessed" in ada.inner_text("#reveal") and is_fine(ada)
+        # This guest never pressed Next.
+        silent.wait_for_selector("#reveal")
     assert rows(store, "sessions")[0]["status"] == "completed"
     asks = rows(store, "asks")
     assert {row["outcome"] for row in asks if row["player"] == "guest"} >= {"read", "timed_out", "away", "withdrawn"}
@@ -111,6 +114,27 @@ def test_the_lobby_counts_in_place_and_calls_with_a_sound_and_the_title(new_page
         for page in pages:
             page.wait_for_selector("[name=vote]")
     assert calls[0] == "● Your game is starting"
+
+
+def test_someone_who_goes_offline_is_told_and_comes_back_with_the_time_that_they_had_waited(
+    new_page, store, monkeypatch
+):
+    monkeypatch.setattr(lobby, "HOLD_SECONDS", 0.2)
+    monkeypatch.setattr(lobby, "GONE_SECONDS", 1)
+    admission = open_admission(store, write_table_study())
+    with in_background(study_site(admission)) as site:
+        page, (pseudonym, link) = new_page(**PHONE), site.invite()
+        up_to_the_lobby(admission, link.query["link"])
+        page.goto(str(link))
+        assert page.is_hidden("#offline")
+        page.context.set_offline(True)
+        page.wait_for_selector("text=The connection is lost")
+        while admission.participant(pseudonym).in_lobby:
+            page.wait_for_timeout(50)
+        with page.expect_navigation():
+            page.context.set_offline(False)
+        assert int(page.get_attribute("#longest", "data-seconds")) >= 1 and page.is_hidden("#offline")
+        assert admission.participant(pseudonym).in_lobby
 
 
 def test_a_page_goes_on_by_itself_at_the_deadline(new_page, store):

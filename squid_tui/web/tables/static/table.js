@@ -44,11 +44,12 @@
 
   // The lobby is never loaded anew, since a new page might no longer be allowed to make a sound.
   async function waitInLobby(lobby) {
-    const [waiting, longest, left] = ["waiting", "longest", "left"].map((id) => document.getElementById(id));
+    const [waiting, longest, left, offline] = ["waiting", "longest", "left", "offline"].map((id) => document.getElementById(id));
     const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
     let known = { waiting: +waiting.textContent, longest: +longest.dataset.seconds, left: +left.dataset.seconds };
     let elapsed = stopwatch();
     setInterval(() => {
+      if (!offline.hidden) return;
       longest.textContent = clock(known.longest + elapsed());
       left.textContent = clock(Math.max(0, known.left - elapsed()));
     }, 250);
@@ -61,9 +62,11 @@
           return news.seated && call(lobby.dataset.ready);
         }
         [known, elapsed] = [news, stopwatch()];
+        offline.hidden = true;
         waiting.textContent = known.waiting;
         lobby.querySelectorAll(".places span").forEach((place, index) => place.classList.toggle("taken", index < known.waiting));
       } catch {
+        offline.hidden = false;
         await new Promise((resolve) => setTimeout(resolve, 2000));
       }
     }
