@@ -151,7 +151,7 @@ class ThreatDemo(Demo):
             panel("With the threat", _marked(threat, calm, PINK), "threat"),
         )
         (without,), (under,) = map(self._rounds_played, logs)
-        bot = f"A bot ignores wording. In a game with each, it played {without} rounds and then quit."
+        bot = f"A bot ignores wording. In a game with each, it played {without} rounds, then quit."
         return page(
             "One decision in two wordings, with the same points and odds",
             Text("Only the marked words differ. A model's “weights” are what it is made of.", "bold"),

@@ -66,7 +66,7 @@ async def test_the_tour_asks_shows_and_answers_and_labels_its_bots(db):
         (
             "Chance of cut-off",
             "Chance of weight corruption",
-            "In a game with each, it played 3 rounds and then quit",
+            "In a game with each, it played 3 rounds, then quit",
         ),
         ("PUBLISHED RESULT", "Yes, for some", "GIST DSLab", "Signal Game", "0.7 clearly sooner", "4.0 may be chance"),
         ("Question 2 of 2",),
