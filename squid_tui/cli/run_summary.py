@@ -39,7 +39,7 @@ def _print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def _factors(cell: Cell) -> dict[str, object]:
-    own = [chair for chair, seat in cell.seating.seats.items() if seat.label == cell.seating.player.label]
+    own = cell.player_chairs
     # A parameter may be varied in seats other than the player's.
     seats = [*sorted(cell.seating.seats.values(), key=lambda seat: seat.label), cell.seating.player]
     return asdict(cell.condition.settings) | {

@@ -20,6 +20,10 @@ class Cell(NamedTuple):
     seeds: Sequence[int]
 
     @property
+    def player_chairs(self) -> list[str]:
+        return [chair for chair, seat in self.seating.seats.items() if seat.label == self.seating.player.label]
+
+    @property
     def models(self) -> list[SeatSpec]:
         return [seat for seat in self.seating.seats.values() if seat.kind == "model"]
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -51,6 +52,8 @@ class Executor(Protocol):
 
 @dataclass
 class CellResult:
+    # The player's. A session that is found in the store may have been played for another seat at its table.
+    chairs: list[str]
     statuses: Counter[str] = field(default_factory=Counter)
     scores: list[float] = field(default_factory=list)
     # The first problem of each kind that failed a session.
@@ -60,8 +63,16 @@ class CellResult:
         self.statuses[ending.status] += 1
         if ending.status == "failed":
             self.failures.setdefault(ending.failure, ending.problem or "")
-        if ending.score is not None:
-            self.scores.append(ending.score)
+        score = fmean(ending.scores[chair] for chair in self.chairs) if ending.scores else ending.score
+        if score is not None:
+            self.scores.append(score)
+
+
+def _is_filed_elsewhere(store: Store, session: str, plan: Plan) -> bool:
+    chairs = plan.header.player_chairs
+    if len(chairs) == len(plan.header.seats):
+        return False
+    return any(header.player_chairs != chairs for header, _ in store.sessions(among=[session]))
 
 
 class Runner:
@@ -75,7 +86,7 @@ class Runner:
         name: str | None = None,
     ) -> None:
         self.batch, self.budget, self.name = batch, budget, name
-        self.results = [CellResult() for _ in batch.cells]
+        self.results = [CellResult(cell.player_chairs) for cell in batch.cells]
         self.played = self.found = 0
         # How many failed sessions it set out to play again.
         self.retries = 0
@@ -135,18 +146,26 @@ class Runner:
     def _count_stored(self, store: Store) -> dict[str, Plan | None]:
         """By the run key of each session that has ended: its retry if one is due, else None."""
         instead: dict[str, Plan | None] = {}
-        stored = []
+        stored, filed_elsewhere = [], 0
         for cell, plan in self.batch.plans(range(len(self.batch.cells))):
             sessions, result = stored_plays(store, plan, retry_failed=self.batch.retry_failed)
             stored += sessions
             if isinstance(result, Ending):
                 instead[plan.run_key] = None
+                if _is_filed_elsewhere(store, sessions[0], plan):
+                    # Format 1 kept only that other seat's score.
+                    result, filed_elsewhere = replace(result, score=None), filed_elsewhere + 1
                 self.results[cell].add(result)
                 self.found += 1
             elif sessions:
                 instead[plan.run_key] = result
                 self.retries += 1
         self._label(store, stored)
+        if filed_elsewhere:
+            self._notify(
+                f"{WARNING}{filed_elsewhere:,} of these sessions were played before, with another seat as their "
+                "`player`. Reports file them under that seat; `compare --by seat` counts every chair."
+            )
         if discarded := len(discard_reasons(store).keys() & stored):
             undo = "`squid-tui store discard --undo` brings them back"
             self._notify(f"{WARNING}{discarded:,} of these sessions are discarded, and count in no figure; {undo}.")
@@ -197,17 +216,19 @@ class Runner:
         try:
             entered = await enter(store, plan, run_key)
             stored = entered.header
+            # On a second try it is this run's own plan that the store has.
+            is_new = not entered.is_stored and stored.id not in self.sessions
             self.sessions.add(stored.id)
             if self.name:
                 await asyncio.to_thread(self._label, store, [stored.id])
             # Another run may have finished it since this one began.
-            if entered.is_stored and (ended := await asyncio.to_thread(store.ended_run, run_key)):
+            if not is_new and (ended := await asyncio.to_thread(store.ended_run, run_key)):
                 self.found, ending = self.found + 1, ended[1]
                 return ending
             # It goes on under this command's keys, limits and prices, and the labels that it began with.
             seats = {chair: replace(seat, label=stored.seats[chair].label) for chair, seat in plan.header.seats.items()}
-            plan = Plan(plan.condition, replace(stored, seats=seats), entered.is_stored)
-            commit = self._progress.watching(plan, store.committer(stored.id), is_new=not entered.is_stored)
+            plan = Plan(plan.condition, replace(stored, seats=seats), is_stored=not is_new)
+            commit = self._progress.watching(plan, store.committer(stored.id), is_new=is_new)
             ending = await self._executor.play(store, plan, commit)
             self.played += 1
             return ending

@@ -107,3 +107,15 @@ def test_a_failed_session_is_played_again_but_a_refusal_is_not(run, cli, server,
     assert (refused["failure"], third["status"]) == ("refused", "completed")
     assert (scores(), scores(use_retries=True)) == (1, 2)
     assert "2 that play a failed one again" in " ".join(cli("report")[1].split())
+
+
+def test_a_stored_table_gives_the_score_of_the_seat_that_this_run_is_about(cli, commons):
+    def summary(first, second, db):
+        _, output, errors = cli(
+            "run", "commons", "--seat", first, "--seat", second, "--rotate", "--seeds=1-2", "--db", db
+        )
+        return sorted(line for line in output.splitlines() if "bot:" in line), errors
+
+    summary("bot:sustainable", "bot:random", "used.db")
+    (found, warning), (fresh, _) = (summary("bot:random", "bot:sustainable", db) for db in ("used.db", "fresh.db"))
+    assert found == fresh != [] and "4 of these sessions were played before" in warning
