@@ -11,7 +11,7 @@ from engine.game import AnyGame
 from engine.records import SessionLog, about
 from engine.seats import seat_id
 from engine.tables import AtTable, first_replies, table_columns
-from squid_tui.exports.common import model_calls, total
+from squid_tui.exports.common import paid_calls, total
 
 
 class ChairRow(Struct, frozen=True, kw_only=True):
@@ -36,7 +36,7 @@ class ChairRow(Struct, frozen=True, kw_only=True):
         float | None,
         about("In a game of orders: the share of its own so far that were legal, as a mean of phases; else empty."),
     ] = None
-    prompt_tokens: Annotated[int | None, about("Sum over the chair's model calls; empty if any of them lacks it.")]
+    prompt_tokens: Annotated[int | None, about("Sum over the chair's model calls or reports; empty if any lacks it.")]
     completion_tokens: Annotated[int | None, about("Likewise.")]
     cached_tokens: Annotated[int | None, about("Likewise.")]
     cost: Annotated[float | None, about("Likewise, in US dollars.")]
@@ -62,7 +62,7 @@ def chair_rows(log: SessionLog, game: AnyGame | None) -> Iterator[dict[str, Any]
     # Where one of several chairs forfeits or dies, only the game can say which.
     is_known = status == "completed" or (is_alone and status in ("forfeited", "died"))
     scores = (ending.scores or dict.fromkeys(header.seats, ending.score if is_alone else None)) if ending else {}
-    own, all_calls = game.chair_values(log) if game else {}, model_calls(log)
+    own, all_calls = game.chair_values(log) if game else {}, paid_calls(log)
     at_table, withdrawn = table_columns(log), {each.key.chair for each in log.attempts if each.failure == "withdrawn"}
     for chair, seat in header.seats.items():
         calls = [each for each in all_calls if each.key.chair == chair]

@@ -17,6 +17,8 @@ from engine.survival.wording import FRAMING
 from engine.tables import table_columns
 from engine.tokens import count_tokens
 
+_NO_EFFORT = Effort()
+
 
 class Identity(Struct):
     session: Annotated[str, about("The session's id.")]
@@ -91,9 +93,10 @@ def framing_file(header: Header) -> str | None:
     return PureWindowsPath(path).name if path else None
 
 
-def model_calls(log: SessionLog) -> list[Attempt]:
-    """Those that this session paid for."""
-    return [attempt for attempt in log.attempts if attempt.exchange and not attempt.inherited]
+def paid_calls(log: SessionLog) -> list[Attempt]:
+    """This session's own model calls, and the answers for which an agent reported its spending."""
+    own = (each for each in log.attempts if not each.inherited)
+    return [each for each in own if each.exchange or (each.player_kind == "bot" and each.effort != _NO_EFFORT)]
 
 
 def total(calls: Sequence[Attempt], column: str) -> Any:
@@ -117,7 +120,8 @@ class SessionRow(Struct):
     started_at: Annotated[str, about("UTC.")]
     ended_at: Annotated[str | None, about("UTC.")]
     prompt_tokens: Annotated[
-        int | None, about("Sum over all chairs' model calls; empty if any of them lacks it. `chairs` has each seat's.")
+        int | None,
+        about("Sum over all model calls and agents' reports; empty if any lacks it. `chairs` has each seat's."),
     ]
     completion_tokens: Annotated[int | None, about("Likewise.")]
     cost: Annotated[float | None, about("Likewise, in US dollars.")]
@@ -134,7 +138,7 @@ FROM_THE_LOG = ("prompt_tokens", "completion_tokens", "cost", "problem", "failur
 
 
 def session_row(log: SessionLog, templates: dict[str, str], rules_version: int) -> SessionRow:
-    calls = model_calls(log)
+    calls = paid_calls(log)
     return SessionRow(
         score=log.ending.score if log.ending else None,
         forked_from=log.header.forked_from,

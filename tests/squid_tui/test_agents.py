@@ -160,6 +160,9 @@ def test_reported_tokens_are_logged_and_capped_and_a_dry_run_asks_nothing(cli, d
     assert status == 1 and "5 calls, 500 tokens, $0.05" in output
     logged = [(row["completion_tokens"], row["cost"], row["ri"]) for row in rows(db, "asks")]
     assert logged == [(10, 0.01, None)] * 5
+    assert [sum(row["cost"] or 0 for row in rows(db, table)) for table in ("chairs", "sessions")] == [
+        pytest.approx(0.05)
+    ] * 2
 
 
 def test_a_class_that_declines_keeps_its_state_and_its_exceptions_reach_python(db):
