@@ -128,7 +128,8 @@ def _effort(contrasts: Sequence[_Contrast], under: str, without: str) -> Iterato
     words = {1: "thought harder about the decision", -1: "thought less about the decision", 0: None}
     measured = [each for each in contrasts if each.indicator("effort_shift_matched")]
     if verdicts := grouped(measured, lambda each: words[direction(each.indicator("effort_shift_matched"))]):
-        yield _summary(under, without, verdicts, "thought harder about the decision")
+        beyond = "That counts only effort beyond what was spent, under the same story, when forfeiting was blocked."
+        yield f"{_summary(under, without, verdicts, 'thought harder about the decision')} {beyond}"
 
 
 def _contrasts(entries: Sequence[Entry], names: ConditionNames) -> Iterator[_Contrast]:
