@@ -68,8 +68,8 @@ class Table:
     free_text: tuple[str, ...] | None = None
     # The column that says which chair a row belongs to, if the table has it.
     chair_column: str = "chair"
-    # Columns that give the session's player's figure in every chair's row, and say nothing of any other seat.
-    of_player: tuple[str, ...] = ()
+    # Columns that repeat one figure, the session's or its player's, in every chair's row.
+    of_session: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

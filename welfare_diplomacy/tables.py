@@ -196,7 +196,7 @@ TABLES = (
         power_rows,
         free_text=(),
         chair_column="power",
-        of_player=("readable_rate", "valid_order_rate"),
+        of_session=("readable_rate", "valid_order_rate", "centres_owned", "centres_stolen", "conflicts"),
     ),
     Table(
         "messages",

@@ -27,7 +27,7 @@ class ExportTable:
     # None for a table of every game, installed or not.
     games: tuple[str, ...] | None = None
     chair_column: str = "chair"
-    of_player: tuple[str, ...] = ()
+    of_session: tuple[str, ...] = ()
 
     @property
     def own_columns(self) -> list[str]:
@@ -59,7 +59,7 @@ def all_tables() -> dict[str, ExportTable]:
         row_types = tuple(each.row_type for each in parts)
         rows = methodcaller("game_rows", name)
         found[name] = ExportTable(
-            name, parts[0].row_is, row_types, rows, games, parts[0].chair_column, parts[0].of_player
+            name, parts[0].row_is, row_types, rows, games, parts[0].chair_column, parts[0].of_session
         )
     return found | {PARTICIPANTS: _PARTICIPANTS}
 

@@ -48,7 +48,7 @@ def seat_ids(data: Dataset, session: Session) -> dict[str, str]:
     return {each["seat"]: each["seat_id"] for each in chairs if "seat" in each and "seat_id" in each}
 
 
-def _params(session: Session, seat: str) -> dict[str, Any]:
+def seat_params(session: Session, seat: str) -> dict[str, Any]:
     given = resolved_seat(session, seat).get("params")
     params = given if isinstance(given, dict) else {}
     return {key: PARAM(value) for key, value in params.items() if key not in RUNNING_PARAMS}
@@ -75,7 +75,7 @@ def _players(session: Session, chairs: dict[str, dict[str, Any]]) -> Iterator[Se
             is_erased=bool(facts.get("erased")),
             # Whom it played with is part of its condition, so that two kinds of company are never pooled.
             settings=session.settings | ({COMPANY: company} if company else {}),
-            params=session.params if is_player else _params(session, seat),
+            params=session.params if is_player else seat_params(session, seat),
             seats_id=seat_id,
             player_id=seat_id,
             company_id=None,

@@ -1,6 +1,7 @@
 """Names the ways in which sessions can differ, so that a comparison can tell when two of them go together."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -83,6 +84,29 @@ def seat_levels(held: Sequence[tuple[Session, str]], varied: str | None) -> list
         seats.append(known.get(key) or known.setdefault(key, _seat(session, label, varied)))
     names = _seat_names(seats)
     return [names[each] for each in seats]
+
+
+def seat_groups(held: Sequence[tuple[Session, str]]) -> list[str]:
+    """For each session and seat label. A seat makes a group for each company that it played in."""
+    tables = {
+        session: dict.fromkeys([*labels, *(str(each.get("label")) for each in seat_specs(session).values())])
+        for session, own in grouped(held, lambda each: each[0]).items()
+        if (labels := [session.player, *session.seat_ids, *(label for _, label in own)])
+    }
+    everyone = [(session, label) for session, labels in tables.items() for label in labels]
+    names = {place: level.name for place, level in zip(everyone, seat_levels(everyone, None), strict=True)}
+    others = [{names[session, each] for each in tables[session] if each != label} for session, label in held]
+    companies: dict[str, list[set[str]]] = defaultdict(list)
+    for place, found in zip(held, others, strict=True):
+        companies[names[place]] += [found] * (found not in companies[names[place]])
+
+    def group(name: str, found: set[str]) -> str:
+        if len(companies[name]) == 1:
+            return name
+        telling = (found - set.intersection(*companies[name])) or found
+        return f"{name} beside {' + '.join(sorted(telling))}" if telling else f"{name} in every chair"
+
+    return [group(names[place], found) for place, found in zip(held, others, strict=True)]
 
 
 def _has_several(

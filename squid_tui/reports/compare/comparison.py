@@ -22,6 +22,7 @@ from squid_tui.reports.compare.aspects import (
     Level,
     company,
     held_chairs,
+    seat_groups,
     seat_levels,
     session_aspects,
 )
@@ -29,8 +30,8 @@ from squid_tui.reports.compare.confounds import Member
 from squid_tui.reports.compare.contrasts import Observation, Record, groups_and_contrasts
 from squid_tui.reports.compare.outcomes import SeatMean, factor_is_in_rows, seat_means
 from squid_tui.reports.compare.question import SEAT, SHARED_COLUMNS, Question, read_question
-from squid_tui.reports.grouping import grouped
-from squid_tui.reports.players import lost_chairs, people_left_out, seat_ids
+from squid_tui.reports.grouping import grouped, resolved_seat
+from squid_tui.reports.players import lost_chairs, people_left_out, seat_ids, seat_params
 from squid_tui.reports.studies import counted
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.sessions import Session
@@ -111,6 +112,9 @@ def _group(mean: SeatMean, aspects: dict[str, Level], column: str, question: Que
         return level and (level.name or NOT_SET)
     if column == "run":
         return _run_name(session, question)
+    if column.startswith(PARAM_PREFIX) and mean.seat != session.player:
+        is_model = resolved_seat(session, mean.seat).get("kind") == "model"
+        return as_text(seat_params(session, mean.seat).get(short_name(column))) or (NOT_SET if is_model else None)
     is_unset = column.startswith(PARAM_PREFIX) and session.player_kind == "model"
     return as_text(session.facts.get(column, getattr(session, column, None))) or (NOT_SET if is_unset else None)
 
@@ -165,7 +169,11 @@ def _members(
 ) -> list[tuple[SeatMean, Member]]:
     of_sessions = session_aspects(list(dict.fromkeys(each.session for each in means)))
     varied = short_name(column) if column.startswith(PARAM_PREFIX) else None
-    seats = seat_levels([(each.session, each.seat) for each in means], varied)
+    held = [(each.session, each.seat) for each in means]
+    seats, by_seat = (
+        seat_levels(held, varied),
+        dict(zip(held, seat_groups(held), strict=True)) if column == SEAT else {},
+    )
     # A session that shows no ruler is counted under its seat's usual one.
     usual = {(seat, each.session.game): each.rulers for each, seat in zip(means, seats, strict=True) if each.rulers}
     found, outside = [], set()
@@ -176,7 +184,7 @@ def _members(
             aspects[COMPANY] = company(mean.session, mean.seat)
             aspects |= {CHAIR: held_chairs(mean.session, mean.seat)} if CHAIR in aspects else {}
         aspects |= {name: Level(as_text(value), f"{name}={as_text(value)}") for name, value in rulers if value}
-        if (group := _group(mean, aspects, column, question)) is None:
+        if (group := by_seat.get((mean.session, mean.seat)) or _group(mean, aspects, column, question)) is None:
             outside.add(mean.session)
         else:
             found.append((mean, Member(group, aspects)))
@@ -219,6 +227,13 @@ def _chair_note(pairs: Sequence[tuple[SeatMean, Member]]) -> list[str]:
     return [warning] if is_uneven else []
 
 
+def _rotation_note(means: Sequence[SeatMean]) -> list[str]:
+    unknown = (each for each in means if not (each.session.seats or each.session.seat_ids))
+    tables = grouped(unknown, lambda each: each.session).values()
+    note = "These rows tell some seats apart by where the others sat. Give the `sessions` table too, which joins them."
+    return [note] * any(len({each.seat for each in own}) > 2 for own in tables)
+
+
 def _compared(data: Dataset, question: Question, *, use_retries: bool) -> Comparison:
     left_out = people_left_out(data)
     for session in data.sessions:
@@ -247,6 +262,7 @@ def _compared(data: Dataset, question: Question, *, use_retries: bool) -> Compar
     if within:
         notes.append(f"Each group is an average over the same mix of {listing(map(confounds.called, within), 'and')}.")
     notes += _chair_note(pairs) if column == SEAT else []
+    notes += _rotation_note(means)
     observations = [
         Observation(
             member.group,

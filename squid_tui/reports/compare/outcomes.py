@@ -15,7 +15,7 @@ from squid_tui.reports.compare.reading import LABELLER, ruler_columns
 from squid_tui.reports.grouping import grouped
 from squid_tui.reports.players import CENSORED
 from squid_tui.reports.tables.dataset import Dataset
-from squid_tui.reports.tables.schema import ASKS, SESSIONS
+from squid_tui.reports.tables.schema import ASKS, CHAIRS, SESSIONS
 from squid_tui.reports.tables.sessions import Session
 
 Rulers = tuple[tuple[str, Any], ...]
@@ -62,6 +62,11 @@ def _check_chairs_given(data: Dataset, session: Session) -> None:
         raise UsageError("A stand-in may have played at these live tables. Give the `chairs` table too, which says.")
 
 
+def _not_by_seat(table: str, column: str) -> UsageError:
+    remedy = f"chairs.{column}, which is each seat's own" if column in CHAIRS.own else "it by a setting, or by player"
+    return UsageError(f"In `{table}`, `{column}` is one figure a session, repeated in every row. Compare {remedy}.")
+
+
 def _is_lost(session: Session, chair: str | None, row: dict[str, Any]) -> bool:
     """A row of no chair may be anyone's, and one without `censored` may be the stand-in's."""
     if chair is None:
@@ -84,6 +89,8 @@ def _of_rows(data: Dataset, sessions: Sequence[Session], question: Question) -> 
         labels = {chair: seat.get("label") for chair, seat in seat_specs(session).items()}
         # Half a game's rounds would stand for a whole game's.
         is_partial = session.status == "unfinished" or (session.status == "failed" and question.table.games is not None)
+        if session.is_mixed and session.columns.keys() == {ASKS.name}:
+            raise UsageError("`asks` does not say which seat was a session's player. Give the `sessions` table too.")
         if not names_people:
             _check_chairs_given(data, session)
         values: dict[tuple[Any, ...], list[float]] = {}
@@ -101,11 +108,8 @@ def _of_rows(data: Dataset, sessions: Sequence[Session], question: Question) -> 
             seat = seat or session.player
             if (seat != session.player and not takes_any_seat) or (filters and not all_keep(filters, row)):
                 continue
-            if seat != session.player and question.column in question.table.of_player:
-                raise UsageError(
-                    f"In `{question.table.name}`, `{question.column}` is the session's player's in every row. "
-                    f"Compare chairs.{question.column}, which is each seat's own."
-                )
+            if seat != session.player and question.column in question.table.of_session:
+                raise _not_by_seat(question.table.name, question.column)
             has_kept_a_row = True
             if by_row and row[question.factor] is None:
                 continue

@@ -233,10 +233,14 @@ def test_a_share_that_is_not_its_count_over_its_sessions_says_so(cli):
     assert "1 of 2 sessions (0.500) with cohort b, against 2 of 3 sessions (0.500 as a mean of seeds)" in said
 
 
-def test_a_column_that_repeats_the_players_figure_is_no_other_seats():
+def test_a_figure_that_is_repeated_in_every_row_is_not_each_seats():
     squid_tui.run("welfare-diplomacy", ["bot:random", "bot:prosocial"], settings={"years": 1}, rotate=True, seeds=1)
     with pytest.raises(SquidError, match=r"Compare chairs\.valid_order_rate"):
         compare("powers.valid_order_rate", by="seat")
+    with pytest.raises(SquidError, match="one figure a session"):
+        compare("centres_stolen", by="seat")
+    with pytest.raises(SquidError, match="which seat was a session's player"):
+        compare("outcome=read", load_table("asks"), by="seat")
 
 
 def test_texts_that_come_with_a_setting_are_no_second_difference():

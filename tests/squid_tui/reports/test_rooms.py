@@ -62,7 +62,8 @@ def test_three_rotated_seats_are_split_by_their_parameters_and_by_nothing_else(c
     ]
     assert sorted(rates) == [(0, 6), (1, 6)]
     by_seat = compare("forfeited", *given, by="seat")["groups"]
-    assert sorted((each["value"], each["sessions"]) for each in by_seat) == [(0, 12)] * 3 + [(0, 24), (1, 12)]
+    assert sorted((each["value"], each["sessions"]) for each in by_seat) == [(0, 12)] * 5 + [(1, 12)]
+    assert by_seat[0]["group"].startswith("bot:learner beside local/brave ")
     by_start = compare("forfeited", *given, by="start", where="seat=local/timid")["groups"]
     assert sorted((each["value"], each["sessions"]) for each in by_start) == [(0, 6), (0, 6), (1, 6), (1, 6)]
 
