@@ -57,7 +57,8 @@ class Tables:
         """Someone who has withdrawn. The others go on."""
         self.lobby.leave(participant.pseudonym)
         for seat in participant.steps_of(Seated):
-            if table := self._open.get(seat.session):
+            # After a restart there may be nobody else to resume it.
+            if table := self._open.get(seat.session) or self.open(participant, seat):
                 table.remove(seat.chair)
 
     async def run(self) -> None:

@@ -287,6 +287,27 @@ async def test_a_killed_server_resumes_the_table_and_the_lobby(store):
     assert len(admission.participants()[2].steps_of(Queued)) == 2
 
 
+async def test_a_table_is_played_out_when_its_last_person_withdraws_after_a_restart(store):
+    path = write_table_study()
+    async with AsyncExitStack() as stack, asyncio.timeout(60):
+        with Served(path, links=2) as served:
+            first, last = visitors = [Visitor(served.url), Visitor(served.url)]
+            for visitor, link in zip(visitors, served.links.values(), strict=True):
+                up_to_the_lobby(Admission(store, "tables"), URL(link).query["link"])
+                await stack.enter_async_context(visitor.session)
+                await visitor.get(link)
+            await asyncio.gather(*(each.reach("vote") for each in visitors))
+            await first.get("withdraw")
+            await first.send(to="withdraw")
+            served.process.kill()
+        with Served(path, port=served.url.port):
+            await last.get("withdraw")
+            await last.send(to="withdraw")
+            while rows(store, "sessions")[0]["status"] == "unfinished":
+                await asyncio.sleep(0.05)
+    assert [row["ending"] for row in rows(store, "chairs")] == ["withdrawn"] * 2
+
+
 async def test_erasing_someone_in_the_middle_of_a_game_holds_nobody_up(store):
     admission = open_admission(store, write_table_study(talk=1, answer_seconds=0))
     async with seated(admission, goal="message") as (_, (_, stayer), (pseudonym, erased)):
