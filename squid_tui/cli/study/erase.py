@@ -25,7 +25,8 @@ def erase(args: Namespace) -> int:
         if kept:
             print(
                 f"At {counted(len(kept), 'table')} their moves stay, as an unnamed player's. Their words are gone, "
-                f"quotations too; a paraphrase stays, so look with `search`: {', '.join(kept)}."
+                "and so are the quotations that could be found. A paraphrase or a short name may stay, so look with "
+                f"`squid-tui list --search`: {', '.join(kept)}."
             )
         if lost:
             print(f"Deleted whole, since their game cannot be played again without those words: {', '.join(lost)}.")

@@ -138,3 +138,19 @@ def test_what_others_had_said_too_is_not_taken_for_a_quotation():
     )
     assert quotes.removed_from("I will vote for C, today") == "I will vote for C, today"
     assert quotes.removed_from('He said "vote for a TODAY",\\ncall me bob.') == 'He said "[erased].'
+
+
+@pytest.mark.parametrize(
+    ("typed", "quoted", "left"),
+    [
+        ("Text me on 010-4821-7733 after this", "Noted: 010-4821-7733. VOTE: A", "Noted: [erased]. VOTE: A"),
+        ("Mail kim7@ab.kr please", "Is kim7@ab.kr real?", "Is [erased] real?"),
+        ("Hello Raj Oza here", "I trust Raj Oza.", "I trust [erased]."),
+        ("제 이름은 김민수 입니다", "김민수님, 좋아요", "[erased], 좋아요"),
+        ("I have 70 points", "CONFIDENCE: 70", "CONFIDENCE: 70"),
+    ],
+)
+def test_a_detail_is_found_though_its_words_are_short(typed, quoted, left):
+    quotes = Quotes()
+    quotes.learn(f"017: {typed}", "017: [erased]", [typed])
+    assert quotes.removed_from(quoted) == left
