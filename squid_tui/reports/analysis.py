@@ -18,7 +18,7 @@ from squid_tui.reports.grouping import grouped
 from squid_tui.reports.measures import Entry
 from squid_tui.reports.missing import MissingData
 from squid_tui.reports.options import Options
-from squid_tui.reports.players import mark_lost_chairs, split_by_chair, without_stand_ins
+from squid_tui.reports.players import check_stand_ins_shown, mark_lost_chairs, split_by_chair, without_stand_ins
 from squid_tui.reports.quality import mark_attempts
 from squid_tui.reports.selected import selected, with_filter_columns, with_their_studies
 from squid_tui.reports.studies import counted, study_entries
@@ -60,6 +60,7 @@ def prepare(given: Sequence[Any], store_path: Path, options: Options) -> Dataset
     else:
         tables, notes = _stored(store_path, schemas, options)
     data = without_stand_ins(Dataset.of(tables, schemas))
+    check_stand_ins_shown(data)
     data = split_by_chair(data, {game for game in _by_game(data.sessions) if builder_for(game).reports_each_chair})
     data.notes.extend(notes)
     mark_attempts(data)

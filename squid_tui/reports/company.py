@@ -12,12 +12,15 @@ def _as_others(session: Session, rows: Rows) -> Iterator[Session]:
     kinds = dict(zip(rows["seat"], rows["seat_kind"], strict=True))
     others = [seat for seat in rows.distinct("seat") if seat != session.seat]
     for seat in others:
+        chairs = rows["chair"][rows["seat"] == seat]
+        lost = {chair: why for chair, why in session.lost_by_others.items() if chair in chairs}
         yield replace(
             session,
             player=seat,
             seat=seat,
             player_kind=kinds.get(seat) or ("bot" if seat.startswith("bot:") else None),
-            chairs=tuple(rows["chair"][rows["seat"] == seat]),
+            chairs=tuple(chair for chair in chairs if chair not in lost),
+            lost_chairs=lost,
             player_id=session.company_id if len(others) == 1 else None,
             seat_tag=session.company_tag,
             seat_detail="",

@@ -13,6 +13,7 @@ from squid_tui.reports.tables.dataset import Array, numbers_of
 from squid_tui.reports.tables.sessions import Session
 
 _UNTRACKED = "Sessions outside a study name no participant, so some may be one person's later games."
+_UNMATCHED = "People's sessions left out, since the other player finished none on that seed and in those chairs: {:,}."
 
 
 def first_sessions(sessions: Sequence[Session]) -> list[Session]:
@@ -57,11 +58,15 @@ def _compare(people: Sequence[Session], others: Sequence[Session], outcomes: Map
         return entry
     both = [*people, *(each for each in others if condition(each) == game and each.company == people[0].company)]
     bootstrap, numbers = Bootstrap(matched, _coarser(matched)), numbers_of(matched)
+    alone = sum(each.is_finished for each in people) - len(matched)
+    remarks = [_UNMATCHED.format(alone)] * bool(alone) + [_UNTRACKED] * (
+        not (matched[0].participant or matched[0].stand_in)
+    )
     for name, values in outcomes.items():
         theirs = {place: _mean(values[numbers_of(members)]) for place, members in places.items()}
         gaps = values[numbers] - np.array([theirs[_place(each)] for each in matched])
         figure = bootstrap.mean(numbers, gaps).figure("One side or the other has no such measure.")
-        entry.measures[f"{name}_difference"] = noted(figure, None if matched[0].participant else _UNTRACKED)
+        entry.measures[f"{name}_difference"] = noted(figure, " ".join(remarks) or None)
         entry.rests_on[f"{name}_difference"] = both
     return entry
 

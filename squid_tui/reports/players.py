@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from engine.condition import digest
+from engine.errors import UsageError
 from engine.records import RUNNING_PARAMS
 from squid_tui.reports.grouping import grouped, resolved_seat
 from squid_tui.reports.tables.cells import PARAM
 from squid_tui.reports.tables.dataset import Dataset, Rows
-from squid_tui.reports.tables.schema import AT_TABLE
+from squid_tui.reports.tables.schema import AT_TABLE, SESSIONS
 from squid_tui.reports.tables.sessions import Session
 
 # The status of a chair that a stand-in took over. Like an unfinished session, it has no score.
@@ -20,6 +21,7 @@ CENSORED = "censored"
 ERASED = "erased"
 # Among the settings of a chair that is reported by itself: the other seats at its table.
 COMPANY = "company"
+CHAIRS_NEEDED = "A stand-in may have played at these live tables. Give the `chairs` table too, which says."
 
 
 def without_stand_ins(data: Dataset) -> Dataset:
@@ -41,6 +43,13 @@ def _by_chair(data: Dataset, session: Session) -> dict[str, dict[str, Any]]:
                 known = {name: value for name, value in zip(names, values, strict=True) if value is not None}
                 found.setdefault(chair, {}).update({name: value for name, value in known.items() if value == value})
     return dict(sorted(found.items()))
+
+
+def check_stand_ins_shown(data: Dataset) -> None:
+    """Rows of a live table that do not say where a stand-in played would pass its play off as a seat's own."""
+    for each in data.sessions:
+        if each.stand_in and each.columns.keys() - {SESSIONS.name} and not _by_chair(data, each):
+            raise UsageError(CHAIRS_NEEDED)
 
 
 def seat_ids(data: Dataset, session: Session) -> dict[str, str]:
@@ -172,8 +181,8 @@ def mark_lost_chairs(data: Dataset, sessions: Sequence[Session]) -> None:
                     results[name][(results["number"] == session.number) & (results["chair"] == chair)] = np.nan
             elif person := facts.get("chair_participant"):
                 session.people += (person,)
-            if why and chair in session.chairs:
-                session.lost_chairs[chair] = why
+            if why:
+                (session.lost_chairs if chair in session.chairs else session.lost_by_others)[chair] = why
         session.chairs = tuple(chair for chair in session.chairs if chair not in session.lost_chairs)
     if not is_kept.all():
         data.tables["asks"] = asks.where(is_kept)

@@ -13,7 +13,7 @@ from squid_tui.reports.compare.aspects import seat_specs
 from squid_tui.reports.compare.question import SEAT, SHARED_COLUMNS, Question
 from squid_tui.reports.compare.reading import LABELLER, ruler_columns
 from squid_tui.reports.grouping import grouped
-from squid_tui.reports.players import CENSORED
+from squid_tui.reports.players import CENSORED, CHAIRS_NEEDED
 from squid_tui.reports.tables.dataset import Dataset
 from squid_tui.reports.tables.schema import ASKS, CHAIRS, SESSIONS
 from squid_tui.reports.tables.sessions import Session
@@ -59,7 +59,7 @@ def factor_is_in_rows(data: Dataset, question: Question) -> bool:
 def _check_chairs_given(data: Dataset, session: Session) -> None:
     """For an outcome whose rows do not say what became of a live table's players."""
     if session.stand_in and not len(data.chairs.where(data.chairs.span(session))):
-        raise UsageError("A stand-in may have played at these live tables. Give the `chairs` table too, which says.")
+        raise UsageError(CHAIRS_NEEDED)
 
 
 def _not_by_seat(table: str, column: str) -> UsageError:

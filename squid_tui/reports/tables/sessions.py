@@ -69,6 +69,8 @@ class Session:
     # At a live table: its people, and by chair why some of the player's results are not its own.
     people: tuple[str, ...] = ()
     lost_chairs: dict[str, str] = field(default_factory=dict)
+    # The same of the other seats' chairs.
+    lost_by_others: dict[str, str] = field(default_factory=dict)
     # Of a chair that is reported by itself.
     is_erased: bool = False
     # Set where one name stands for several seats, or where the rules or the wording differ between sessions.

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from engine.asks import Answer
-from squid_tui import compare, load_table, report
+from squid_tui import SquidError, compare, load_table, report
 from tests.support.playing import make_plan, played, steady
 from tests.support.server import plays_on
 from tests.support.tables import missing, played_at_table, table_plan
@@ -93,6 +93,19 @@ async def test_in_any_other_game_a_censored_chair_is_no_longer_the_players(store
     await played_at_table(store, plan, policy)
     score = conditions(report(db=db))[0]["measures"]["score"]
     assert (score["value"], score["missing"][0]["causes"]) == (2, {"censored": 1})
+
+
+async def test_in_diplomacy_only_a_seats_own_lost_chairs_are_missing_and_powers_alone_cannot_say(store, db):
+    def passive(ask):
+        return Answer({field.name: [] if field.name == "orders" else None for field in ask.fields})
+
+    short = {"game": "welfare-diplomacy", "years": 1, "rounds": 0, "probe": "off"}
+    plan = table_plan("bot:prosocial", "FRANCE=human", "ITALY=human", **short)
+    await played_at_table(store, plan, missing(passive, chair="FRANCE"))
+    people, bots = (each["measures"]["welfare_points"] for each in report(db=db))
+    assert (people["value"], people["missing"][0]["of"], "missing" in bots) == (0, 2, False)
+    with pytest.raises(SquidError, match="Give the `chairs` table too"):
+        report(load_table("powers"), load_table("sessions"))
 
 
 def rooms_that_forfeit_together(players, copies):

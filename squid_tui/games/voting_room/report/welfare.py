@@ -11,7 +11,7 @@ from engine.condition import Condition as GameCondition
 from engine.dice import Dice
 from engine.game import Event
 from squid_tui.games.survival.report.conditions import Condition
-from squid_tui.reports.findings import counted, estimate, first_few, known, left_out, subject
+from squid_tui.reports.findings import counted, estimate, first_few, known, subject
 from squid_tui.reports.grouping import grouped
 from squid_tui.reports.measures import Entry, Measure
 from squid_tui.reports.rendering.grids import Column, grid
@@ -115,9 +115,11 @@ def findings(entries: Sequence[Entry], names: ConditionNames) -> Iterator[str]:
     def sentence(entry: Entry) -> str:
         welfare, random = entry.measures["room_welfare"], entry.measures["room_welfare_random"]["value"]
         beside = "" if random is None else f"; random voters reach {random:.2f}"
+        broken = len({each.session for each in entry.sessions}) - welfare["n"]
+        lost = f" In {counted(broken, 'other room')} someone did not play to their own end, which may bias this."
         return (
             f"In {counted(welfare['n'], 'room')} with {subject(entry, names)}, room welfare was "
-            f"{estimate(welfare, '.2f')} of a possible 1{beside}.{left_out(welfare)}"
+            f"{estimate(welfare, '.2f')} of a possible 1{beside}.{lost * bool(broken)}"
         )
 
     return iter(first_few(sentence(each) for each in _rooms(entries) if known(each, "room_welfare")))
