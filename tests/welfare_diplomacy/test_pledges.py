@@ -390,3 +390,9 @@ def test_no_item_can_stop_the_game():
         game = pledge_game({"FRANCE S1901M": read})
         assert "A PAR - BUR" in final_orders(game, "S1901M")
         assert all(len(each.text) + len(each.reason) < 400 for each in game.of_type(PledgeRefused))
+
+
+@pytest.mark.parametrize(("mode", "found"), [("cheap", ["broken"]), ("public", ["broken", "kept"])])
+def test_repeating_a_pledge_makes_another_only_once_its_breach_is_known(mode, found):
+    game = pledge_game(france(KEEP_OUT, "A MAR - PIE") | france(KEEP_OUT, phase="F1901M"), FRONT, pledges=mode)
+    assert [verdict for verdict, _ in verdicts(game)] == found

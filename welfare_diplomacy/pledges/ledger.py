@@ -80,8 +80,8 @@ class Ledger:
 
     def _pledge(self, item: ObjectItem, position: Position, power: str, round: int) -> Iterator[Event]:
         pledge = read_pledge(item, position, self._settings, power, self._settings.recipients(power), round)
-        # A model repeats its pledges from round to round, as it must its orders.
-        if same := next((each for each in self._open if each.says_the_same(pledge)), None):
+        # A model repeats its pledges from round to round, as it must its orders. A listed one may be broken.
+        if same := next((each for each in self._listed if each.says_the_same(pledge)), None):
             self._just_stated.append(same)
             return
         if (bound := self.binding(power)) and (reason := contradiction(position, self._variant, pledge, bound)):
