@@ -110,7 +110,7 @@ VIEW = "View(chair, season, stock, scores[chair], history, settings.capacity)"
         ('return Outcome("completed", scores)', "return", "must end by returning an Outcome"),
         ('"completed", scores', '"completed", {}', "one score for each chair"),
         ("view.chair, season, None", "view.chair, 1, None", "Two asks have one key"),
-        ("2 * left)", "2 * left) - __import__('random').randrange(9**9) / 9**9", "two different sessions"),
+        ('"completed", scores', '"completed", scores | {"ada": __import__("random").random()}', "two different"),
         ("spare // len(CHAIRS))", "spare // len(CHAIRS)) + 99", "illegal"),
         ("event_types = (SeasonEnded,)", "", "Add SeasonEnded"),
         ("    catches: dict[str, int]\n", "    catches: dict[str, str]\n", "through the log"),
@@ -119,8 +119,11 @@ VIEW = "View(chair, season, stock, scores[chair], history, settings.capacity)"
         (VIEW, VIEW.replace("settings.capacity", "settings.capacity, settings.seasons"), "The setting seasons shows"),
         (VIEW, VIEW.replace("settings.capacity", "settings.capacity, season > 1 and answers"), "reasoning"),
         ('"random": RANDOM_BOT,', "", "needs bot:random"),
+        ('return Outcome("completed", scores)', 'return None if stock else Outcome("completed", scores)', "an Outcome"),
+        ('"completed", scores', '"completed", dict.fromkeys(scores)', "must be a number"),
+        ('"completed", scores', '"completed", dict.fromkeys(scores, hash("lake"))', "in another process"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_the_conformance_suite_finds_a_planted_fault(old, new, problem, tmp_path, monkeypatch):
     assert COMMONS_SOURCE.count(old) == 1

@@ -1,14 +1,20 @@
 """The checks that every game must pass, whatever its rules. `check_game` runs them all."""
 
 import asyncio
+import json
+import os
+import subprocess
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, is_dataclass
+from itertools import product
+from math import isfinite
 
 import msgspec
 
 from engine.asks import Answer, AnyAsk, AskKey, Policy
-from engine.condition import Condition
+from engine.condition import Condition, digest
 from engine.dice import Dice
 from engine.errors import DamagedRecord, UsageError
 from engine.game import Event, Outcome
@@ -108,23 +114,46 @@ def _bots(condition: Condition) -> Iterator[str]:
 
 
 def _there_is_one_ending(condition: Condition) -> None:
-    for seed in _SEEDS:
-        outcome = _trace(condition, seed, _policy(condition, seed)).outcome
+    for bot, seed in product(_bots(condition), _SEEDS):
+        outcome = _trace(condition, seed, _policy(condition, seed, bot)).outcome
         _require(isinstance(outcome, Outcome), "The script must end by returning an Outcome.")
         assert outcome
         _require(outcome.status in ("completed", "forfeited", "died"), f"{outcome.status!r} is no Outcome's status.")
         _require(set(outcome.scores) == set(condition.chairs), "The Outcome must have one score for each chair.")
+        is_number = (isinstance(each, int | float) and isfinite(each) for each in outcome.scores.values())
+        _require(all(is_number), "Each of the Outcome's scores must be a number.")
 
 
 def _one_seed_gives_one_session(condition: Condition) -> None:
     for bot in _bots(condition):
-        first, _, again = (_trace(condition, seed, _policy(condition, seed, bot)) for seed in (1, 2, 1))
+        traces = (_trace(condition, seed, _policy(condition, seed, bot)) for seed in _SEEDS * 2)
+        played = [(each.views, each.answers, each.events, each.outcome) for each in traces]
         _require(
-            (first.views, first.answers, first.events, first.outcome)
-            == (again.views, again.answers, again.events, again.outcome),
+            played[: len(_SEEDS)] == played[len(_SEEDS) :],
             f"One seed gave two different sessions of bot:{bot}. Draw all chance from `dice`, and keep no state "
             "outside the script. A view must be a dataclass or another value that prints its facts.",
         )
+
+
+def _digest_of_play(condition: Condition) -> str:
+    traces = (_trace(condition, seed, _policy(condition, seed)) for seed in _SEEDS)
+    return digest([(each.events, each.outcome, [ask.situation for ask in each.asks]) for each in traces])
+
+
+def _another_process_plays_the_same(name: str, typed: Mapping[str, str], condition: Condition) -> None:
+    """Python orders a set of texts anew in each process, and a session may be resumed in any."""
+    paths = os.pathsep.join(map(os.path.abspath, sys.path))
+    other = subprocess.run(
+        [sys.executable, "-P", "-m", __name__, name, json.dumps(typed)],
+        env=os.environ | {"PYTHONHASHSEED": "random", "PYTHONPATH": paths},
+        capture_output=True,
+        text=True,
+    )
+    _require(not other.returncode, f"Another process could not play the game: {other.stderr[-500:]}")
+    _require(
+        other.stdout.split()[-1] == _digest_of_play(condition),
+        "One seed gave another session in another process. Sort a set before you use its order, and avoid hash().",
+    )
 
 
 def _replay_equals_play(condition: Condition) -> None:
@@ -272,4 +301,9 @@ def check_game(
         check(condition)
     for key, values in (hidden or {}).items():
         _setting_stays_hidden(key, [Condition.from_typed(game, typed | {key: str(value)}) for value in values])
+    _another_process_plays_the_same(name, typed, condition)
     return [*_CHECKS, *(f"{key} stays hidden" for key in hidden or {})]
+
+
+if __name__ == "__main__":
+    print(_digest_of_play(Condition.from_typed(find_game(sys.argv[1]), json.loads(sys.argv[2]))))
