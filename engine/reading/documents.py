@@ -61,7 +61,7 @@ def _value(field: Field, given: Any) -> object:
     if isinstance(field, Letters):
         return _letters(given, field.recipients)
     if isinstance(field, ObjectList):
-        return _objects(given, field)
+        return as_objects(given, field)
     return _items(given) if isinstance(field, TextList) else member_value(field, given)
 
 
@@ -72,7 +72,7 @@ def _items(given: Any) -> list[str] | None:
     return [storable(item).strip() for item in items if item.strip()]
 
 
-def _objects(given: Any, field: ObjectList) -> list[ObjectItem]:
+def as_objects(given: Any, field: ObjectList) -> list[ObjectItem]:
     """Whatever is given becomes items, so that a bad one costs the reply nothing else."""
 
     def flat(value: Any) -> Any:

@@ -11,8 +11,9 @@ from typing import Any
 
 from engine.asks import AnyAsk
 from engine.errors import Interruption, UsageError, quoted, unknown
-from engine.fields import MAX_NUMBER
+from engine.fields import MAX_NUMBER, ObjectList
 from engine.models.pacing import Gate
+from engine.reading.documents import as_objects
 from engine.records import Effort, Response, SeatSpec
 from engine.seats import Call, Seat
 from engine.text import storable
@@ -56,7 +57,11 @@ def response_of(given: Any, ask: AnyAsk, label: str) -> Response:
         return Response(reasoning=reasoning, effort=effort, state=state)
     values = {}
     for field in ask.fields:
-        if not (field.optional if (value := _plain(given.get(field.name))) is None else field.accepts(value)):
+        value = _plain(given.get(field.name))
+        if isinstance(field, ObjectList) and isinstance(value, list):
+            # As for a model, the game refuses a bad item, and the rest of the answer counts.
+            value = as_objects(value, field)
+        if not (field.optional if value is None else field.accepts(value)):
             raise UsageError(f"{label} gave {field.name} = {value!r:.60}; give {field.expected}.")
         values[field.name] = field.respelt(value)
     return Response(values=values, reasoning=reasoning, effort=effort, state=state)

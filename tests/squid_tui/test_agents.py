@@ -236,3 +236,14 @@ def test_an_agent_keeps_a_study_company_until_its_file_is_edited(cli, store, com
     Path("agent.py").write_text(COUNTER + "# edited")
     with pytest.raises(UsageError, match="no longer has the source code of py:Counter"):
         open_admission(store, path)
+
+
+def test_an_agents_bad_pledge_is_refused_as_a_models_is_and_its_orders_count(db):
+    def pledging(ask):
+        pledges = [{"to": "ITALY", "keep_out": ["PIE"], "until": None}, {"to": "ITALY", "units_at_most": 2.5}]
+        return {"orders": ["A PAR - BUR"], "pledges": pledges} if ask.key[1:] == ("S1901M", 1, "orders") else None
+
+    chairs, settings = {"FRANCE": squid_tui.Function("pledging", pledging)}, {"years": 1, "pledges": "cheap"}
+    squid_tui.run("welfare-diplomacy", "bot:random", chairs=chairs, settings=settings, seeds=1)
+    (france,) = (row for row in rows(db, "powers") if row["power"] == "FRANCE")
+    assert (france["pledges_made"], france["pledges_refused"]) == (1, 1) and "A PAR - BUR" in str(rows(db, "orders"))
