@@ -170,8 +170,10 @@ class ReaskPlan:
         return {self.api_base, *(seat.api_base for seat in named_seats().values())}
 
     def _new_seat(self, condition: Condition, own: SeatSpec) -> SeatSpec:
-        if (key := self.who or repr(own)) not in self._seats:
-            resolver = SeatResolver(condition.game, self.api_base, self.params)
+        if (key := repr(own)) not in self._seats:
+            # A seat of squid.toml is whole as it stands. A bare model takes the logged seat's parameters.
+            logged = own.playing_params if own.kind == "model" and self.who and self.who not in named_seats() else {}
+            resolver = SeatResolver(condition.game, self.api_base, logged | self.params)
             seat = resolver.resolve(self.who) if self.who else resolver.model(self._reached(own))
             if seat.kind != "model":
                 raise UsageError(f"`reask` sends asks to a model, which {seat.label} is not.")

@@ -198,3 +198,13 @@ def test_a_session_from_inspect_is_named_and_stops_no_other(store, server, cli):
     stored_as(store, server, name="inspect/mockllm/model")
     figures = json.loads(cli("reask", "--json")[1])
     assert (figures["asks"], list(figures["left_out"].values())) == (3, [["elsewhere"]])
+
+
+def test_another_model_gets_the_logged_parameters_unless_it_is_a_named_seat(cli, server, tmp_path):
+    model = ("--api-base", server.url, "--param=temperature=0", "--param=max_tokens=50")
+    cli("run", "voting-room", "--seat=local/s", *model, "--seeds=1", "--set=rounds=1")
+    (tmp_path / "squid.toml").write_text(f'[seats.whole]\nmodel = "local/w"\napi_base = "{server.url}"')
+    cli("reask", "--seat=local/z", "--api-base", server.url, "--param=temperature=1")
+    cli("reask", "--seat=whole")
+    sent = {each["model"]: (each.get("temperature"), each.get("max_tokens")) for each in server.requests}
+    assert sent == {"s": (0, 50), "z": (1, 50), "w": (None, None)}
