@@ -109,8 +109,8 @@ def run_app(args: Namespace, app: "SquidApp") -> int:
         app.run_alone()
     finally:
         app.close_store()
-        if app.template_edits and app.template_edits.unsaved:
-            complain(f"Your edits of templates are saved in {app.template_edits.rescue()}.")
+        if app.template_edits and app.template_edits.needs_rescue:
+            complain(f"Your edits are saved in {app.template_edits.rescue()}.")
     if app.refusal:
         raise app.refusal
     return max(int(bool(app.return_code)), _report(args, app))

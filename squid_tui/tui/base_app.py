@@ -64,7 +64,7 @@ class BaseApp(App[None]):
                 # The window was closed, and any write to it would fail.
                 for stream in range(3):
                     os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-            loop.call_soon_threadsafe(self.exit)
+            loop.call_soon_threadsafe(self._exit_unasked)
 
         numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
         before = {each: signal.signal(each, leave) for each in numbers if signal.getsignal(each) != signal.SIG_IGN}
@@ -74,6 +74,11 @@ class BaseApp(App[None]):
             for number, handler in before.items():
                 signal.signal(number, handler)
 
+    def _exit_unasked(self) -> None:
+        if self.template_edits:
+            self.template_edits.drafts = [text for each in self.screen_stack if (text := getattr(each, "draft", ""))]
+        self.exit()
+
     async def action_quit(self) -> None:
         if any(getattr(screen, "has_typed_text", False) for screen in self.screen_stack[-2:]):
             if not isinstance(self.screen, Dialog):
@@ -82,8 +87,17 @@ class BaseApp(App[None]):
             self.leave()
 
     def leave(self) -> None:
-        if self.template_edits and self.template_edits.unsaved:
-            self.template_edits.before_leaving(self, self.exit)
+        edits = self.template_edits
+
+        def without_prompts() -> None:
+            assert edits
+            edits.unsent.clear()
+            self.leave()
+
+        if edits and edits.unsent:
+            confirm_discarding(self, without_prompts)
+        elif edits and edits.unsaved:
+            edits.before_leaving(self, self.exit)
         else:
             self.exit()
 

@@ -70,6 +70,10 @@ class Editor(Screen[bool]):
     def has_typed_text(self) -> bool:
         return self.area.text != self._before
 
+    @property
+    def draft(self) -> str:
+        return storable(self.area.text) if self.has_typed_text else ""
+
     def action_cancel(self) -> None:
         if self.has_typed_text:
             confirm_discarding(self.app, lambda: self.call_later(self.action_dismiss, False))

@@ -16,6 +16,7 @@ from engine.models.prompt import as_editable, build_request, edit_name
 from engine.reading.reader import read_reply
 from engine.records import Attempt, ConditionRecord, SeatSpec, SessionLog
 from engine.seats import stand_in_spec
+from engine.template_files import read_template
 from engine.wording import Wording
 from squid_tui.plugins import find_game
 from squid_tui.sessions.forks import fork
@@ -133,26 +134,39 @@ class InspectedAsk:
     def prompt_name(self) -> str:
         return edit_name(self.key)
 
-    async def reword(self, name: str, text: str) -> None:
+    @property
+    def has_unsent_prompt(self) -> bool:
+        return (self.log.header.id, self.key) in self.edits.unsent
+
+    async def reword(self, name: str, opened_as: str, text: str) -> None:
         """Raises UsageError, and keeps the old wording, if the new one does not render."""
-        if text == self.editable(name):
+        if text == opened_as:
             return
-        texts = self.texts | {name: text}
-        if name != self.prompt_name:
-            # An edited prompt would hide the template's change.
+        texts, is_prompt = self.texts | {name: text}, name == self.prompt_name
+        # An edited prompt hides a template's change. One that a fork has stored can give way.
+        if not (text.strip() if is_prompt else self.has_unsent_prompt):
             texts.pop(self.prompt_name, None)
         await self._worded(texts)
-        if path := self._origins.get(name):
-            try:
-                Path(path).write_text(text, encoding="utf-8")
-            except OSError as error:
-                raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
-            self._on_disk[name] = text
-        elif name != self.prompt_name:
-            self.edits.keep(self._places[name], text, self.texts[name])
-        self.edits.prompts[self.log.header.id, self.key] = texts.get(self.prompt_name, "")
+        if not is_prompt and not self._write(name, opened_as, text):
+            self.edits.keep(self._places[name], text, opened_as)
+        if is_prompt or not self.has_unsent_prompt:
+            self.edits.keep_prompt((self.log.header.id, self.key), texts.get(self.prompt_name, ""))
         self.texts = texts
         await self.refresh()
+
+    def _write(self, name: str, opened_as: str, text: str) -> bool:
+        """To the user's own file, if it came from one that nobody has saved since."""
+        if not (origin := self._origins.get(name)):
+            return False
+        if (path := Path(origin)).exists() and (found := read_template(path)).strip() != opened_as.strip():
+            self._on_disk[name] = found
+            return False
+        try:
+            path.write_text(text, encoding="utf-8")
+        except OSError as error:
+            raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
+        self._on_disk[name] = text
+        return True
 
     async def reload(self) -> bool:
         """Takes in the user's template files that were saved since the last look. Returns whether any was."""
@@ -167,7 +181,7 @@ class InspectedAsk:
         on_disk = {name: wording.texts[name] for name in wording.origins}
         saved = {name: text for name, text in on_disk.items() if self._on_disk.get(name) != text}
         self._origins, self._on_disk = wording.origins, on_disk
-        if any(self.texts.get(name) != text for name, text in saved.items()):
+        if not self.has_unsent_prompt and any(self.texts.get(name) != text for name, text in saved.items()):
             self.texts.pop(self.prompt_name, None)
         self.texts |= saved
         if saved:
@@ -188,4 +202,5 @@ class InspectedAsk:
                 f"{self.stand_in.label} has taken this chair over, so no seat would be asked. "
                 "Leave the seat as it is and write an answer, or fork from an earlier ask."
             )
+        self.edits.unsent.discard((self.log.header.id, self.key))
         return fork(self.log, self.key, self._condition(self.texts), seat=seat, answer=answer)

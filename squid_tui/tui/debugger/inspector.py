@@ -171,7 +171,9 @@ class Inspector(HotKeyScreen[bool]):
                 pager.show(text)
         self._pagers[self._side].focus()
         kept = "Your edits are kept, and are in no file yet: w writes them to a folder."
-        self.say(inspected.problem or kept * bool(inspected.edits.unsaved))
+        hides = "This prompt is edited by hand, which hides changes to templates. To drop that, press e and empty it."
+        notices = [kept] * bool(inspected.edits.unsaved) + [hides] * inspected.has_unsent_prompt
+        self.say(inspected.problem or " ".join(notices))
         own = [
             ("e", "edit"),
             ("t", "template"),
@@ -199,7 +201,8 @@ class Inspector(HotKeyScreen[bool]):
 
     def _open_editor(self, name: str | None) -> None:
         if name:
-            editor = Editor(name, self.inspected.editable(name), partial(self.inspected.reword, name))
+            text = self.inspected.editable(name)
+            editor = Editor(name, text, partial(self.inspected.reword, name, text))
             self.app.push_screen(editor, lambda _: self.action_turn_to("prompt"))
 
     def _edit(self) -> None:

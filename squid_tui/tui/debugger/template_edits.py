@@ -34,6 +34,18 @@ class TemplateEdits:
         self.unsaved: dict[str, tuple[str, str]] = {}
         # Edits of one prompt, by session and ask. They have no place in a folder.
         self.prompts: dict[tuple[str, AskKey], str] = {}
+        # Those of them that no fork has stored.
+        self.unsent: set[tuple[str, AskKey]] = set()
+        # What was in an editor when the window was closed.
+        self.drafts: list[str] = []
+
+    @property
+    def needs_rescue(self) -> bool:
+        return bool(self.unsaved or self.unsent or self.drafts)
+
+    def keep_prompt(self, ask: tuple[str, AskKey], text: str) -> None:
+        self.prompts[ask] = text
+        (self.unsent.add if text else self.unsent.discard)(ask)
 
     def keep(self, place: str, text: str, before: str) -> None:
         original = self.unsaved.pop(place, (text, before))[1]
@@ -78,4 +90,6 @@ class TemplateEdits:
     def rescue(self) -> Path:
         """For an app that was closed with no chance to ask."""
         self.save(folder := Path(mkdtemp(prefix="squid-templates-")))
+        for number, text in enumerate([*map(self.prompts.__getitem__, self.unsent), *self.drafts], 1):
+            (folder / f"draft-{number}.txt").write_text(text, encoding="utf-8")
         return folder

@@ -59,3 +59,49 @@ async def test_a_comment_makes_no_call_and_no_fork(db, server):
         await stopped_at(person, "agent 1 confidence")
         assert person.app.template_edits.unsaved
     assert (len(server.requests), len(rows(db, "sessions"))) == (1, 1)
+
+
+async def test_an_unsent_prompt_outlives_a_templates_edit_and_is_asked_about(db, server):
+    async with stepping(db, server) as person:
+        await stopped_at(person, "not sent")
+        await person.press("e")
+        await rewrite(person, lambda text: text + "By hand.")
+        await stopped_at(person, "edited by hand")
+        await person.pause_typing()
+        await person.press("t", "enter")
+        await rewrite(person, lambda text: text + " Be brief.")
+        await stopped_at(person, "in no file yet")
+        assert "By hand." in person.text and "Be brief." not in person.text
+        await person.press("ctrl+q")
+        await person.sees("Discard what you typed?")
+        await person.press("escape")
+        await person.pause_typing()
+        await person.press("e")
+        await rewrite(person, lambda text: "")
+        await stopped_at(person, "Be brief.")
+        assert "By hand." not in person.text and not person.app.template_edits.unsent
+
+
+async def test_a_file_saved_elsewhere_meanwhile_is_not_written_over(cli, db, server, tmp_path):
+    cli("templates", "mine")
+    path = tmp_path / "mine/voting-room/task.j2"
+    async with stepping(db, server, tmp_path / "mine") as person:
+        await stopped_at(person, "not sent")
+        await person.press("t", "enter")
+        await rewrite(person, lambda text: path.write_text(f"{text}Outside.") and f"{text}Inside.")
+        await stopped_at(person, "in no file yet")
+        assert path.read_text().endswith("Outside.") and "Inside." in person.text
+
+
+async def test_closing_the_window_rescues_an_edited_prompt_and_the_open_editor(db, server, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    async with stepping(db, server) as person:
+        await stopped_at(person, "not sent")
+        await person.press("e")
+        await rewrite(person, lambda text: text + "By hand.")
+        await stopped_at(person, "edited by hand")
+        await person.pause_typing()
+        await person.press("t", "enter", *"xyz")
+        person.app._exit_unasked()
+    prompt, template = (path.read_text() for path in sorted(person.app.template_edits.rescue().iterdir()))
+    assert prompt.endswith("By hand.") and template.startswith("xyz")
