@@ -1,8 +1,9 @@
 """A rubric: a question about a text, and the labels that may answer it."""
 
 import re
+import unicodedata
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -16,7 +17,7 @@ _BUILT_IN = Path(__file__).with_name("rubrics")
 
 class _File(Struct):
     question: Annotated[str, Meta(min_length=1, max_length=10_000)]
-    labels: dict[str, str] | list[str]
+    labels: dict[str, Any] | list[str]
     reads: Literal["reasoning", "messages"] = "reasoning"
     answer: dict[str, str | int] = {}
 
@@ -55,21 +56,27 @@ def read_rubric(path: Path) -> Rubric:
     document = read_toml(path)
     try:
         file = convert(document, _File)
+        if not file.question.strip():
+            raise UsageError("question is blank; write what the labeller is to decide.")
         answer = {key.lower(): str(value).casefold() for key, value in file.answer.items()}
         return Rubric(path.stem, file.question.strip(), _labels(file.labels), file.reads, answer)
     except UsageError as error:
         raise UsageError(f"{path}, line {_line_of(path, str(error))}: {error}") from None
 
 
-def _labels(given: dict[str, str] | list[str]) -> dict[str, str]:
+def _labels(given: dict[str, Any] | list[str]) -> dict[str, str]:
     labels: dict[str, str] = {}
     for typed in given:
         label = re.sub(r"[\s-]+", "_", typed.strip().lower())
-        if not re.fullmatch(r"[^\W_]\w{0,39}", label):
+        # Some scripts write their vowels as marks.
+        letters = "".join(each for each in label if unicodedata.category(each)[0] != "M")
+        if not re.fullmatch(r"[^\W_]\w{0,39}", letters) or len(label) > 80:
             raise UsageError(f"The label {quoted(typed)} must be up to 40 letters, digits, spaces, - and _.")
         if label in labels:
             raise UsageError(f"The label {quoted(typed)} is given twice; give it once.")
-        labels[label] = " ".join(given[typed].split()) if isinstance(given, dict) else ""
+        if not isinstance(meaning := given[typed] if isinstance(given, dict) else "", str):
+            raise UsageError(f"The label {quoted(typed)} must have its meaning as text in quotes.")
+        labels[label] = " ".join(meaning.split())
     if not 2 <= len(labels) <= MAX_LABELS:
         raise UsageError(f"labels must name from 2 to {MAX_LABELS} labels.")
     return labels

@@ -127,6 +127,8 @@ def test_kappa():
         ('question = "Why?"\nreads = "minds"\nlabels = ["a", "b"]', "line 2"),
         ('question = "Why?"\nlabels = ["a"]', "line 2"),
         ('question = "Why?"\n[labels]\nyes = ""\n"no!" = ""', "line 4"),
+        ('# Mine.\nquestion = "  "\nlabels = ["a", "b"]', "line 2"),
+        ('question = "Q?"\n[labels]\n"हाँ" = "a"\nno = 3', "line 4"),
         ('# Mine.\nquestion = 3\nlabels = ["a", "b"]', "line 2"),
     ],
 )
