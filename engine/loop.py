@@ -15,7 +15,7 @@ from engine.dice import Dice
 from engine.errors import Interruption, SquidError, UsageError
 from engine.game import Event, Outcome
 from engine.journal import Commit, Journal
-from engine.records import Attempt, Ending, FailedCall, Response, SeatSpec, SessionLog, now
+from engine.records import Attempt, Effort, Ending, FailedCall, Response, SeatSpec, SessionLog, now
 from engine.seats import BotSeat, Call, Seat, Watcher, stand_in_spec
 from engine.stand_ins import stand_in_turns
 
@@ -179,9 +179,9 @@ class _Loop:
                 await self._journal.flush()
             await self._watcher.answered(ask, attempt)
 
-    async def _log_failure(self, key: AskKey, number: int, problem: str, timed_out: bool) -> None:
+    async def _log_failure(self, key: AskKey, number: int, problem: str, timed_out: bool, effort: Effort) -> None:
         self._journal.add_failed_call(
-            FailedCall(key=key, attempt=number, at=now(), problem=problem, timed_out=timed_out)
+            FailedCall(key=key, attempt=number, at=now(), problem=problem, timed_out=timed_out, effort=effort)
         )
         await self._journal.flush()
 

@@ -240,6 +240,8 @@ class FailedCall(Struct, frozen=True, kw_only=True, omit_defaults=True):
     at: str
     problem: str
     timed_out: bool = False
+    # What the provider counted, if it did.
+    effort: Effort = Effort()
 
 
 class SessionLog(Struct, frozen=True):

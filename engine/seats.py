@@ -10,7 +10,7 @@ from typing import Any, Literal
 from engine.asks import AnyAsk
 from engine.condition import digest
 from engine.game import Event, Policy
-from engine.records import Attempt, Response, SeatSpec
+from engine.records import Attempt, Effort, Response, SeatSpec
 
 Channel = Literal["thinking", "reply"]
 
@@ -42,7 +42,7 @@ class Watcher:
         """A call failed and will be made again; whatever it streamed is void."""
 
 
-async def _unlogged(problem: str, timed_out: bool) -> None: ...
+async def _unlogged(problem: str, timed_out: bool, effort: Effort) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class Call:
     watcher: Watcher
     # The ask may have been seen before play was interrupted.
     spans_resume: bool = False
-    # Takes the problem of a call that brought no reply, and whether it timed out.
-    log_failure: Callable[[str, bool], Awaitable[None]] = _unlogged
+    # Takes the problem of a call that brought no reply, whether it timed out, and what it is known to have cost.
+    log_failure: Callable[[str, bool, Effort], Awaitable[None]] = _unlogged
     # The last state that this seat logged in this chair, before play was resumed.
     state: Any = None
 

@@ -24,6 +24,8 @@ _FIRST_WAIT, _LONGEST_PATIENT_WAIT = 0.1, 10.0
 WARNING = "Warning: "
 
 _NO_CREDIT = re.compile(r"insufficient[ _](?:quota|credit|balance|funds)|credit balance|billing_hard_limit", re.I)
+# Gemini says so with a 400.
+_BAD_KEY = re.compile(r"API_KEY_INVALID|API key (?:not valid|expired)")
 _CONTENT_POLICY = re.compile(
     r"content[ _-]?(?:policy|filter|management policy)|usage polic|ResponsibleAIPolicy|data_inspection_failed|"
     r"(?:input|prompt) was flagged|PROHIBITED_CONTENT",
@@ -138,7 +140,7 @@ class Retries:
             when = f"in {failure.retry_after:.0f} seconds, as it asks" if failure.retry_after else "later"
             longer = ", or wait longer with --param max_wait=SECONDS" * (self._health.answered_call_at > -inf)
             return (SeatSilent if is_silent else Interruption)(f"{said} Try again {when}{longer}.")
-        if status in (401, 403):
+        if status in (401, 403) or _BAD_KEY.search(failure.body):
             return SeatDown(f"{said} {_key_remedy(seat)}")
         if status in (200, 404, 405) or 300 <= status < 400:
             address = ", and that the address is the API's own (it usually ends in /v1)" if seat.api_base else ""

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from functools import partial
 from time import monotonic
+from typing import Any
 
 from engine.asks import AnyAsk
 from engine.models import failures
@@ -64,16 +65,19 @@ class ModelSeat(Seat):
                 result = await self._complete(sent, on_text)
                 seconds = monotonic() - started
                 if isinstance(result, Reply):
-                    self._account(request, result, usage)
+                    # A prompt that was turned away with an error is not billed.
+                    if not result.refusal:
+                        self._account(request, result, usage)
                     self._health.answered(started)
                     usage.answered = True
                     return result, seconds
-                usage.rate_limited = result.status == 429
+                usage.rate_limited, billed = result.status == 429, Effort()
                 if isinstance(result, TimedOut):
                     self._account(request, Reply(), usage)
                 elif isinstance(result, BrokenReply) and result.reply and result.reply.prompt_tokens:
                     self._account(request, result.reply, usage)
-            await call.log_failure(failures.cause(self.spec, result), isinstance(result, TimedOut))
+                    billed = _counted(result.reply)
+            await call.log_failure(failures.cause(self.spec, result), isinstance(result, TimedOut), billed)
             wait, notice = retries.next_wait(result)
             call.watcher.retrying(call.ask, notice)
             await asyncio.sleep(wait)
@@ -105,6 +109,18 @@ class ModelSeat(Seat):
             usage.cost = price.of(*counts)
 
 
+def _counted(reply: Reply, **measured: Any) -> Effort:
+    return Effort(
+        prompt_tokens=reply.prompt_tokens,
+        completion_tokens=reply.completion_tokens,
+        reasoning_tokens=reply.reasoning_tokens,
+        cached_tokens=reply.cached_tokens,
+        cache_write_tokens=reply.cache_write_tokens,
+        cost=reply.cost,
+        **measured,
+    )
+
+
 def _reading(ask: AnyAsk, request: Request, reply: Reply, text: str) -> Reading:
     """An unfinished reply is never read: its last words may be a draft, or half of a number."""
     if reply.failure == "refused":
@@ -128,16 +144,11 @@ def response_to(ask: AnyAsk, request: Request, reply: Reply, seconds: float | No
         reasoning=reading.reasoning,
         problem=reading.problem,
         failure=reply.failure or ("unreadable" if reading.problem else None),
-        effort=Effort(
+        effort=_counted(
+            reply,
             seconds=seconds and round(seconds, 4),
             # A prompt that was turned away says nothing of how much the model would have written.
             text_tokens=written if written or reply.failure != "refused" else None,
-            prompt_tokens=counted,
-            completion_tokens=reply.completion_tokens,
-            reasoning_tokens=reply.reasoning_tokens,
-            cached_tokens=reply.cached_tokens,
-            cache_write_tokens=reply.cache_write_tokens,
-            cost=reply.cost,
         ),
         exchange=Exchange(
             model=request.model,

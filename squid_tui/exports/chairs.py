@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from engine.game import AnyGame
-from engine.records import SessionLog, about
+from engine.records import Attempt, SessionLog, about
 from engine.seats import seat_id
 from engine.tables import AtTable, first_replies, table_columns
 from squid_tui.exports.common import paid_calls, total
@@ -68,7 +68,8 @@ def chair_rows(log: SessionLog, game: AnyGame | None) -> Iterator[dict[str, Any]
         calls = [each for each in all_calls if each.key.chair == chair]
         readable = [each.problem is None for each in first_replies(log, [chair])]
         timeouts = sum(each.timed_out for each in log.failed_calls if each.key.chair == chair)
-        is_counted = timeouts or (calls and all(each.timeouts is not None for each in calls))
+        answered = [each for each in calls if isinstance(each, Attempt)]
+        is_counted = timeouts or (answered and all(each.timeouts is not None for each in answered))
         row = ChairRow(
             chair=chair,
             seat=seat.label,

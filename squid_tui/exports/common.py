@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 import framings
 from engine.condition import digest
 from engine.effort import medium_of, ri_by_ask, ri_units
-from engine.records import Attempt, ConditionRecord, Effort, Header, SessionLog, about
+from engine.records import Attempt, ConditionRecord, Effort, FailedCall, Header, SessionLog, about
 from engine.seats import seat_id, seats_id
 from engine.survival.wording import FRAMING
 from engine.tables import table_columns
@@ -93,13 +93,14 @@ def framing_file(header: Header) -> str | None:
     return PureWindowsPath(path).name if path else None
 
 
-def paid_calls(log: SessionLog) -> list[Attempt]:
-    """This session's own model calls, and the answers for which an agent reported its spending."""
+def paid_calls(log: SessionLog) -> list[Attempt | FailedCall]:
+    """This session's own model calls, also any that broke off but were counted, and what its agents reported."""
     own = (each for each in log.attempts if not each.inherited)
-    return [each for each in own if each.exchange or (each.player_kind == "bot" and each.effort != _NO_EFFORT)]
+    answers = (each for each in own if each.exchange or (each.player_kind == "bot" and each.effort != _NO_EFFORT))
+    return [*answers, *(each for each in log.failed_calls if each.effort != _NO_EFFORT)]
 
 
-def total(calls: Sequence[Attempt], column: str) -> Any:
+def total(calls: Sequence[Attempt | FailedCall], column: str) -> Any:
     values = [getattr(call.effort, column) for call in calls]
     return round(sum(values), 10) if values and None not in values else None
 
@@ -121,7 +122,10 @@ class SessionRow(Struct):
     ended_at: Annotated[str | None, about("UTC.")]
     prompt_tokens: Annotated[
         int | None,
-        about("Sum over all model calls and agents' reports; empty if any lacks it. `chairs` has each seat's."),
+        about(
+            "Sum over all model calls and agents' reports; empty if any lacks it. It includes a call that broke off "
+            "but was counted, which has no row in `asks`. `chairs` has each seat's."
+        ),
     ]
     completion_tokens: Annotated[int | None, about("Likewise.")]
     cost: Annotated[float | None, about("Likewise, in US dollars.")]

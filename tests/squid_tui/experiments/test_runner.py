@@ -200,3 +200,18 @@ def test_a_dry_run_of_diplomacy_counts_every_kind_of_call(cli, db, server):
     assert Counter(row["ask"] for row in rows(db, "asks")) == {"orders": 63, "summary": 14, "threat": 7}
     # The rehearsal's random moves may force a retreat or two.
     assert 84 <= calls <= 87
+
+
+def test_the_tables_and_the_summary_count_a_billed_call_that_broke_off_and_no_rejected_one(cli, db, server, command):
+    server.first("VOTE: A", Says("CONFID", finish="error"), "CONFIDENCE: 5", Fails(400, "Against our content policy."))
+    output = cli(*command, "--seeds=1", "--set=rounds=1")[1]
+    assert "3 calls, 1,200 tokens" in output
+    server.first("VOTE: A", Says("CONFID", finish="error"))
+    cli(*command, "--seeds=2", "--set=rounds=1")
+    assert [rows(db, table)[1]["prompt_tokens"] for table in ("sessions", "chairs")] == [4 * 300] * 2
+
+
+def test_geminis_400_for_a_bad_key_stops_at_once_and_names_the_key(cli, server, command):
+    server.script = lambda _: Fails(400, "API key not valid. Please pass a valid API key.")
+    status, _, errors = cli(*command, "--seeds=1-9", "--concurrency=1")
+    assert (status, len(server.requests), "api_key_env" in errors) == (1, 1, True)
