@@ -121,7 +121,7 @@ def test_every_column_of_text_is_withheld_or_known_to_quote_nobody():
     """A new column fails here, until it is in HUMAN_TEXT or in this list."""
     safe = """forked_from forked_at beside templates seats started_at ended_at release failure medium chair turn ask
         params finish_reason answered_at ri_unit outcome model_version chair_participant seat seat_kind ending recipient
-        rubric rubric_hash labelled labeller labeller_id label labelled_at"""
+        rubric rubric_hash labelled labeller labeller_id label labelled_at seat_id"""
     for name, withheld in HUMAN_TEXT.items():
         table = all_tables()[name]
         texts = {each for each in table.own_columns if column_types(table, each) - {int, float, bool}}

@@ -111,14 +111,18 @@ class ScriptedParticipant(Person):
     async def at(self, title):
         await self.until(lambda: (self.title or "").startswith(title) and self.title in self.text)
 
-    async def leave(self, title, *keys):
-        """Reads the page to its end, and presses the keys. Returns all that it showed."""
+    async def read(self, title):
+        """To the page's end. Returns all that it showed."""
         await self.at(title)
         page, seen = self.app.screen, self.words
         while isinstance(page, TextPage) and "read on" in self.text:
             await self.press("space")
             await self.pilot.pause()
             seen += " " + self.words
+        return seen
+
+    async def leave(self, title, *keys):
+        seen, page = await self.read(title), self.app.screen
         await self.press(*keys or "n")
         await self.until(lambda: self.app.screen is not page if self.app.is_running and self.app.screen_stack else True)
         return seen

@@ -183,7 +183,9 @@ async def test_a_fault_shows_the_contact_is_logged_and_loses_nothing(admission, 
     async with attending(admission, pseudonym := await at_page(admission, "game 1")) as person:
         with monkeypatch.context() as patch:
             patch.setattr(Room if broken == "render_line" else VotingBoard, broken, fail)
-            await person.leave("The game")
+            await person.read("The game")
+            # Not through the pilot, which may wait for ever on the widgets of a screen that breaks.
+            person.app.post_message(events.Key("n", "n"))
             if broken == "present":
                 await person.until(lambda: person.ask)
                 await person.play_round()
