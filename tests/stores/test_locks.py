@@ -51,8 +51,8 @@ def test_the_game_says_that_it_is_waiting_and_keeps_the_answer(db):
         with locked(db):
             terminal.until("locked")
         terminal.until("enter begin")
-        terminal.press("\r", "VOTE|[Vv]ote")
-        terminal.press("b", "")
+        terminal.press("\r", "Which rule")
+        terminal.press("b", "►b")
         with locked(db):
             terminal.press("\r", "locked")
         terminal.until("0 to 100|CONFIDENCE")
