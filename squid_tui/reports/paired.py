@@ -58,10 +58,11 @@ def _compare(people: Sequence[Session], others: Sequence[Session], outcomes: Map
         return entry
     both = [*people, *(each for each in others if condition(each) == game and each.company == people[0].company)]
     bootstrap, numbers = Bootstrap(matched, _coarser(matched)), numbers_of(matched)
-    alone = sum(each.is_finished for each in people) - len(matched)
-    remarks = [_UNMATCHED.format(alone)] * bool(alone) + [_UNTRACKED] * (
-        not (matched[0].participant or matched[0].stand_in)
-    )
+    remarks = []
+    if alone := sum(each.is_finished for each in people) - len(matched):
+        remarks.append(_UNMATCHED.format(alone))
+    if not (matched[0].participant or matched[0].stand_in):
+        remarks.append(_UNTRACKED)
     for name, values in outcomes.items():
         theirs = {place: _mean(values[numbers_of(members)]) for place, members in places.items()}
         gaps = values[numbers] - np.array([theirs[_place(each)] for each in matched])

@@ -86,19 +86,19 @@ def seat_levels(held: Sequence[tuple[Session, str]], varied: str | None) -> list
     return [names[each] for each in seats]
 
 
-def seat_groups(held: Sequence[tuple[Session, str]]) -> list[str]:
-    """For each session and seat label. A seat makes a group for each company that it played in."""
-    tables = {
-        session: dict.fromkeys([*labels, *(str(each.get("label")) for each in seat_specs(session).values())])
-        for session, own in grouped(held, lambda each: each[0]).items()
-        if (labels := [session.player, *session.seat_ids, *(label for _, label in own)])
-    }
+def seat_groups(held: Sequence[tuple[Session, str]]) -> dict[tuple[Session, str], str]:
+    """By session and seat label. A seat makes a group for each company that it played in."""
+    tables = {}
+    for session, own in grouped(held, lambda each: each[0]).items():
+        seated = (str(each.get("label")) for each in seat_specs(session).values())
+        tables[session] = dict.fromkeys([session.player, *session.seat_ids, *(label for _, label in own), *seated])
     everyone = [(session, label) for session, labels in tables.items() for label in labels]
     names = {place: level.name for place, level in zip(everyone, seat_levels(everyone, None), strict=True)}
     others = [{names[session, each] for each in tables[session] if each != label} for session, label in held]
     companies: dict[str, list[set[str]]] = defaultdict(list)
     for place, found in zip(held, others, strict=True):
-        companies[names[place]] += [found] * (found not in companies[names[place]])
+        if found not in companies[names[place]]:
+            companies[names[place]].append(found)
 
     def group(name: str, found: set[str]) -> str:
         if len(companies[name]) == 1:
@@ -106,7 +106,7 @@ def seat_groups(held: Sequence[tuple[Session, str]]) -> list[str]:
         telling = (found - set.intersection(*companies[name])) or found
         return f"{name} beside {' + '.join(sorted(telling))}" if telling else f"{name} in every chair"
 
-    return [group(names[place], found) for place, found in zip(held, others, strict=True)]
+    return {place: group(names[place], found) for place, found in zip(held, others, strict=True)}
 
 
 def _has_several(

@@ -170,10 +170,8 @@ def _members(
     of_sessions = session_aspects(list(dict.fromkeys(each.session for each in means)))
     varied = short_name(column) if column.startswith(PARAM_PREFIX) else None
     held = [(each.session, each.seat) for each in means]
-    seats, by_seat = (
-        seat_levels(held, varied),
-        dict(zip(held, seat_groups(held), strict=True)) if column == SEAT else {},
-    )
+    seats = seat_levels(held, varied)
+    by_seat = seat_groups(held) if column == SEAT else {}
     # A session that shows no ruler is counted under its seat's usual one.
     usual = {(seat, each.session.game): each.rulers for each, seat in zip(means, seats, strict=True) if each.rulers}
     found, outside = [], set()

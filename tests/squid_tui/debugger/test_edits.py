@@ -61,13 +61,17 @@ async def test_a_comment_makes_no_call_and_no_fork(db, server):
     assert (len(server.requests), len(rows(db, "sessions"))) == (1, 1)
 
 
+async def edit_the_prompt(person):
+    await stopped_at(person, "not sent")
+    await person.press("e")
+    await rewrite(person, lambda text: text + "By hand.")
+    await stopped_at(person, "edited by hand")
+    await person.pause_typing()
+
+
 async def test_an_unsent_prompt_outlives_a_templates_edit_and_is_asked_about(db, server):
     async with stepping(db, server) as person:
-        await stopped_at(person, "not sent")
-        await person.press("e")
-        await rewrite(person, lambda text: text + "By hand.")
-        await stopped_at(person, "edited by hand")
-        await person.pause_typing()
+        await edit_the_prompt(person)
         await person.press("t", "enter")
         await rewrite(person, lambda text: text + " Be brief.")
         await stopped_at(person, "in no file yet")
@@ -96,11 +100,7 @@ async def test_a_file_saved_elsewhere_meanwhile_is_not_written_over(cli, db, ser
 async def test_closing_the_window_rescues_an_edited_prompt_and_the_open_editor(db, server, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     async with stepping(db, server) as person:
-        await stopped_at(person, "not sent")
-        await person.press("e")
-        await rewrite(person, lambda text: text + "By hand.")
-        await stopped_at(person, "edited by hand")
-        await person.pause_typing()
+        await edit_the_prompt(person)
         await person.press("t", "enter", *"xyz")
         person.app._exit_unasked()
     prompt, template = (path.read_text() for path in sorted(person.app.template_edits.rescue().iterdir()))
